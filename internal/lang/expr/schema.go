@@ -70,3 +70,21 @@ func (s Schema) Names() []string {
 	}
 	return names
 }
+
+// Fields lists the columns' private names.
+func (s Schema) Fields() []Field {
+	fields := make([]Field, len(s))
+	for i := range s {
+		fields[i] = s[i].Field
+	}
+	return fields
+}
+
+// Types lists the columns' declared types.
+func (s Schema) Types() []Type {
+	types := make([]Type, len(s))
+	for i := range s {
+		types[i] = s[i].Type
+	}
+	return types
+}

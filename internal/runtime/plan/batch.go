@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"strconv"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
@@ -88,3 +89,18 @@ func (v *Vector) Value(row int, t expr.Type) result.Value {
 	}
 	return result.Decimal(text)
 }
+
+// AppendRows adds the batch's rows, whose columns have those types, to rows.
+func (b *Batch) AppendRows(rows [][]result.Value, types []expr.Type) [][]result.Value {
+	for row := range b.Rows {
+		cells := make([]result.Value, len(types))
+		for i, t := range types {
+			cells[i] = b.Vectors[i].Value(row, t)
+		}
+		rows = append(rows, cells)
+	}
+	return rows
+}
+
+// ErrEnough, returned by the receiver of a stream of batches, ends the stream without an error.
+var ErrEnough = errors.New("enough rows")

@@ -1,0 +1,132 @@
+// Package duckdb runs plans on an embedded DuckDB, and keeps the session's stored tables
+// and private files. It translates checked plans and decides nothing about the language.
+//
+// It calls DuckDB's C interface directly: database/sql would box every value, and gives
+// neither streaming results nor a query's progress.
+package duckdb
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	capi "github.com/duckdb/duckdb-go-bindings"
+
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
+)
+
+// Engine is one in-memory database. Its methods may be called from several goroutines.
+type Engine struct {
+	database capi.Database
+	folder   string
+
+	mutex      sync.Mutex
+	running    []capi.Connection
+	stored     map[*plan.Stored]bool
+	tableCount int
+}
+
+// Open starts an engine that spills into folder, which the caller owns.
+func Open(folder string) (*Engine, error) {
+	var config capi.Config
+	capi.CreateConfig(&config)
+	defer capi.DestroyConfig(&config)
+	for name, value := range map[string]string{
+		"temp_directory":               filepath.Join(folder, "spill"),
+		"autoinstall_known_extensions": "false",
+		// The cache would hold whole Parquet files in memory, which the operating system already does.
+		"enable_external_file_cache": "false",
+		// This rewrite turns IN into a join, and a join does not keep the order of rows.
+		"disabled_optimizers": "in_clause",
+	} {
+		if capi.SetConfig(config, name, value) != capi.StateSuccess {
+			return nil, fmt.Errorf("DuckDB refused the setting %s", name)
+		}
+	}
+	engine := &Engine{folder: folder, stored: map[*plan.Stored]bool{}}
+	var problem string
+	if capi.OpenExt(":memory:", &engine.database, config, &problem) != capi.StateSuccess {
+		return nil, fmt.Errorf("starting DuckDB: %s", problem)
+	}
+	// Results must not depend on the machine's time zone or calendar.
+	if err := engine.Exec(context.Background(), "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'"); err != nil {
+		engine.Close()
+		return nil, err
+	}
+	return engine, nil
+}
+
+// Close frees the database.
+func (e *Engine) Close() { capi.Close(&e.database) }
+
+// Progress gives how far the newest running query has come, from 0 to 100, or a negative
+// number when that is not known.
+func (e *Engine) Progress() float64 {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if len(e.running) == 0 {
+		return -1
+	}
+	progress := capi.QueryProgress(e.running[len(e.running)-1])
+	percent, _, _ := capi.QueryProgressTypeMembers(&progress)
+	return percent
+}
+
+// connect runs work on a connection of its own, which a cancelled context interrupts.
+func (e *Engine) connect(ctx context.Context, work func(connection) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	var handle capi.Connection
+	if capi.Connect(e.database, &handle) != capi.StateSuccess {
+		return fmt.Errorf("DuckDB refused a connection")
+	}
+	defer capi.Disconnect(&handle)
+	defer e.register(handle)()
+	defer interruptOnCancel(ctx, handle)()
+	conn := connection{handle}
+	err := conn.exec("SET enable_progress_bar = true; SET enable_progress_bar_print = false")
+	if err == nil {
+		err = work(conn)
+	}
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
+}
+
+func (e *Engine) register(handle capi.Connection) (unregister func()) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	e.running = append(e.running, handle)
+	return func() {
+		e.mutex.Lock()
+		defer e.mutex.Unlock()
+		e.running = slices.DeleteFunc(e.running, func(other capi.Connection) bool { return other == handle })
+	}
+}
+
+// interruptOnCancel repeats its interrupt, because DuckDB forgets one that comes between statements.
+func interruptOnCancel(ctx context.Context, handle capi.Connection) (stop func()) {
+	finished, stopped := make(chan struct{}), make(chan struct{})
+	cancelWatch := context.AfterFunc(ctx, func() {
+		defer close(stopped)
+		for {
+			capi.Interrupt(handle)
+			select {
+			case <-finished:
+				return
+			case <-time.After(10 * time.Millisecond):
+			}
+		}
+	})
+	return func() {
+		close(finished)
+		if !cancelWatch() {
+			<-stopped
+		}
+	}
+}

@@ -1,0 +1,28 @@
+package duckdb
+
+import (
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+)
+
+// failure turns DuckDB's message, "Kind Error: reason", into ours. It keeps the reason and
+// drops the echo of the query, which the user did not write.
+func failure(message string) error {
+	message, _, _ = strings.Cut(message, "\nLINE ")
+	kind, reason, found := strings.Cut(message, " Error: ")
+	if !found {
+		kind, reason = "", message
+	}
+	reason = strings.TrimSpace(reason)
+	switch {
+	case strings.Contains(message, "Out of Memory") || strings.Contains(message, "could not allocate"):
+		return lang.Errorf(lang.LimitExceeded, "the engine ran out of memory or of room for its temporary files").
+			Hintf("raise the limit with set memory, lower set threads, or work on fewer rows or variables")
+	case strings.Contains(reason, "No space left on device"):
+		return lang.Errorf(lang.FileError, "no space left on the disk: %s", reason)
+	case kind == "IO":
+		return lang.Errorf(lang.FileError, "%s", reason)
+	}
+	return lang.Errorf(lang.ExecutionError, "%s", reason)
+}

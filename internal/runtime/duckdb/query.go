@@ -1,0 +1,105 @@
+package duckdb
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	capi "github.com/duckdb/duckdb-go-bindings"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
+)
+
+// Quote writes text as a SQL string.
+func Quote(text string) string {
+	quoted := "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	if !strings.Contains(text, "\x00") {
+		return quoted
+	}
+	// The query travels as a C string, which a zero byte would end.
+	return "(" + strings.ReplaceAll(quoted, "\x00", "' || chr(0) || '") + ")"
+}
+
+// QuotePath writes a file's path as a SQL string that DuckDB's readers do not take for a pattern.
+func QuotePath(path string) string {
+	return Quote(strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(path))
+}
+
+// Exec runs statements that return no rows.
+func (e *Engine) Exec(ctx context.Context, sql string) error {
+	return e.connect(ctx, func(conn connection) error { return conn.exec(sql) })
+}
+
+// StreamSQL hands a query's rows to each, in order. A column whose type has the
+// layout plan.InTexts must be cast to VARCHAR by the query.
+func (e *Engine) StreamSQL(ctx context.Context, sql string, each func(*plan.Batch) error) error {
+	return e.connect(ctx, func(conn connection) error {
+		return conn.stream(sql, func(batch *plan.Batch, _ []expr.Type) error { return each(batch) })
+	})
+}
+
+// QuerySQL gives all the rows of a small query, whose columns are as for StreamSQL.
+func (e *Engine) QuerySQL(ctx context.Context, sql string) (rows [][]result.Value, err error) {
+	err = e.connect(ctx, func(conn connection) error {
+		rows, err = conn.query(sql)
+		return err
+	})
+	return rows, err
+}
+
+type connection struct{ handle capi.Connection }
+
+func (c connection) exec(sql string) error {
+	var outcome capi.Result
+	defer capi.DestroyResult(&outcome)
+	if capi.Query(c.handle, sql, &outcome) != capi.StateSuccess {
+		return failure(capi.ResultError(&outcome))
+	}
+	return nil
+}
+
+func (c connection) query(sql string) ([][]result.Value, error) {
+	var rows [][]result.Value
+	err := c.stream(sql, func(batch *plan.Batch, types []expr.Type) error {
+		rows = batch.AppendRows(rows, types)
+		return nil
+	})
+	return rows, err
+}
+
+func (c connection) stream(sql string, each func(*plan.Batch, []expr.Type) error) error {
+	var statement capi.PreparedStatement
+	defer capi.DestroyPrepare(&statement)
+	if capi.Prepare(c.handle, sql, &statement) != capi.StateSuccess {
+		return failure(capi.PrepareError(statement))
+	}
+	var outcome capi.Result
+	defer capi.DestroyResult(&outcome)
+	//nolint:staticcheck // The C interface has no other way to stream a result.
+	if capi.ExecutePreparedStreaming(statement, &outcome) != capi.StateSuccess {
+		return failure(capi.ResultError(&outcome))
+	}
+	reader, err := newChunkReader(&outcome)
+	if err != nil {
+		return err
+	}
+	for {
+		chunk := capi.FetchChunk(outcome)
+		if chunk.Ptr == nil {
+			break
+		}
+		batch := reader.read(chunk)
+		capi.DestroyDataChunk(&chunk)
+		if err := each(batch, reader.types); errors.Is(err, plan.ErrEnough) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	if problem := capi.ResultError(&outcome); problem != "" {
+		return failure(problem)
+	}
+	return nil
+}
