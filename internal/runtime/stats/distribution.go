@@ -1,0 +1,55 @@
+package stats
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/mathext"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Tails are computed directly: one minus the distribution function is 0 from about 1e-16 down.
+
+func chi2Tail(x, df float64) float64 {
+	switch {
+	case math.IsNaN(x) || df <= 0:
+		return math.NaN()
+	case x <= 0:
+		return 1
+	case math.IsInf(x, 1):
+		return 0
+	}
+	return mathext.GammaIncRegComp(df/2, x/2)
+}
+
+func fTail(x, df1, df2 float64) float64 {
+	switch {
+	case math.IsNaN(x) || df1 <= 0 || df2 <= 0:
+		return math.NaN()
+	case x <= 0:
+		return 1
+	}
+	return mathext.RegIncBeta(df2/2, df1/2, df2/(df2+df1*x))
+}
+
+// twoTails is P(|T| > |t|) under Student's t, or under the normal when df is infinite.
+func twoTails(t, df float64) float64 {
+	if math.IsInf(df, 1) {
+		return math.Erfc(math.Abs(t) / math.Sqrt2)
+	}
+	return fTail(t*t, 1, df)
+}
+
+// critical is the half-width of a 95% interval, in standard errors.
+func critical(df float64) float64 {
+	switch {
+	case math.IsInf(df, 1):
+		return distuv.UnitNormal.Quantile(0.975)
+	case df > 0:
+		return distuv.StudentsT{Sigma: 1, Nu: df}.Quantile(0.975)
+	}
+	return math.NaN()
+}
+
+func normalDensity(x float64) float64 { return math.Exp(-x*x/2) / (math.Sqrt2 * math.SqrtPi) }
+
+func normalBelow(x float64) float64 { return math.Erfc(-x/math.Sqrt2) / 2 }
