@@ -1,0 +1,59 @@
+package jupyter
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"strconv"
+	"syscall"
+	"time"
+)
+
+const parentPoll = 500 * time.Millisecond
+
+// ServeProcess is Serve for a process that a Jupyter client has started: SIGINT interrupts,
+// and the kernel ends on SIGTERM, on SIGHUP, and with the process named by JPY_PARENT_PID.
+func (s *Server) ServeProcess(interpreter Interpreter) {
+	signals := make(chan os.Signal, 1)
+	// Never undone: a signal that comes after Serve must not cut the caller's clean-up short.
+	// SIGPIPE is taken so that logging to a dead parent's pipe does not either.
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	go s.watchProcess(signals, parentGone())
+	s.Serve(context.Background(), interpreter)
+}
+
+func (s *Server) watchProcess(signals <-chan os.Signal, orphaned func() bool) {
+	poll := time.NewTicker(parentPoll)
+	defer poll.Stop()
+	for {
+		select {
+		case received := <-signals:
+			switch received {
+			case os.Interrupt:
+				s.Interrupt()
+			case syscall.SIGTERM, syscall.SIGHUP:
+				s.stop()
+			}
+		case <-poll.C:
+			if orphaned() {
+				s.stop()
+			}
+		case <-s.stopping.Done():
+			return
+		}
+	}
+}
+
+// parentGone gives a test of whether the client that started this process has ended.
+func parentGone() func() bool {
+	pid, err := strconv.Atoi(os.Getenv("JPY_PARENT_PID"))
+	switch {
+	case err != nil || pid <= 1:
+		return func() bool { return false }
+	case pid == os.Getppid():
+		// This also notices a parent that has ended but has not been reaped.
+		return func() bool { return os.Getppid() != pid }
+	}
+	return func() bool { return errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) }
+}
