@@ -1,0 +1,66 @@
+# make lab       open the tour in JupyterLab      make test      run every test
+# make install   install for this user            make lint      run linters and type checkers
+# make dist      pack an archive in dist/         make soak      run the long soak
+
+PREFIX ?= $(HOME)/.local
+ENV := $(CURDIR)/.env
+IN_ENV := PATH="$(ENV)/bin:$$PATH" TABDAT_PYTHON="$(ENV)/bin/python"
+EXTENSION := internal/kernelspec/labextension
+GOLANGCI_LINT = $$(command -v golangci-lint || echo go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0)
+
+.PHONY: build lab install uninstall dist env test soak lint extension
+
+build:
+	go build -o bin/tabdat ./cmd/tabdat
+
+lab: build
+	@if [ ! -x .env/bin/jupyter-lab ] && jupyter lab --version 2>/dev/null | grep -q '^[4-9]'; then \
+		bin/tabdat install --user; \
+	else \
+		environment/setup.sh lab && PATH="$(ENV)/bin:$$PATH" && bin/tabdat install --prefix .env; \
+	fi && jupyter lab $(LAB_FLAGS) notebooks/tour.ipynb
+
+# The kernel is registered from the copy, so the clone can be deleted afterwards.
+install: build
+	mkdir -p "$(PREFIX)/bin"
+	install bin/tabdat "$(PREFIX)/bin/tabdat"
+	"$(PREFIX)/bin/tabdat" install
+
+uninstall:
+	"$(PREFIX)/bin/tabdat" uninstall
+	rm "$(PREFIX)/bin/tabdat"
+
+dist: build
+	name=tabdat-$$(bin/tabdat --version | cut -d' ' -f2)-$$(go env GOOS)-$$(go env GOARCH) && \
+	rm -rf dist/$$name && mkdir -p dist/$$name && \
+	go build -ldflags='-s -w' -o dist/$$name/tabdat ./cmd/tabdat && \
+	cp -R $(wildcard README.md LICENSE* NOTICE*) docs notebooks dist/$$name && \
+	tar -C dist --exclude=.ipynb_checkpoints -czf dist/$$name.tar.gz $$name && rm -r dist/$$name && echo dist/$$name.tar.gz
+
+env:
+	@environment/setup.sh test
+
+test: build env
+	$(IN_ENV) go test -timeout 30m ./...
+	$(IN_ENV) pytest
+
+soak: env
+	go build -race -o bin/tabdat-race ./cmd/tabdat
+	$(IN_ENV) TABDAT_BINARY=bin/tabdat-race TABDAT_SOAK_CELLS=10000 pytest -s tests/test_soak.py
+
+lint: env $(EXTENSION)/node_modules
+	test -z "$$(gofmt -l $$(git ls-files '*.go') | tee /dev/stderr)"
+	go vet ./...
+	$(IN_ENV) && $(GOLANGCI_LINT) run ./...
+	$(IN_ENV) ruff check
+	$(IN_ENV) ruff format --check
+	$(IN_ENV) mypy $$(git ls-files '*.py' ':!tests' ':!*/testdata/*')
+	$(IN_ENV) npm --prefix $(EXTENSION) run --silent lint
+
+# The bundle is committed. Run this after changing the extension's source.
+extension: $(EXTENSION)/node_modules
+	$(IN_ENV) npm --prefix $(EXTENSION) run --silent build
+
+$(EXTENSION)/node_modules: $(EXTENSION)/package-lock.json | env
+	$(IN_ENV) npm --prefix $(EXTENSION) ci --silent
+	touch $@
