@@ -179,17 +179,17 @@ func (g grid) headers() []cell {
 	return headers
 }
 
-// widths gives each column's width in terminal cells, with room for the headers that span it.
-func (g grid) widths(gap int) []int {
+// measure gives each column's width, with room for the headers that span it.
+func (g grid) measure(widthOf func(string) int, gap int) []int {
 	widths := make([]int, len(g.columns))
 	for _, row := range slices.Concat([][]cell{g.headers()}, g.body, g.totals) {
 		for c, cell := range row {
-			widths[c] = max(widths[c], display.Width(cell.text), 1)
+			widths[c] = max(widths[c], widthOf(cell.text), 1)
 		}
 	}
 	for _, row := range slices.Backward(g.spans) {
 		for _, s := range row {
-			for i := range display.Width(s.text) - s.width(widths, gap) {
+			for i := range widthOf(s.text) - s.width(widths, gap) {
 				widths[s.first+i%s.count]++
 			}
 		}

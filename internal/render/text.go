@@ -90,7 +90,7 @@ func gridLines(g grid) []string {
 	add := func(parts []string) {
 		lines = append(lines, strings.TrimRight(strings.Join(parts, columnGap), " "))
 	}
-	widths := g.widths(len(columnGap))
+	widths := g.measure(display.Width, len(columnGap))
 	addRows := func(rows ...[]cell) {
 		for _, row := range rows {
 			parts := make([]string, len(row))
