@@ -1,0 +1,131 @@
+package stats
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// Absorbed describes the fixed effects of a regression.
+type Absorbed struct {
+	Ways []Way
+	// Parameters counts the effects that are not redundant, the constant among them.
+	Parameters int
+	// UpperBound says that Parameters may count a few redundant effects, as it can with three
+	// or more ways that are all large. Standard errors are then slightly too large.
+	UpperBound bool
+	WithinR2   float64
+}
+
+// Way is one absorbed variable.
+type Way struct {
+	Grouping
+	Levels int
+	// Nested says that each level lies in one cluster. Its effects then cost no degrees of freedom.
+	Nested bool
+	// Effects holds an effect for each code, and NaN for a code that is not in the sample.
+	// A row's fitted value is xb plus its effect in each way.
+	Effects []float64
+}
+
+// within is a regression whose columns have had their fixed effects taken out, which leaves the
+// other coefficients and the residuals as they would be with indicators (Frisch and Waugh 1933;
+// Lovell 1963). Each column keeps its mean, so there is an intercept, as in Stata's areg.
+type within struct {
+	*regression
+	census *census
+	// effects[way] holds each level's effect on each column, side by side.
+	effects  [][]float64
+	absorbed Absorbed
+}
+
+// iterated is the relative error that the effects of several ways may have. One way is exact.
+const iterated = 1e-8
+
+func (m Linear) within(ctx context.Context, data Source) (*within, error) {
+	m.NoConstant = false
+	terms := append(m.regressors(), m.Outcome)
+	c, err := takeCensus(ctx, frame{source: data, terms: terms}, m)
+	if err != nil {
+		return nil, err
+	}
+	w := &within{census: c}
+	if w.effects, err = c.solveEffects(ctx); err != nil {
+		return nil, err
+	}
+	if w.regression, err = newRegression(ctx, frame{source: data, terms: terms, adjust: w.subtract, weight: m.Weight}); err != nil {
+		return nil, err
+	}
+	// What is left of a column is judged against what there was of it.
+	for j, term := range terms {
+		w.noise[j] = term.precision() * math.Sqrt(c.spread(j)+c.weight*squared(c.mean(j)))
+		if len(m.Absorb) > 1 {
+			w.noise[j] += iterated * math.Sqrt(c.spread(j))
+		}
+	}
+	w.meanWeight, w.total = c.weight/float64(w.triangle.rows), c.spread(w.outcome)
+	return w, w.countParameters(ctx)
+}
+
+func (w *within) subtract(b *block) {
+	width := len(b.columns)
+	for way, effects := range w.effects {
+		for i, code := range b.variables[w.census.ways[way].Variable] {
+			for j, effect := range effects[int(code)*width:][:width] {
+				b.columns[j][i] -= effect
+			}
+		}
+	}
+}
+
+// countParameters leaves ways that are nested in the clusters out of the clustered variance's
+// k, as Stata's xtreg does (Cameron and Miller 2015, III.B).
+func (w *within) countParameters(ctx context.Context) error {
+	var unnested []int
+	for way, grouping := range w.census.ways {
+		nested := w.census.nested(way)
+		w.absorbed.Ways = append(w.absorbed.Ways, Way{Grouping: grouping, Levels: w.census.sums[way].groups(), Nested: nested})
+		if !nested {
+			unnested = append(unnested, way)
+		}
+	}
+	all, exact, err := w.census.rank(ctx, interval(0, len(w.census.ways)))
+	if err != nil {
+		return err
+	}
+	some := all
+	if len(unnested) < len(w.census.ways) {
+		some, _, err = w.census.rank(ctx, unnested)
+	}
+	w.absorbed.Parameters, w.absorbed.UpperBound = all, !exact
+	w.regression.absorbed, w.unnested = all-1, some-1
+	return err
+}
+
+func (w *within) fit(ctx context.Context, spec Spec) (*Fit, error) {
+	spec.NoConstant = false
+	f, err := w.regression.fit(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	s := w.solve(interval(0, w.width))
+	if math.Sqrt(s.explained+s.residual) <= w.noise[w.outcome] {
+		return nil, problem(BadOutcome, "%s does not vary once the fixed effects are taken out", spec.Outcome.Name)
+	}
+	absorbed := w.absorbed
+	absorbed.WithinR2 = s.explained / (s.explained + s.residual)
+	for way, effects := range w.effects {
+		fitted := make([]float64, len(w.census.sums[way].weights))
+		for level, weight := range w.census.sums[way].weights {
+			row := effects[level*(w.width+1):][:w.width+1]
+			fitted[level] = row[w.outcome] - floats.Dot(row[:w.width], f.Coefficients)
+			if weight == 0 {
+				fitted[level] = math.NaN()
+			}
+		}
+		absorbed.Ways[way].Effects = fitted
+	}
+	f.Absorbed = &absorbed
+	return f, nil
+}

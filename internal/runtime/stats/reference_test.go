@@ -1,0 +1,83 @@
+package stats
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// The commands' tests check every row of reference.json. This checks the coefficients and
+// standard errors, so that a fault in the numerics shows here.
+func TestEstimatorsAgreeWithOtherPrograms(t *testing.T) {
+	text, err := os.ReadFile("testdata/reference.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var cases []struct {
+		Commands []string
+		Rows     map[string][]float64
+	}
+	if err := json.Unmarshal(text, &cases); err != nil {
+		t.Fatal(err)
+	}
+	reference := map[string]map[string][]float64{}
+	for _, c := range cases {
+		key := strings.ReplaceAll(c.Commands[len(c.Commands)-1], ",", "")
+		if reference[key] == nil {
+			reference[key] = c.Rows
+		}
+	}
+	d := readTable(t, "testdata/firms.csv")
+	floats.AddConst(-2000, d.column("year")) // Codes count from 0.
+	for _, option := range []string{"", " robust", " cluster(state)"} {
+		for command, model := range referenceModels(d, option) {
+			t.Run(command+option, func(t *testing.T) {
+				f, rows := d.fit(t, model), reference[command+option]
+				if rows["x1"] == nil {
+					t.Fatal("no reference values")
+				}
+				for j, term := range f.Terms {
+					e := f.Coefficient(j)
+					got := []float64{e.Value, e.StdErr}
+					for i, want := range rows[term.Name][:min(2, len(rows[term.Name]))] {
+						near(t, term.Name, got[i], want, 1e-6)
+					}
+				}
+			})
+		}
+	}
+}
+
+func referenceModels(d *table, option string) map[string]Model {
+	spec := func(outcome string) Spec {
+		s := d.spec(outcome + " x1 x2")
+		s.Robust = option == " robust"
+		if option == " cluster(state)" {
+			s.Cluster = &d.groupings("state")[0]
+		}
+		return s
+	}
+	weight, firm := &d.terms("w")[0], d.groupings("firm")[0]
+	models := map[string]Model{
+		"regress y x1 x2":        Linear{Spec: spec("y")},
+		"regress y x1 x2 wls(w)": Linear{Spec: spec("y"), Weight: weight},
+		"logit yes x1 x2":        Likelihood{spec("yes"), Logit},
+		"probit yes x1 x2":       Likelihood{spec("yes"), Probit},
+		"poisson visits x1 x2":   Likelihood{spec("visits"), Poisson},
+		"nbreg visits x1 x2":     Likelihood{spec("visits"), NegativeBinomial},
+		"nbreg sales x1 x2":      Likelihood{spec("sales"), NegativeBinomial},
+		"xtreg y x1 x2 fe":       Panel{Spec: spec("y"), Unit: firm},
+		"xtreg y x1 x2 re":       Panel{Spec: spec("y"), Unit: firm, Random: true},
+
+		"ivregress 2sls y x1 x2 endog(d1 d2) iv(z1 z2 z3)": TwoStage{spec("y"), d.terms("d1 d2"), d.terms("z1 z2 z3")},
+	}
+	for _, ways := range []string{"firm", "firm year", "firm year kind", "firm year age"} {
+		command := "regress y x1 x2 absorb(" + ways + ")"
+		models[command] = Linear{Spec: spec("y"), Absorb: d.groupings(ways)}
+		models[command+" wls(w)"] = Linear{Spec: spec("y"), Absorb: d.groupings(ways), Weight: weight}
+	}
+	return models
+}

@@ -1,0 +1,72 @@
+package stats
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// inDoubt reports whether some coefficient may have fewer than nine good digits, by the
+// perturbation bound for least squares (Higham 2002, 20.1) taken row by row of R⁻¹.
+func (r *regression) inDoubt(s *solution) bool {
+	condition := math.Sqrt(floats.Max(s.inflation(0)))
+	rounding := 0x1p-52 * (length(r.triangle.columns[r.outcome]) + condition*math.Sqrt(s.residual))
+	inverse := s.inverse()
+	for j, coefficient := range s.coefficients {
+		if rounding*length(inverse.RawRowView(j)) > 1e-9*math.Abs(coefficient) {
+			return true
+		}
+	}
+	return false
+}
+
+// refine spends one more pass on an ill-conditioned regression, whose error grows with the square
+// of the condition number when residuals are large. It solves R′R·δ = X′(y − Xb), with the right
+// side in twice the working precision (Björck 1987, the corrected seminormal equations).
+func (r *regression) refine(ctx context.Context, s *solution) error {
+	if !r.inDoubt(s) {
+		return nil
+	}
+	sums, err := fold(ctx, r.frame, allLanes,
+		func() []wide { return make([]wide, s.rank()) },
+		func(sums []wide, b *block) {
+			x := pick(b.columns, s.kept)
+			for i, y := range b.columns[r.outcome] {
+				residual := wide{high: y}
+				for j, column := range x {
+					residual.addProduct(-s.coefficients[j], column[i])
+				}
+				for j, column := range x {
+					sums[j].addProduct(column[i], residual.high)
+					sums[j].low += column[i] * residual.low
+				}
+			}
+		})
+	if err != nil {
+		return err
+	}
+	gradient := make([]float64, s.rank())
+	for j := range gradient {
+		var total wide
+		for _, lane := range sums {
+			total.addProduct(lane[j].high, 1)
+			total.low += lane[j].low
+		}
+		gradient[j] = total.high + total.low
+	}
+	floats.Add(s.coefficients, s.solve(s.solveTransposed(gradient)))
+	return nil
+}
+
+// wide is a sum with its rounding error (Ogita, Rump and Oishi 2005, Dot2).
+type wide struct{ high, low float64 }
+
+func (w *wide) addProduct(a, b float64) {
+	// The conversion stops the compiler from fusing this product into the sum below.
+	product := float64(a * b)
+	sum := w.high + product
+	part := sum - w.high
+	w.low += (w.high - (sum - part)) + (product - part) + math.FMA(a, b, -product)
+	w.high = sum
+}

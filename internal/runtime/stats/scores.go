@@ -1,0 +1,100 @@
+package stats
+
+import (
+	"context"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// scorer gives each row's contribution to each estimating equation.
+type scorer func(*block) [][]float64
+
+// meat gives the middle of the sandwich estimator, before any small-sample factor: Σ u·u′ over
+// the rows' scores (Huber 1967; White 1980), or over their totals in each cluster (Liang and
+// Zeger 1986). It counts the clusters too.
+func meat(ctx context.Context, f frame, cluster *Grouping, width int, scores scorer) (*mat.SymDense, int, error) {
+	if cluster != nil {
+		return clusteredMeat(ctx, f, cluster, width, scores)
+	}
+	sums, err := fold(ctx, f, allLanes,
+		func() *mat.SymDense { return mat.NewSymDense(width, nil) },
+		func(sum *mat.SymDense, b *block) {
+			columns := scores(b)
+			for i, column := range columns {
+				addProducts(sum, i, column, columns)
+			}
+		})
+	if err != nil {
+		return nil, 0, err
+	}
+	for _, sum := range sums[1:] {
+		sums[0].AddSym(sums[0], sum)
+	}
+	return sums[0], 0, nil
+}
+
+// addProducts adds x′columns[j] to sum[i, j], for j from i on.
+func addProducts(sum *mat.SymDense, i int, x []float64, columns [][]float64) {
+	raw := sum.RawSymmetric()
+	for j := i; j < len(columns); j++ {
+		raw.Data[i*raw.Stride+j] += floats.Dot(x, columns[j])
+	}
+}
+
+func clusteredMeat(ctx context.Context, f frame, cluster *Grouping, width int, scores scorer) (*mat.SymDense, int, error) {
+	sums, err := fold(ctx, f, oneLane,
+		func() *groupSums { return &groupSums{width: width} },
+		func(sums *groupSums, b *block) { sums.add(b.variables[cluster.Variable], nil, scores(b)) })
+	if err != nil {
+		return nil, 0, err
+	}
+	totals := sums[0]
+	if totals.groups() < 2 {
+		return nil, 0, problem(OneCluster, "clustered standard errors need at least two clusters, but %s has only one value in these rows", cluster.Name)
+	}
+	sum := mat.NewSymDense(width, nil)
+	for group := range totals.weights {
+		if err := ctx.Err(); err != nil {
+			return nil, 0, err
+		}
+		sum.SymRankOne(sum, 1, mat.NewVecDense(width, totals.of(group)))
+	}
+	return sum, totals.groups(), nil
+}
+
+// groupSums totals columns by the codes of a categorical variable.
+type groupSums struct {
+	width int
+	// weights holds each group's total weight, which is 0 for a code that never came.
+	weights []float64
+	// sums holds each group's totals side by side, and lost what rounding took from them (Kahan 1965).
+	// Without that, a variable that is constant in large groups would not quite equal its means.
+	sums, lost []float64
+}
+
+// add takes nil for weights of 1.
+func (g *groupSums) add(codes, weights []float64, columns [][]float64) {
+	if more := int(floats.Max(codes)) + 1 - len(g.weights); more > 0 {
+		g.weights = append(g.weights, make([]float64, more)...)
+		g.sums = append(g.sums, make([]float64, more*g.width)...)
+		g.lost = append(g.lost, make([]float64, more*g.width)...)
+	}
+	for i, code := range codes {
+		group, weight := int(code), 1.0
+		if weights != nil {
+			weight = weights[i]
+		}
+		g.weights[group] += weight
+		sums, lost := g.of(group), g.lost[group*g.width:][:g.width]
+		for j, column := range columns {
+			term := weight*column[i] - lost[j]
+			sum := sums[j] + term
+			sums[j], lost[j] = sum, (sum-sums[j])-term
+		}
+	}
+}
+
+func (g *groupSums) of(group int) []float64 { return g.sums[group*g.width:][:g.width] }
+
+func (g *groupSums) groups() int { return positives(g.weights) }

@@ -1,0 +1,105 @@
+package stats
+
+import (
+	"context"
+	"math"
+	"slices"
+)
+
+// sampleCells bounds the numbers that one lane keeps of the data.
+const sampleCells = 1 << 19
+
+// survey is the first pass of a likelihood model. It factorizes the design, looks over the
+// outcome, and keeps a random sample of bounded size, on which Newton's early steps are cheap.
+type survey struct {
+	triangle *triangle
+	// These are of the outcome. logFactorials is Σ ln y!.
+	total, least, most, logFactorials float64
+	fractional                        bool
+	// A row is in the sample while its hash has at least `halvings` leading zeros.
+	sample   [][]float64
+	hashes   []uint64
+	halvings int
+}
+
+// takeSurvey returns one survey for all rows, and the sample. The frame's last column is the outcome.
+func takeSurvey(ctx context.Context, f frame) (*survey, Source, error) {
+	lanes, err := fold(ctx, f, allLanes, func() *survey {
+		return &survey{triangle: newTriangle(len(f.terms)), least: math.Inf(1), most: math.Inf(-1)}
+	}, (*survey).add)
+	if err != nil {
+		return nil, nil, err
+	}
+	all := lanes[0]
+	for _, lane := range lanes[1:] {
+		all.triangle.merge(lane.triangle)
+		all.total += lane.total
+		all.logFactorials += lane.logFactorials
+		all.least, all.most = min(all.least, lane.least), max(all.most, lane.most)
+		all.fractional = all.fractional || lane.fractional
+		all.halvings = max(all.halvings, lane.halvings)
+	}
+	for _, lane := range lanes {
+		lane.thin(all.halvings)
+	}
+	sample := func(_ context.Context, yield func([][]float64) error) error {
+		for _, lane := range lanes {
+			if err := yield(lane.sample); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return all, sample, all.triangle.check(f.terms)
+}
+
+func (s *survey) add(b *block) {
+	for _, y := range b.columns[len(b.columns)-1] {
+		s.total += y
+		s.least, s.most = min(s.least, y), max(s.most, y)
+		if y*(y-1) != 0 {
+			logFactorial, _ := math.Lgamma(y + 1)
+			s.logFactorials += logFactorial
+			s.fractional = s.fractional || y != math.Floor(y)
+		}
+	}
+	s.triangle.add(b)
+	if s.sample == nil {
+		s.sample = make([][]float64, len(b.variables))
+	}
+	for i := range b.rows {
+		if hash := scramble(uint64(b.first + i)); hash <= math.MaxUint64>>s.halvings {
+			s.hashes = append(s.hashes, hash)
+			for j, values := range b.variables {
+				s.sample[j] = append(s.sample[j], values[i])
+			}
+		}
+	}
+	if len(s.hashes)*len(s.sample) > sampleCells {
+		s.thin(s.halvings + 1)
+	}
+}
+
+func (s *survey) thin(halvings int) {
+	s.halvings = halvings
+	dropped := func(hash uint64) bool { return hash > math.MaxUint64>>halvings }
+	for j, values := range s.sample {
+		kept := values[:0]
+		for i, hash := range s.hashes {
+			if !dropped(hash) {
+				kept = append(kept, values[i])
+			}
+		}
+		s.sample[j] = kept
+	}
+	s.hashes = slices.DeleteFunc(s.hashes, dropped)
+}
+
+// scramble is the SplitMix64 generator's nth output (Steele, Lea and Flood 2014).
+// Choosing rows by it keeps the sample fair on sorted or periodic data.
+func scramble(n uint64) uint64 {
+	x := (n + 1) * 0x9e3779b97f4a7c15
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
