@@ -1,0 +1,127 @@
+package lang
+
+import (
+	"slices"
+	"strings"
+)
+
+// BlockKind tells a plain command from the blocks that hold others.
+type BlockKind int
+
+// The kinds of Block.
+const (
+	Command BlockKind = iota
+	If
+	Foreach
+	Forvalues
+	Quietly
+)
+
+// Block is a command, or a control statement with the blocks under it. A control statement's
+// head stays text until it is reached, because its macros may not be defined before then.
+type Block struct {
+	Kind BlockKind
+	// Head is the statement, with any braces blanked.
+	Head       Statement
+	Body, Else []Block
+}
+
+var blockOpeners = map[string]BlockKind{"if": If, "foreach": Foreach, "forvalues": Forvalues, "forval": Forvalues}
+
+// ParseScript reads a cell or a script into blocks.
+func ParseScript(text string) ([]Block, *ScriptError) {
+	statements, err := SplitStatements(text)
+	if err != nil {
+		return nil, err
+	}
+	reader := blockReader{statements: statements}
+	blocks := reader.body(0)
+	if reader.err == nil && len(reader.statements) > 0 {
+		stray := reader.statements[0]
+		reader.fail(stray, Errorf(SyntaxError, "%s has no block to close", strings.TrimSpace(stray.Text)), false)
+	}
+	return blocks, reader.err
+}
+
+type blockReader struct {
+	statements []Statement
+	err        *ScriptError
+}
+
+func (r *blockReader) fail(statement Statement, err *Error, unfinished bool) {
+	if r.err == nil {
+		r.err = &ScriptError{err, statement, unfinished}
+	}
+	r.statements = nil
+}
+
+func closesBlock(statement Statement) bool {
+	return slices.ContainsFunc([]string{"end", "else", "}"}, NewParser(statement.Text).Sees)
+}
+
+// body reads blocks up to a statement that closes one.
+func (r *blockReader) body(depth int) []Block {
+	var blocks []Block
+	for len(r.statements) > 0 && !closesBlock(r.statements[0]) {
+		statement := r.statements[0]
+		r.statements = r.statements[1:]
+		blocks = append(blocks, r.block(statement, depth))
+	}
+	return blocks
+}
+
+func (r *blockReader) block(head Statement, depth int) Block {
+	p := NewParser(head.Text)
+	first, kind := p.Next(), Command
+	if (first.Is("quietly") || first.Is("qui")) && p.Sees("{") {
+		kind = Quietly
+	} else if first.Kind == Word && !p.Sees("=") {
+		kind = blockOpeners[strings.ToLower(first.Text)]
+	}
+	if kind == Command {
+		return Block{Head: head}
+	}
+	if depth == MaxBlockNesting {
+		r.fail(head, Errorf(LimitExceeded, "blocks may nest at most %d deep", MaxBlockNesting), false)
+	}
+	head.Text = strings.TrimSuffix(strings.TrimRight(head.Text, " \t"), "{")
+	block := Block{Kind: kind, Head: head, Body: r.body(depth + 1)}
+	r.close(&block, depth)
+	return block
+}
+
+// close reads a block's end, or its else and all that belongs to it.
+func (r *blockReader) close(block *Block, depth int) {
+	if len(r.statements) == 0 {
+		r.fail(block.Head, Errorf(SyntaxError, "this block is never closed").Hintf("close it with end, or with } if it opens with {"), true)
+		return
+	}
+	closing := r.statements[0]
+	r.statements = r.statements[1:]
+	p := NewParser(closing.Text)
+	mayContinue := block.Kind == If && block.Else == nil
+	// Stata puts else on the line after the closing brace.
+	if p.Accept("}") && mayContinue && p.Remaining() == "" && len(r.statements) > 0 && opensElse(r.statements[0]) {
+		r.close(block, depth)
+		return
+	}
+	if mayContinue && p.Accept("else") {
+		if p.Sees("if") {
+			closing.Text = strings.Repeat(" ", p.Offset()) + closing.Text[p.Offset():]
+			block.Else = []Block{r.block(closing, depth+1)}
+			return
+		}
+		p.Accept("{")
+		block.Else = append([]Block{}, r.body(depth+1)...)
+		defer r.close(block, depth)
+	} else {
+		p.Accept("end")
+	}
+	if p.ExpectEnd(); p.err != nil {
+		r.fail(closing, p.err, false)
+	}
+}
+
+func opensElse(statement Statement) bool {
+	return NewParser(statement.Text).Sees("else") && strings.HasSuffix(strings.TrimSpace(statement.Text), "{")
+}

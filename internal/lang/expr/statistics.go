@@ -1,0 +1,66 @@
+package expr
+
+// mostRows is far above the length of any table, and bounds counts and sums.
+const mostRows = 1 << 44
+
+// Statistic makes Count, CountDistinct, Sum, Mean, SD, Min or Max of x, to make groups into rows.
+// A boolean counts as 0 or 1 in the sum, the mean and the standard deviation.
+func Statistic(op Op, x *Expr) *Expr { return statistic(op, x, nil) }
+
+// RowCount counts the rows of a group.
+func RowCount() *Expr { return Apply(CountRows, BigInt).as(BigInt, Between(0, mostRows)) }
+
+// CountWhere counts the rows of a group in which a condition is true.
+func CountWhere(condition *Expr) *Expr { return Statistic(Count, Bool(true).Only(condition)) }
+
+// QuantileOf makes the quantile of a number at share p, by Stata's definition.
+func QuantileOf(x *Expr, p float64) *Expr { return quantile(x, p, nil) }
+
+// Windowed makes a Statistic, or a RunningSum, for each row from the rows that over gives it.
+func Windowed(op Op, x *Expr, over Over) *Expr { return statistic(op, x, &over) }
+
+// RowID numbers the rows from 1, within the partitions of over.
+func RowID(over Over) *Expr {
+	return windowed(&over, RowNumber, BigInt).as(BigInt, Between(1, mostRows))
+}
+
+func windowed(over *Over, op Op, t Type, args ...*Expr) *Expr {
+	e := Apply(op, t, args...)
+	e.Over = over
+	return e
+}
+
+func statistic(op Op, x *Expr, over *Over) *Expr {
+	switch op {
+	case Count, CountDistinct:
+		return windowed(over, op, BigInt, x).as(BigInt, Between(0, mostRows))
+	case Min, Max:
+		return windowed(over, op, x.Type, x).as(x.declared, x.bounds)
+	case Sum, RunningSum:
+		return total(op, x.Number(), over)
+	case Mean:
+		// Whole numbers are added exactly before the one division.
+		if x = x.Number(); isIntegral(x) && machineTypeFor(x.Bounds()) == BigInt {
+			return windowed(over, op, Double, x)
+		}
+	}
+	return finite(windowed(over, op, Double, x.Number().CastTo(Double)))
+}
+
+func total(op Op, x *Expr, over *Over) *Expr {
+	if isIntegral(x) {
+		bounds := x.Bounds().times(Between(0, mostRows))
+		if exactRange.contains(bounds) {
+			return windowed(over, op, machineTypeFor(bounds), x).as(Exact, bounds)
+		}
+		return Apply(CheckedAdd, HugeInt, windowed(over, op, HugeInt, x), Int(0).CastTo(HugeInt)).as(Exact, exactRange)
+	}
+	if _, scale, decimal := x.Type.Decimal(); decimal {
+		return windowed(over, op, DecimalType(MaxDigits, scale), x)
+	}
+	return finite(windowed(over, op, Double, x.CastTo(Double)))
+}
+
+func quantile(x *Expr, p float64, over *Over) *Expr {
+	return finite(windowed(over, Quantile, Double, x.Number().CastTo(Double), Real(p)))
+}

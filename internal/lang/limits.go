@@ -1,0 +1,19 @@
+// Package lang reads TabDat text: it splits a cell into statements and blocks, expands
+// macros, and parses one statement against the grammar that its command declares.
+// It knows no command and no data; package expr gives names and expressions their meaning.
+package lang
+
+// Limits on the text of a program. Each is far above real use, and exists so that a mistake
+// gets a quick LimitExceeded and not a stalled kernel.
+const (
+	// MaxScriptBytes bounds a cell or a script file.
+	MaxScriptBytes = 8 << 20
+	// MaxStatementBytes bounds one command once its macros are expanded.
+	MaxStatementBytes = 1 << 20
+	// MaxExpressionNesting bounds brackets, calls and signs inside one another.
+	MaxExpressionNesting = 100
+	// MaxExpressionDepth bounds a chain of operators, such as a sum of many variables.
+	MaxExpressionDepth = 1000
+	// MaxBlockNesting bounds if, foreach and forvalues inside one another.
+	MaxBlockNesting = 50
+)

@@ -1,0 +1,102 @@
+package lang
+
+import "strings"
+
+// Expand replaces $name and ${name} with their text. Outside quotes and SQL an undefined macro
+// is an error; inside them it stays as typed, since "$5" and "^a$" are not macros.
+// Inside quotes a macro's text is content: its own outer quotes go, and it cannot end the string.
+func Expand(text string, lookup func(name string) (string, bool)) (string, *Error) {
+	if !strings.Contains(text, "$") {
+		return text, checkStatementSize(len(text))
+	}
+	var expanded strings.Builder
+	isSQL := sqlStart.MatchString(text)
+	var quote byte
+	for at := 0; at < len(text); {
+		name, length := macroAt(text[at:])
+		value, defined := "", false
+		if length > 0 {
+			value, defined = lookup(name)
+		}
+		switch {
+		case defined:
+			expanded.WriteString(within(quote, value))
+		case length > 0 && quote == 0 && !isSQL:
+			return "", Errorf(SyntaxError, "no macro named %s", name).At(Span{at, at + length}).Hintf("define it with let %s = …", name)
+		default:
+			length, quote = followQuotes(text, at, quote, isSQL)
+			expanded.WriteString(text[at : at+length])
+		}
+		if err := checkStatementSize(expanded.Len()); err != nil {
+			return "", err
+		}
+		at += length
+	}
+	return expanded.String(), nil
+}
+
+// followQuotes steps over one unit of plain text, and gives the quote that is open after it.
+func followQuotes(text string, at int, open byte, isSQL bool) (length int, stillOpen byte) {
+	switch {
+	case open == 0 && isSQL && strings.HasPrefix(text[at:], tripleQuote):
+		return len(tripleQuote), 0
+	case open == 0 && opensQuote(text, at):
+		return 1, text[at]
+	case text[at] == '\n' || text[at] == open:
+		return 1, 0
+	}
+	return 1, open
+}
+
+func checkStatementSize(bytes int) *Error {
+	if bytes > MaxStatementBytes {
+		return Errorf(LimitExceeded, "a command may hold at most %d MiB, with its macros expanded", MaxStatementBytes>>20)
+	}
+	return nil
+}
+
+func macroAt(text string) (name string, length int) {
+	if text[0] != '$' {
+		return "", 0
+	}
+	rest, braced := strings.CutPrefix(text[1:], "{")
+	tail := strings.TrimLeftFunc(rest, ContinuesName)
+	name = rest[:len(rest)-len(tail)]
+	switch {
+	case !IsBareName(name) || braced && !strings.HasPrefix(tail, "}"):
+		return "", 0
+	case braced:
+		return name, len(name) + len("${}")
+	}
+	return name, len(name) + len("$")
+}
+
+func within(quote byte, value string) string {
+	if quote == 0 {
+		return value
+	}
+	if content, whole := wholeQuoted(value); whole {
+		value = content
+	}
+	return strings.ReplaceAll(value, string(quote), string([]byte{quote, quote}))
+}
+
+// Substitute replaces each @ in a command with a variable's name, as across does.
+// Inside a string, where @ may be part of an address, it stays.
+func Substitute(text, name string) string {
+	var substituted strings.Builder
+	written := QuoteName(name)
+	if strings.Contains(name, ".") && written == name {
+		written = "`" + name + "`"
+	}
+	var quote byte
+	for at := range len(text) {
+		if text[at] == '@' && (quote == 0 || quote == '`') {
+			substituted.WriteString(within(quote, written))
+			continue
+		}
+		_, quote = followQuotes(text, at, quote, false)
+		substituted.WriteByte(text[at])
+	}
+	return substituted.String()
+}
