@@ -3,6 +3,7 @@ package duckdb
 import (
 	"context"
 	"fmt"
+	"math"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -113,17 +114,64 @@ func writeVector(target capi.Vector, source *plan.Vector, column expr.Column, fi
 			days[row] = int32(source.Ints[first+row])
 		}
 	case capi.TypeVarchar:
-		for row, text := range source.Texts[first : first+rows] {
-			if source.IsMissing(first + row) {
-				continue
-			}
-			if !utf8.ValidString(text) {
-				return lang.Errorf(lang.FileError, "a value of %s is not UTF-8 text", column.Name)
-			}
-			capi.UnsafeVectorAssignStringElementLen(target, capi.IdxT(row), unsafe.Slice(unsafe.StringData(text), len(text)))
+		if !writeTexts(target, source, first, rows) {
+			return lang.Errorf(lang.FileError, "a value of %s is not UTF-8 text", column.Name)
 		}
 	default:
 		copy(unsafe.Slice((*int64)(data), rows), source.Ints[first:])
 	}
 	return nil
+}
+
+// writeTexts fills each duckdb_string_t in place, as readTexts reads it. The long texts
+// of a chunk are handed to DuckDB as one, and their cells point into its copy.
+func writeTexts(target capi.Vector, source *plan.Vector, first, rows int) (valid bool) {
+	type cell struct {
+		length uint32
+		inline [12]byte
+	}
+	const prefix, longestInline = 4, len(cell{}.inline)
+	texts, size := source.Texts[first:first+rows], 0
+	for row, text := range texts {
+		if len(text) > longestInline && !source.IsMissing(first+row) {
+			size += len(text)
+		}
+	}
+	if size > math.MaxInt32 {
+		return writeEachText(target, source, first, rows)
+	}
+	cells := unsafe.Slice((*cell)(capi.VectorGetData(target)), rows)
+	var heap []byte
+	if size > 0 {
+		capi.UnsafeVectorAssignStringElementLen(target, 0, make([]byte, size))
+		heap = unsafe.Slice(*(**byte)(unsafe.Pointer(&cells[0].inline[prefix])), size)
+	}
+	for row, text := range texts {
+		if source.IsMissing(first + row) {
+			text = ""
+		}
+		if !utf8.ValidString(text) {
+			return false
+		}
+		cells[row] = cell{length: uint32(len(text))}
+		if copy(cells[row].inline[:], text); len(text) > longestInline {
+			*(*uintptr)(unsafe.Pointer(&cells[row].inline[prefix])) = uintptr(unsafe.Pointer(&heap[0]))
+			heap = heap[copy(heap, text):]
+		}
+	}
+	return true
+}
+
+// writeEachText is for texts that are together longer than one DuckDB string may be.
+func writeEachText(target capi.Vector, source *plan.Vector, first, rows int) (valid bool) {
+	for row, text := range source.Texts[first : first+rows] {
+		if source.IsMissing(first + row) {
+			continue
+		}
+		if !utf8.ValidString(text) {
+			return false
+		}
+		capi.UnsafeVectorAssignStringElementLen(target, capi.IdxT(row), unsafe.Slice(unsafe.StringData(text), len(text)))
+	}
+	return true
 }
