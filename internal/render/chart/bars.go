@@ -121,6 +121,7 @@ func (s *scene) bars(marks result.Bars) panel {
 			} else {
 				s.write([]string{end.text}, place(middle, values.at(end.to)+outward), beyond, valueStyle)
 			}
+			s.fill(white, s.labels[len(s.labels)-1].corners()...) // No grid line strikes through a number.
 		}
 		s.rule(softInk, 1, place(categories.from, values.at(0)), place(categories.to, values.at(0)))
 	}

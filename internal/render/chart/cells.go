@@ -10,7 +10,7 @@ import (
 )
 
 // density shades each cell by the logarithm of its count, so that a lone point still
-// shows beside a million. With several series, a cell has the colour of its largest.
+// shows beside a million. With several series, a cell blends their colours by their shares.
 func (s *scene) density(marks result.Density) panel {
 	p := s.plane(marks.XScale, marks.YScale, marks.Fits)
 	if len(marks.Series) == 0 {
@@ -18,16 +18,15 @@ func (s *scene) density(marks result.Density) panel {
 	}
 	p.x.cover(marks.XEdges...)
 	p.y.cover(marks.YEdges...)
-	totals, leaders, most := make([]float64, len(marks.Series[0].Values)), make([]int, len(marks.Series[0].Values)), 10.0
+	cells := len(marks.Series[0].Values)
+	totals, blends, most := make([]float64, cells), make([]color.NRGBA, cells), 10.0
 	for i, series := range marks.Series {
 		for cell, count := range series.Values {
 			if count > 0 {
 				totals[cell] += count
+				blends[cell] = mix(blends[cell], seriesColour(i), count/totals[cell])
+				most = max(most, totals[cell])
 			}
-			if count > marks.Series[leaders[cell]].Values[cell] {
-				leaders[cell] = i
-			}
-			most = max(most, totals[cell])
 		}
 	}
 	tint := func(colour color.NRGBA, depth float64) color.NRGBA { return mix(white, colour, 0.25+0.75*depth) }
@@ -48,7 +47,7 @@ func (s *scene) density(marks result.Density) panel {
 			depth := math.Log(total) / math.Log(most)
 			colour := p.ramp.colour(depth)
 			if len(marks.Series) > 1 {
-				colour = tint(seriesColour(leaders[cell]), depth)
+				colour = tint(blends[cell], depth)
 			}
 			i, j := cell%columns, cell/columns
 			s.fill(colour, box{p.x.at(marks.XEdges[i]), p.y.at(marks.YEdges[j+1]), p.x.at(marks.XEdges[i+1]), p.y.at(marks.YEdges[j])}.corners()...)

@@ -192,6 +192,9 @@ func (s *scene) footTicks(x *axis, width float64) []tick {
 		if len(ticks) < 2 || x.at(ticks[1].value)-x.at(ticks[0].value) >= 1.1*s.widest(textsOf(ticks), tickStyle)+margin {
 			return ticks
 		}
+		if gap > width {
+			return ticks[:1]
+		}
 	}
 }
 
