@@ -25,16 +25,16 @@ const (
 )
 
 // content reads to the end of the element that is open, a cell or a shared string, and joins its text.
-func content(d *xml.Decoder, element string) (text string, formula bool, err error) {
+func content(d *xml.Decoder, element string) (text string, formula, valued bool, err error) {
 	var joined strings.Builder
 	for collecting, phonetic := false, false; ; {
 		token, err := d.RawToken()
 		switch token := token.(type) {
 		case nil:
-			return "", false, err
+			return "", false, false, err
 		case xml.StartElement:
 			name := token.Name.Local
-			phonetic, formula = phonetic || name == "rPh", formula || name == "f"
+			phonetic, formula, valued = phonetic || name == "rPh", formula || name == "f", valued || name == "v"
 			collecting = !phonetic && (name == "v" || name == "t")
 		case xml.CharData:
 			if collecting {
@@ -42,7 +42,7 @@ func content(d *xml.Decoder, element string) (text string, formula bool, err err
 			}
 		case xml.EndElement:
 			if token.Name.Local == element {
-				return unescape(joined.String()), formula, nil
+				return unescape(joined.String()), formula, valued, nil
 			}
 			collecting, phonetic = false, phonetic && token.Name.Local != "rPh"
 		}
@@ -81,7 +81,7 @@ func (w *workbook) readStrings(ctx context.Context) error {
 			if element.Name.Local != "si" {
 				return nil
 			}
-			text, _, err := content(d, "si")
+			text, _, _, err := content(d, "si")
 			w.strings = append(w.strings, text)
 			return err
 		})
@@ -126,12 +126,12 @@ func (r *sheetReader) visit(d *xml.Decoder, element xml.StartElement) (err error
 				return err
 			}
 		}
-		text, formula, err := content(d, "c")
+		text, formula, valued, err := content(d, "c")
 		if err != nil || !r.area.holds(r.column, r.row) {
 			return err
 		}
 		kind := attribute(element, "t")
-		if formula && text == "" && kind != "str" {
+		if formula && text == "" && (kind != "str" || !valued) {
 			r.table.Warn("Some formulas have no stored result, and were read as missing. Open the workbook in a spreadsheet and save it.")
 		}
 		style, _ := strconv.Atoi(attribute(element, "s"))
