@@ -39,39 +39,55 @@ func (t table) vector(slot, size int) (start flatbuffers.UOffsetT, n int, fits b
 	return start, n, int(start)+n*size <= len(t.Bytes)
 }
 
-// soundFields checks a Schema or a Field. The budget ends a walk through fields that contain themselves.
-func (t table) soundFields(fieldsSlot, metadataSlot, depth int, budget *int) bool {
+type checker struct {
+	file io.ReaderAt
+	size int64
+	// budget ends a walk through fields that contain themselves.
+	budget int
+	// views and codedViews count the fields of a view type, outside and within dictionaries.
+	views, codedViews int
+}
+
+// soundFields checks a Schema or a Field.
+func (c *checker) soundFields(t table, fieldsSlot, metadataSlot, depth int, coded bool) bool {
+	const binaryView, utf8View = 23, 24
 	start, n, fits := t.vector(fieldsSlot, 4)
 	_, _, metadataFits := t.vector(metadataSlot, 4)
-	if *budget -= n; !fits || !metadataFits || *budget < 0 || depth > 64 {
+	if c.budget -= n; !fits || !metadataFits || c.budget < 0 || depth > 64 {
 		return false
 	}
 	for i := range flatbuffers.UOffsetT(n) {
-		if !t.at(start+4*i).soundFields(5, 6, depth+1, budget) {
+		field := t.at(start + 4*i)
+		coded, kind := coded || field.slot(4) != 0, field.GetByteSlot(4+2*2, 0)
+		if view := kind == binaryView || kind == utf8View; view && coded {
+			c.codedViews++
+		} else if view {
+			c.views++
+		}
+		if !c.soundFields(field, 5, 6, depth+1, coded) {
 			return false
 		}
 	}
 	return true
 }
 
-func (t table) soundSchema() bool { return t.soundFields(1, 2, 0, new(len(t.Bytes)/4)) }
+func (c *checker) soundSchema(t table) bool {
+	c.budget = len(t.Bytes) / 4
+	return c.soundFields(t, 1, 2, 0, false)
+}
 
-func (t table) soundBatch() bool {
+// soundBatch checks the counts of buffers, one of which the library reads for each view.
+func (t table) soundBatch(views int) bool {
 	_, buffers, buffersFit := t.vector(2, 16)
 	start, n, fits := t.vector(4, 8)
 	for i := 0; fits && i < n; i++ {
 		fits = t.GetUint64(start+flatbuffers.UOffsetT(8*i)) <= uint64(buffers)
 	}
-	return fits && buffersFit
-}
-
-type checker struct {
-	file io.ReaderAt
-	size int64
+	return fits && buffersFit && (t.slot(4) == 0 || n >= views)
 }
 
 // bytes gives nil for a stretch that is not within the file.
-func (c checker) bytes(at, n int64) []byte {
+func (c *checker) bytes(at, n int64) []byte {
 	if at < 0 || n < 0 || n > c.size || at > c.size-n {
 		return nil
 	}
@@ -83,7 +99,7 @@ func (c checker) bytes(at, n int64) []byte {
 }
 
 // message checks the message at an offset, and gives the next one's: 0 after the last, and -1 for a bad one.
-func (c checker) message(at int64) (next int64) {
+func (c *checker) message(at int64) (next int64) {
 	prefix := c.bytes(at, 4)
 	if string(prefix) == "\xff\xff\xff\xff" {
 		at += 4
@@ -105,11 +121,11 @@ func (c checker) message(at int64) (next int64) {
 	_, _, sound := message.vector(4, 4)
 	switch message.GetByteSlot(4+2*1, 0) {
 	case 1:
-		sound = sound && header.soundSchema()
+		sound = sound && c.soundSchema(header)
 	case 2:
-		sound = sound && header.child(1).soundBatch()
+		sound = sound && header.child(1).soundBatch(min(1, c.codedViews))
 	default:
-		sound = sound && header.soundBatch()
+		sound = sound && header.soundBatch(c.views)
 	}
 	if next = at + 4 + length; !sound || body < 0 || body > c.size-next {
 		return -1
@@ -118,7 +134,7 @@ func (c checker) message(at int64) (next int64) {
 }
 
 // soundStream wants the stream's end marker, without which a file cut between two batches would look whole.
-func (c checker) soundStream() bool {
+func (c *checker) soundStream() bool {
 	at := c.message(0)
 	for at > 0 {
 		at = c.message(at)
@@ -126,13 +142,16 @@ func (c checker) soundStream() bool {
 	return at == 0
 }
 
-func (c checker) soundFile() bool {
+func (c *checker) soundFile() bool {
 	tail := c.bytes(c.size-10, 10)
 	if tail == nil || string(tail[4:]) != magic {
 		return false
 	}
 	length := int64(binary.LittleEndian.Uint32(tail))
 	footer := root(c.bytes(c.size-10-length, length))
+	if !c.soundSchema(footer.child(1)) {
+		return false
+	}
 	for _, slot := range []int{2, 3} {
 		start, n, fits := footer.vector(slot, 24)
 		for i := 0; fits && i < n; i++ {
@@ -144,7 +163,7 @@ func (c checker) soundFile() bool {
 			return false
 		}
 	}
-	return footer.child(1).soundSchema()
+	return true
 }
 
 // boundedAllocator refuses a buffer larger than any codec could unpack from the file.

@@ -32,7 +32,7 @@ func guarded(work func() error) (err error) {
 
 // Read reads the schema of a file of that size. The table's rows read the rest.
 func Read(ctx context.Context, from io.ReaderAt, size int64) (*formats.Table, error) {
-	c := checker{from, size}
+	c := checker{file: from, size: size}
 	isFile := string(c.bytes(0, int64(len(magic)))) == magic
 	unsound := formats.Errorf("it is not a Feather or Arrow file, or is cut short")
 	if guarded(func() error {
