@@ -34,7 +34,7 @@ func blockLaTeX(block result.Block, limit int) string {
 	default:
 		body = gridLaTeX(layOut(tableOf(block), limit))
 	}
-	return "\\par\\begingroup\\parskip=0pt\\relax\n" + fontChoices(body) + body + "\\endgroup\\medskip\n"
+	return "\\par\\smallskip\\begingroup\\parskip=0pt\\relax\n" + fontChoices(body) + body + "\\endgroup\\medskip\n"
 }
 
 func paragraphs(font string, lines []string) string {

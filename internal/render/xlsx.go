@@ -152,7 +152,12 @@ func (s *sheet) put(column int, value any, style look) {
 	if text, ok := value.(string); ok && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars {
 		s.check(fmt.Errorf("the text for cell %s is longer than Excel's limit of %d characters", address, excelize.TotalCellChars))
 	}
-	s.check(s.book.SetCellValue(s.name, address, value))
+	if number, ok := value.(float64); ok {
+		// SetCellValue would round it to 15 digits.
+		s.check(s.book.SetCellDefault(s.name, address, result.Text(number)))
+	} else {
+		s.check(s.book.SetCellValue(s.name, address, value))
+	}
 	s.check(s.book.SetCellStyle(s.name, address, address, s.styleOf(style)))
 }
 

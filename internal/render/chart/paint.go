@@ -3,6 +3,7 @@ package chart
 import (
 	"bytes"
 	"html"
+	"image/color"
 	"math"
 
 	"golang.org/x/image/font"
@@ -108,8 +109,15 @@ func (s *scene) writeText(canvas vg.Canvas, l label) {
 	canvas.Pop()
 }
 
+// pdfCanvas corrects vgpdf, which takes premultiplied channels for straight ones and so darkens translucent colours.
+type pdfCanvas struct{ *vgpdf.Canvas }
+
+func (c pdfCanvas) SetColor(colour color.Color) {
+	c.Canvas.SetColor(color.RGBA(color.NRGBAModel.Convert(colour).(color.NRGBA)))
+}
+
 func (s *scene) pdf() ([]byte, error) {
-	canvas := vgpdf.New(length(s.width), length(s.height))
+	canvas := pdfCanvas{vgpdf.New(length(s.width), length(s.height))}
 	s.paint(canvas, s.writeOutlines)
 	var file bytes.Buffer
 	_, err := canvas.WriteTo(&file)
