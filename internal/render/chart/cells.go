@@ -50,7 +50,7 @@ func (s *scene) density(marks result.Density) panel {
 				colour = tint(blends[cell], depth)
 			}
 			i, j := cell%columns, cell/columns
-			s.fill(colour, box{p.x.at(marks.XEdges[i]), p.y.at(marks.YEdges[j+1]), p.x.at(marks.XEdges[i+1]), p.y.at(marks.YEdges[j])}.corners()...)
+			s.fill(colour, box{p.x.at(marks.XEdges[i]), p.y.at(marks.YEdges[j+1]) - seam, p.x.at(marks.XEdges[i+1]) + seam, p.y.at(marks.YEdges[j])}.corners()...)
 		}
 		s.drawFits(p, marks.Fits)
 	}

@@ -98,7 +98,7 @@ func (s *scene) drawRamp(r *ramp, area box) {
 	at := func(share float64) float64 { return area.top + (1-share)*height }
 	for i := range steps {
 		from, to := float64(i)/steps, float64(i+1)/steps
-		s.fill(r.colour((from+to)/2), box{left, at(to), left + rampThickness, at(from)}.corners()...)
+		s.fill(r.colour((from+to)/2), box{left, at(to) - seam, left + rampThickness, at(from)}.corners()...)
 	}
 	below := s.height
 	for _, t := range r.ticks {

@@ -15,6 +15,8 @@ const (
 	defaultHeight = 400
 	// pixelRatio is how many of a PNG's pixels make one CSS pixel.
 	pixelRatio = 2
+	// seam is how far a tile reaches under the next, or a viewer of SVG or PDF shows a line between them.
+	seam = 0.5
 
 	titleSize   = 15
 	textSize    = 12
@@ -32,7 +34,7 @@ func (b box) width() float64  { return b.right - b.left }
 func (b box) height() float64 { return b.bottom - b.top }
 func (b box) centre() point   { return point{(b.left + b.right) / 2, (b.top + b.bottom) / 2} }
 
-// corners fall on a PNG's pixels, so edges are sharp and neighbours leave no seam.
+// corners fall on a PNG's pixels, so that edges are sharp.
 func (b box) corners() []point {
 	l, t, r, bottom := snap(b.left), snap(b.top), snap(b.right), snap(b.bottom)
 	return []point{{l, t}, {r, t}, {r, bottom}, {l, bottom}}
