@@ -87,7 +87,7 @@ func (e *Expr) Negated() *Expr {
 	}
 	switch {
 	case isIntegral(e) && e.Op == Const && e.Value != nil:
-		return wholeConstant(new(big.Int).Neg(e.Bounds().Low))
+		return wholeConstant(new(big.Int).Neg(e.whole()))
 	case isIntegral(e):
 		machine := machineTypeFor(e.Bounds().mirrored())
 		return Apply(Negate, machine, e.CastTo(machine)).as(Exact, e.Bounds().negated())

@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Apply makes an operation of type t. The caller answers for the types of its arguments.
@@ -54,16 +55,21 @@ func (e *Expr) Domain() Domain { return e.Type.Domain() }
 func Constant(t Type, value any) *Expr {
 	e := &Expr{Op: Const, Type: t, Value: value, size: 1}
 	if t.Integral() {
-		whole := new(big.Int)
-		switch value := value.(type) {
-		case int64:
-			whole.SetInt64(value)
-		case string:
-			whole.SetString(value, 10)
-		}
-		e.bounds = &Range{whole, whole}
+		e.bounds = &Range{e.whole(), e.whole()}
 	}
 	return e
+}
+
+// whole gives the value of an integral constant, or zero for a missing one.
+func (e *Expr) whole() *big.Int {
+	whole := new(big.Int)
+	switch value := e.Value.(type) {
+	case int64:
+		whole.SetInt64(value)
+	case string:
+		whole.SetString(value, 10)
+	}
+	return whole
 }
 
 // Int makes a whole number.
@@ -122,7 +128,7 @@ func (e *Expr) foldCast(t Type) *Expr {
 	case !e.Type.Integral():
 		return nil
 	}
-	whole := e.Bounds().Low
+	whole := e.whole()
 	if t.Floating() {
 		real, _ := strconv.ParseFloat(whole.String(), 64)
 		return Constant(t, real)
@@ -213,4 +219,18 @@ func (e *Expr) Rewrite(replace func(*Expr) *Expr) *Expr {
 		return done[original]
 	}
 	return rewrite(e)
+}
+
+// ExactNumber makes a constant from plain digits, with or without a sign and a point.
+func ExactNumber(digits string) *Expr {
+	if whole, isWhole := new(big.Int).SetString(digits, 10); isWhole {
+		return wholeConstant(whole)
+	}
+	before, after, _ := strings.Cut(digits, ".")
+	return Constant(DecimalType(len(strings.TrimLeft(before, "-0"))+len(after), len(after)), digits)
+}
+
+// ReadsRows reports whether the expression needs a table's rows. A random draw does not.
+func (e *Expr) ReadsRows() bool {
+	return e.Op == Ref || e.Over != nil || e.Op != Uniform && slices.ContainsFunc(e.Args, (*Expr).ReadsRows)
 }

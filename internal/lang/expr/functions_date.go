@@ -11,17 +11,17 @@ import (
 var dateFunctions = []Function{
 	{Signature: "date(s[, format])", Summary: "The date that a text spells as 2024-03-01, or in a format of %Y %y %m %d %b %B %j %H %M %S; the day of a timestamp",
 		Example: `date("1 Mar 2024", "%d %b %Y")`, check: toDate},
-	{Signature: "year(d)", Summary: "The year of a date", Example: "year(hired)", check: datePart(Year)},
-	{Signature: "month(d)", Summary: "The month, from 1 to 12", Example: "month(hired)", check: datePart(Month)},
-	{Signature: "day(d)", Summary: "The day of the month", Example: "day(hired)", check: datePart(Day)},
-	{Signature: "dow(d)", Summary: "The day of the week, from 0 for Sunday to 6", Example: "dow(hired)", check: datePart(Weekday)},
-	{Signature: "dateparts(d)", Summary: "Three variables: year, month and day", Example: "dateparts(hired)", checkMany: func(c *call, _ int) []*Expr {
+	{Signature: "year(d)", Summary: "The year of a date", Example: "year(opened)", check: datePart(Year)},
+	{Signature: "month(d)", Summary: "The month, from 1 to 12", Example: "month(opened)", check: datePart(Month)},
+	{Signature: "day(d)", Summary: "The day of the month", Example: "day(opened)", check: datePart(Day)},
+	{Signature: "dow(d)", Summary: "The day of the week, from 0 for Sunday to 6", Example: "dow(opened)", check: datePart(Weekday)},
+	{Signature: "dateparts(d)", Summary: "Three variables: year, month and day", Example: "dateparts(opened)", checkMany: func(c *call, _ int) []*Expr {
 		return []*Expr{datePart(Year)(c), datePart(Month)(c), datePart(Day)(c)}
 	}},
 	{Signature: "datediff(from, to[, unit])", Summary: `Complete days, or "week", "month" or "year", from the first date to the second`,
-		Example: `datediff(hired, date("2025-01-01"), "year")`, check: dateDifference},
+		Example: `datediff(opened, date("2025-01-01"), "year")`, check: dateDifference},
 	{Signature: "dateadd(d, n[, unit])", Summary: `The date n days later, or n of "week", "month" or "year"`,
-		Example: `dateadd(hired, 6, "month")`, check: addToDate},
+		Example: `dateadd(opened, 6, "month")`, check: addToDate},
 }
 
 func (c *call) date(i int) *Expr { return c.arg(i, Temporal).CastTo(Date) }

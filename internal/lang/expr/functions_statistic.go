@@ -16,7 +16,7 @@ var statisticFunctions = []Function{
 		}
 		return Windowed(Count, c.args[0], c.partitions())
 	}},
-	{Signature: "min(x)", Summary: "The smallest value", Example: "min(hired)", check: func(c *call) *Expr { return Windowed(Min, c.args[0], c.partitions()) }},
+	{Signature: "min(x)", Summary: "The smallest value", Example: "min(opened)", check: func(c *call) *Expr { return Windowed(Min, c.args[0], c.partitions()) }},
 	{Signature: "max(x)", Summary: "The largest value", Example: "age == max(age)", check: func(c *call) *Expr { return Windowed(Max, c.args[0], c.partitions()) }},
 	{Signature: "median(x)", Summary: "The median", Example: "median(income)", check: func(c *call) *Expr {
 		return quantile(c.measure(0), 0.5, new(c.partitions()))

@@ -151,3 +151,11 @@ func (s Schema) Require(user string, span lang.Span, domains ...Domain) error {
 	}
 	return nil
 }
+
+// UnusedName gives the name, with underscores added until no column has it.
+func (s Schema) UnusedName(name string) string {
+	for s.Index(name) >= 0 {
+		name += "_"
+	}
+	return name
+}

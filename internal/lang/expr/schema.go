@@ -88,3 +88,13 @@ func (s Schema) Types() []Type {
 	}
 	return types
 }
+
+// Replacing gives the column with the labels of the one whose place it takes.
+// Value labels stay only while the values are numbers.
+func (c Column) Replacing(old Column) Column {
+	c.Label, c.Table = old.Label, old.Table
+	if c.Type.Domain() == Numeric {
+		c.Values = old.Values
+	}
+	return c
+}

@@ -1,5 +1,7 @@
 package expr
 
+import "slices"
+
 // mostRows is far above the length of any table, and bounds counts and sums.
 const mostRows = 1 << 44
 
@@ -63,4 +65,22 @@ func total(op Op, x *Expr, over *Over) *Expr {
 
 func quantile(x *Expr, p float64, over *Over) *Expr {
 	return finite(windowed(over, Quantile, Double, x.Number().CastTo(Double), Real(p)))
+}
+
+// IsOfWholeColumn reports whether the expression is a statistic that has one value for all rows,
+// and has no other statistic inside it.
+func (e *Expr) IsOfWholeColumn() bool {
+	if e.Over == nil || len(e.Over.Partition) > 0 || !slices.Contains([]Op{Count, Sum, Mean, SD, Min, Max, Quantile}, e.Op) {
+		return false
+	}
+	innermost := true
+	e.Walk(func(part *Expr) { innermost = innermost && (part == e || part.Over == nil) })
+	return innermost
+}
+
+// OverAllRows gives a statistic of a whole column as one that makes the column into one row.
+func (e *Expr) OverAllRows() *Expr {
+	total := *e
+	total.Over = nil
+	return &total
 }

@@ -172,7 +172,7 @@ func (e *Expr) isNegativeLiteral() bool {
 	if value, isReal := e.Value.(float64); isReal {
 		return value < 0
 	}
-	return e.Op == Const && e.Type.Integral() && e.Bounds().High.Sign() < 0
+	return e.Op == Const && e.Type.Integral() && e.whole().Sign() < 0
 }
 
 // Choose is then where the condition is true, and otherwise elsewhere. It reports false when

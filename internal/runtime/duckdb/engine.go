@@ -21,7 +21,6 @@ import (
 // Engine is one in-memory database. Its methods may be called from several goroutines.
 type Engine struct {
 	database capi.Database
-	folder   string
 
 	mutex      sync.Mutex
 	running    []capi.Connection
@@ -39,6 +38,8 @@ func Open(folder string) (*Engine, error) {
 		"autoinstall_known_extensions": "false",
 		// The cache would hold whole Parquet files in memory, which the operating system already does.
 		"enable_external_file_cache": "false",
+		// The language bounds its own expressions and plans, and one of its operations is several of SQL's.
+		"max_expression_depth": "100000",
 		// This rewrite turns IN into a join, and a join does not keep the order of rows.
 		"disabled_optimizers": "in_clause",
 	} {
@@ -46,7 +47,7 @@ func Open(folder string) (*Engine, error) {
 			return nil, fmt.Errorf("DuckDB refused the setting %s", name)
 		}
 	}
-	engine := &Engine{folder: folder, stored: map[*plan.Stored]bool{}}
+	engine := &Engine{stored: map[*plan.Stored]bool{}}
 	var problem string
 	if capi.OpenExt(":memory:", &engine.database, config, &problem) != capi.StateSuccess {
 		return nil, fmt.Errorf("starting DuckDB: %s", problem)

@@ -60,13 +60,24 @@ func (c connection) exec(sql string) error {
 	return nil
 }
 
-func (c connection) query(sql string) ([][]result.Value, error) {
-	var rows [][]result.Value
-	err := c.stream(sql, func(batch *plan.Batch, types []expr.Type) error {
-		rows = batch.AppendRows(rows, types)
+// query gives all the rows of a small result.
+func (c connection) query(sql string) (rows [][]result.Value, err error) {
+	err = c.fetch(sql, func(batch *plan.Batch, types []expr.Type) { rows = batch.AppendRows(rows, types) })
+	return rows, err
+}
+
+// fetch computes a whole result before it reads it. Unlike stream it can run a PIVOT,
+// which DuckDB turns into several statements.
+func (c connection) fetch(sql string, each func(*plan.Batch, []expr.Type)) error {
+	var outcome capi.Result
+	defer capi.DestroyResult(&outcome)
+	if capi.Query(c.handle, sql, &outcome) != capi.StateSuccess {
+		return failure(capi.ResultError(&outcome))
+	}
+	return readResult(&outcome, func(batch *plan.Batch, types []expr.Type) error {
+		each(batch, types)
 		return nil
 	})
-	return rows, err
 }
 
 func (c connection) stream(sql string, each func(*plan.Batch, []expr.Type) error) error {
@@ -81,12 +92,16 @@ func (c connection) stream(sql string, each func(*plan.Batch, []expr.Type) error
 	if capi.ExecutePreparedStreaming(statement, &outcome) != capi.StateSuccess {
 		return failure(capi.ResultError(&outcome))
 	}
-	reader, err := newChunkReader(&outcome)
+	return readResult(&outcome, each)
+}
+
+func readResult(outcome *capi.Result, each func(*plan.Batch, []expr.Type) error) error {
+	reader, err := newChunkReader(outcome)
 	if err != nil {
 		return err
 	}
 	for {
-		chunk := capi.FetchChunk(outcome)
+		chunk := capi.FetchChunk(*outcome)
 		if chunk.Ptr == nil {
 			break
 		}
@@ -98,7 +113,7 @@ func (c connection) stream(sql string, each func(*plan.Batch, []expr.Type) error
 			return err
 		}
 	}
-	if problem := capi.ResultError(&outcome); problem != "" {
+	if problem := capi.ResultError(outcome); problem != "" {
 		return failure(problem)
 	}
 	return nil

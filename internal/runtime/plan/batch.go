@@ -104,3 +104,18 @@ func (b *Batch) AppendRows(rows [][]result.Value, types []expr.Type) [][]result.
 
 // ErrEnough, returned by the receiver of a stream of batches, ends the stream without an error.
 var ErrEnough = errors.New("enough rows")
+
+// Constant gives one cell of a vector of type t as an expression.
+func (v *Vector) Constant(row int, t expr.Type) *expr.Expr {
+	switch layout := LayoutOf(t); {
+	case v.IsMissing(row):
+		return expr.Constant(t, nil)
+	case layout == InBools:
+		return expr.Constant(t, v.Bools[row])
+	case layout == InInts:
+		return expr.Constant(t, v.Ints[row])
+	case layout == InFloats:
+		return expr.Constant(t, v.Floats[row])
+	}
+	return expr.Constant(t, v.Texts[row])
+}

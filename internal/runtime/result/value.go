@@ -1,6 +1,9 @@
 package result
 
-import "time"
+import (
+	"strconv"
+	"time"
+)
 
 // Value is one cell: nil (missing), bool, int64, float64, string, Decimal, Date,
 // Timestamp, Labelled or Formatted.
@@ -65,3 +68,26 @@ const (
 	// PValue is a probability; a tiny one is shown as a bound.
 	PValue
 )
+
+// Float gives a numeric value as a float64.
+func Float(value Value) (number float64, isNumber bool) {
+	switch value := value.(type) {
+	case int64:
+		return float64(value), true
+	case float64:
+		return value, true
+	case Decimal:
+		number, err := strconv.ParseFloat(string(value), 64)
+		return number, err == nil
+	}
+	return 0, false
+}
+
+// PercentOf gives a part's share of a whole from 0 to 100, or nil when there is no whole.
+func PercentOf(part, whole Value) Value {
+	numerator, _ := Float(part)
+	if denominator, _ := Float(whole); denominator != 0 {
+		return 100 * numerator / denominator
+	}
+	return nil
+}

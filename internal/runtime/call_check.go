@@ -1,0 +1,195 @@
+package runtime
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
+)
+
+// By gives the columns of the by prefix, or none.
+func (c *Call) By() (expr.Schema, error) {
+	data, err := c.Data()
+	if err != nil {
+		return nil, err
+	}
+	return data.Columns.Resolve(c.invocation.by)
+}
+
+// ScopeOver gives a scope with those columns and the session's saved results, and no groups.
+func (c *Call) ScopeOver(columns expr.Schema) *expr.Scope {
+	return &expr.Scope{
+		Columns: columns,
+		Saved:   c.savedResult,
+		RandomKey: func() string {
+			generator, _ := Random.Get(c, "")
+			generator.Draws++
+			Random.Set(c, "", generator)
+			return fmt.Sprintf("%d:%d", generator.Seed, generator.Draws)
+		},
+		Advise: func(advice string) {
+			if _, given := adviceGiven.Peek(c.State, advice); !given {
+				adviceGiven.Set(c, advice, true)
+				c.Warnf("%s", advice)
+			}
+		},
+	}
+}
+
+// Scope gives the scope of the active data, under the by prefix and the panel.
+func (c *Call) Scope() (*expr.Scope, error) {
+	groups, err := c.By()
+	if err != nil {
+		return nil, err
+	}
+	data := c.State.Data
+	order, err := data.Columns.Resolve(c.invocation.byOrder)
+	scope := c.ScopeOver(data.Columns)
+	scope.Groups = expr.Over{Partition: groups.Refs(), Order: order.Refs()}
+	if id, time, declared := data.PanelColumns(); declared {
+		period := time.Ref()
+		if time.Type.Domain() == expr.Temporal {
+			period = expr.Apply(expr.DaysBetween, expr.Integer, expr.Constant(expr.Date, int64(0)), period.CastTo(expr.Date))
+		}
+		scope.Panel = &expr.Over{Partition: []*expr.Expr{id.Ref()}, Order: []*expr.Expr{period.CastTo(expr.HugeInt)}}
+	}
+	return scope, err
+}
+
+// savedResult gives r(name) or e(name): a saved value, or else a carried column called so, such as e(sample).
+func (c *Call) savedResult(family string, name lang.Text) (*expr.Expr, *lang.Error) {
+	values, found := Saved.Get(c, family)
+	if value, known := values[name.Text]; known {
+		return Literal(value), nil
+	}
+	written := family + "(" + name.Text + ")"
+	if data, err := c.Data(); err == nil && data.Carried.Index(written) >= 0 {
+		return data.Carried[data.Carried.Index(written)].Ref(), nil
+	}
+	err := lang.Errorf(lang.UnknownVariable, "%s is not defined", written).At(name.Span)
+	if !found {
+		return nil, err.Hintf("r() holds the results of the last summary, and e() those of the last model")
+	}
+	return nil, err.Hintf("%s() now holds %s", family, Listed(slices.Sorted(maps.Keys(values))))
+}
+
+// Literal makes a constant of a result's value. A missing one is a missing number.
+func Literal(value result.Value) *expr.Expr {
+	switch value := value.(type) {
+	case bool:
+		return expr.Bool(value)
+	case int64:
+		return expr.Int(value)
+	case float64:
+		return expr.Real(value)
+	case string:
+		return expr.String(value)
+	case result.Decimal:
+		return expr.ExactNumber(string(value))
+	case result.Date:
+		return expr.Constant(expr.Date, int64(value))
+	case result.Timestamp:
+		return expr.Constant(map[bool]expr.Type{false: expr.Timestamp, true: expr.TimestampTZ}[value.Zoned], value.Micros)
+	}
+	return expr.Constant(expr.Double, nil)
+}
+
+// Settle computes the statistics of whole columns in expressions over a relation, and puts their
+// values in their place. "x - mean(x)" then extends the plan like any row-wise step, with no copy.
+func (c *Call) Settle(ctx context.Context, relation plan.Relation, exprs ...**expr.Expr) (err error) {
+	for _, target := range exprs {
+		if *target == nil {
+			continue
+		}
+		*target = (*target).Rewrite(func(part *expr.Expr) *expr.Expr {
+			if err == nil && part.IsOfWholeColumn() {
+				part, err = c.constantOf(ctx, relation, part)
+			}
+			return part
+		})
+	}
+	return err
+}
+
+func (c *Call) constantOf(ctx context.Context, relation plan.Relation, statistic *expr.Expr) (*expr.Expr, error) {
+	total := relation.Aggregate(nil, plan.Named{Expr: statistic.OverAllRows()})
+	held := total.Columns[0]
+	held.Type = held.Held()
+	value := statistic
+	err := c.Stream(ctx, total.Select(expr.Schema{held}), func(batch *plan.Batch) error {
+		value = batch.Vectors[0].Constant(0, held.Type)
+		return plan.ErrEnough
+	})
+	return value, err
+}
+
+// Condition checks a command's if and in, and joins them. It is nil when there is neither.
+// Under by, in counts within each group.
+func (c *Call) Condition(ctx context.Context, rows *lang.Rows) (*expr.Expr, error) {
+	scope, err := c.Scope()
+	if err != nil {
+		return nil, err
+	}
+	var condition *expr.Expr
+	if rows.If != nil {
+		if condition, err = scope.CheckCondition(rows.If); err != nil {
+			return nil, err
+		}
+	}
+	if rows.In != nil {
+		position := func(typed int64) *expr.Expr {
+			if typed > 0 {
+				return expr.Int(typed)
+			}
+			count := expr.Windowed(expr.Count, expr.Bool(true), expr.Over{Partition: scope.Groups.Partition})
+			return expr.Arithmetic(expr.Add, count, expr.Int(typed+1))
+		}
+		row := expr.RowID(scope.Groups)
+		condition = expr.All(condition,
+			expr.Relate(expr.GreaterOrEqual, row, position(rows.In.First)), expr.Relate(expr.LessOrEqual, row, position(rows.In.Last)))
+	}
+	return condition, c.Settle(ctx, c.State.Data.Relation, &condition)
+}
+
+// Selection gives the rows of the active data that a command's if and in choose.
+func (c *Call) Selection(ctx context.Context, rows *lang.Rows) (plan.Relation, error) {
+	if data, err := c.Data(); err != nil {
+		return plan.Relation{}, err
+	} else if in := rows.In; in != nil && rows.If == nil && c.invocation.by == nil && in.First > 0 && in.Last > 0 {
+		return data.Slice(in.First-1, in.Last-in.First+1), nil
+	}
+	condition, err := c.Condition(ctx, rows)
+	return c.State.Data.Where(condition), err
+}
+
+// ReportLosses counts the rows in which expressions turn values into missing ones, and says so.
+// It reads nothing when the checker has proved that none can.
+func (c *Call) ReportLosses(ctx context.Context, relation plan.Relation, exprs ...*expr.Expr) error {
+	for _, loss := range []expr.Loss{expr.Overflow, expr.UnreadNumber, expr.UnreadDate} {
+		var conditions []*expr.Expr
+		for _, e := range exprs {
+			conditions = append(conditions, e.Suffers(loss))
+		}
+		suffered := expr.Any(conditions...)
+		if suffered == nil {
+			continue
+		}
+		count, err := c.Count(ctx, relation.Where(suffered))
+		switch {
+		case err != nil:
+			return err
+		case count == 0:
+		case loss == expr.Overflow:
+			c.overflow += count
+		default:
+			noun := map[expr.Loss]string{expr.UnreadNumber: "a number", expr.UnreadDate: "a date"}[loss]
+			c.Warnf("In %s the text is not %s, and gives a missing value.", Plural(count, "row"), noun)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,24 @@
+// Package inspect holds the commands that show the data as they are.
+package inspect
+
+import (
+	"context"
+
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
+)
+
+// Family lists the commands.
+var Family = runtime.Family{
+	Title:    "Looking at the data",
+	Commands: []runtime.Command{describeCommand, countCommand, headCommand, tailCommand, listCommand, codebookCommand, misstableCommand, statusCommand},
+	Foreign:  map[string]string{"browse": "write list or head", "edit": "write replace … in N", "inspect": "write codebook"},
+}
+
+func showPreview(ctx context.Context, c *runtime.Call, relation plan.Relation, labels bool) error {
+	table, err := c.Preview(ctx, relation, labels)
+	if err == nil {
+		c.Show(table)
+	}
+	return err
+}

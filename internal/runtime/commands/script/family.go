@@ -1,0 +1,23 @@
+// Package script holds the commands that steer a script or a session, and help.
+package script
+
+import (
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+)
+
+// Family lists the commands.
+var Family = runtime.Family{
+	Title: "Scripts and settings",
+	Commands: slices.Concat(
+		[]runtime.Command{helpCommand, displayCommand, letCommand, ifCommand, foreachCommand, forvaluesCommand, runCommand, exitCommand, seedCommand},
+		settingCommands,
+	),
+	Foreign: map[string]string{
+		"local": "write let name = text, and use it as $name", "global": "write let name = text, and use it as $name",
+		"scalar": "write let name = text, and use it as $name", "do": "write run FILE", "while": "loops are foreach and forvalues",
+		"set seed": "write seed N", "set more": "output never pauses, so leave this line out", "print": "write display",
+		"clear": "use replaces the data, so there is nothing to clear", "log": "a notebook keeps its output, so there is no log to open",
+	},
+}

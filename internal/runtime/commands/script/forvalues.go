@@ -1,0 +1,60 @@
+package script
+
+import (
+	"context"
+	"iter"
+	"math"
+	"strconv"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
+)
+
+const mostLoopValues = 1_000_000
+
+var forvaluesCommand = runtime.Command{
+	Name: "forvalues", Aliases: []string{"forval"}, Script: runtime.OpensBlock,
+	Summary:  "Repeat commands for a range of numbers",
+	Manual:   "The range is FIRST/LAST, or FIRST(STEP)LAST, with both ends included. The block is written as for foreach.",
+	Examples: []string{"forvalues k = 2/3 {\n  generate age$k = age^$k\n}", "forvalues low = 20(10)40\n  count if age >= $low\nend"},
+	Declare: func(g *lang.Grammar) runtime.Run {
+		name := lang.Required(g, macroName, "the macro that holds each number")
+		g.Literal("=")
+		values := lang.Required(g, lang.Form[iter.Seq[string]]{Usage: "FIRST/LAST|FIRST(STEP)LAST", Parse: parseNumberRange}, "the numbers")
+		return func(_ context.Context, c *runtime.Call) error {
+			c.Repeat(name.Value.Text, values.Value)
+			return nil
+		}
+	},
+}
+
+func parseNumberRange(p *lang.Parser) iter.Seq[string] {
+	start := p.Offset()
+	first, step := p.Float(), 1.0
+	if p.Accept("(") {
+		step = p.Float()
+		p.Expect(")")
+	} else {
+		p.Expect("/")
+	}
+	// The margin keeps the last value of 0(0.1)0.3, which binary fractions would lose.
+	const margin, decimals = 1e-9, 12
+	count := math.Floor((p.Float()-first)/step+margin) + 1
+	if step == 0 {
+		p.Failf(p.From(start), "the step cannot be zero")
+	} else if count > mostLoopValues {
+		p.Fail(lang.Errorf(lang.LimitExceeded, "a loop may have at most %s", runtime.Plural(mostLoopValues, "value")).At(p.From(start)))
+	}
+	return func(yield func(string) bool) {
+		for i := 0.0; i < count; i++ {
+			value := first + i*step
+			if value != math.Trunc(value) {
+				value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'f', decimals, 64), 64)
+			}
+			if !yield(result.Text(value + 0)) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,76 @@
+package script
+
+import (
+	"context"
+	"math/big"
+	"regexp"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+)
+
+var ifCommand = runtime.Command{
+	Name: "if", Script: runtime.OpensBlock,
+	Summary: "Run commands only when a condition holds",
+	Manual: "The commands follow on their own lines, then optionally else (or else if) and more commands, then end. Braces work too.\n\n" +
+		"Two single words around == or != are compared as text, or as numbers if both are numbers, which suits macros. " +
+		"The words on, off, yes, no, 1 and 0 are true or false. Any other condition is an expression with a single value, as for display.",
+	Examples: []string{"let mode = quick\nif $mode == quick\n  head 1\nelse\n  list\nend", "count if urban\nif r(N) > 0\n  display \"some are urban\"\nend"},
+	Declare: func(g *lang.Grammar) runtime.Run {
+		condition := lang.Required(g, lang.Form[branchCondition]{Usage: "CONDITION", Offer: lang.OfferExpression, Parse: parseBranch}, "what must hold")
+		return func(ctx context.Context, c *runtime.Call) error {
+			if condition.Value.expression == nil {
+				c.Branch(condition.Value.holds)
+				return nil
+			}
+			value, err := evaluate(ctx, c, condition.Value.expression)
+			if _, isBoolean := value.(bool); err == nil && !isBoolean && value != nil {
+				return lang.Errorf(lang.TypeMismatch, "a condition must be true or false").At(condition.Span)
+			}
+			c.Branch(value == true)
+			return err
+		}
+	},
+}
+
+// branchCondition is an expression or, when that is nil, a comparison of words that is already decided.
+type branchCondition struct {
+	expression lang.Node
+	holds      bool
+}
+
+const comparedWord = `("(?:[^"]|"")*"|'(?:[^']|'')*'|[^\s"'()=!<>&|+*^]*)`
+
+var wordComparison = regexp.MustCompile(`^` + comparedWord + `\s*(==|!=)\s*` + comparedWord + `$`)
+
+var truthWords = map[string]bool{"on": true, "yes": true, "1": true, "off": false, "no": false, "0": false}
+
+func parseBranch(p *lang.Parser) branchCondition {
+	typed := p.Ahead().Rest().Text
+	if holds, isTruth := truthWords[strings.ToLower(typed)]; isTruth {
+		p.Rest()
+		return branchCondition{holds: holds}
+	}
+	if parts := wordComparison.FindStringSubmatch(typed); parts != nil {
+		p.Rest()
+		return branchCondition{holds: sameWord(parts[1], parts[3]) == (parts[2] == "==")}
+	}
+	return branchCondition{expression: p.Expression()}
+}
+
+var numberWord = regexp.MustCompile(expr.NumberPattern)
+
+func sameWord(a, b string) bool {
+	if numberWord.MatchString(a) && numberWord.MatchString(b) {
+		x, _, errA := big.ParseFloat(a, 10, 256, big.ToNearestEven)
+		y, _, errB := big.ParseFloat(b, 10, 256, big.ToNearestEven)
+		return errA == nil && errB == nil && x.Cmp(y) == 0
+	}
+	// papermill writes True where a script would write true.
+	if strings.EqualFold(a, "true") || strings.EqualFold(a, "false") {
+		return strings.EqualFold(a, b)
+	}
+	return lang.NewParser(a).Phrase().Text == lang.NewParser(b).Phrase().Text
+}

@@ -1,0 +1,75 @@
+package duckdb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
+)
+
+// Declared reads columns in the types that users and files see.
+func Declared(columns expr.Schema) []*expr.Expr {
+	values := columns.Refs()
+	for i := range values {
+		values[i] = values[i].CastTo(columns[i].Type)
+	}
+	return values
+}
+
+// Stream hands a relation's shown columns to each, in order and in the layouts of their declared types.
+func (e *Engine) Stream(ctx context.Context, relation plan.Relation, each func(*plan.Batch) error) error {
+	values := Declared(relation.Columns)
+	for i, column := range relation.Columns {
+		if plan.LayoutOf(column.Type) == plan.InTexts {
+			values[i] = values[i].CastTo(expr.Varchar)
+		}
+	}
+	return e.StreamSQL(ctx, SelectSQL(relation.Node, values), each)
+}
+
+// Store computes a relation, and gives one that reads the result. Its columns keep their fields.
+func (e *Engine) Store(ctx context.Context, relation plan.Relation) (plan.Relation, error) {
+	columns := slices.Concat(relation.Columns, relation.Carried)
+	stored, err := e.StoreSQL(ctx, columns, SelectSQL(relation.Node, columns.Refs()))
+	if err != nil {
+		return plan.Relation{}, err
+	}
+	relation.Node, relation.Rows = &plan.ScanStored{Table: stored}, stored.Rows
+	return relation, nil
+}
+
+// Sweep drops every stored table but those.
+func (e *Engine) Sweep(live []*plan.Stored) error {
+	e.mutex.Lock()
+	dead := maps.Clone(e.stored)
+	e.mutex.Unlock()
+	for _, stored := range live {
+		delete(dead, stored)
+	}
+	var failures []error
+	for stored := range dead {
+		failures = append(failures, e.drop(stored))
+	}
+	return errors.Join(failures...)
+}
+
+// StoredCount gives the number of stored tables.
+func (e *Engine) StoredCount() int {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	return len(e.stored)
+}
+
+// LimitMemory sets how much the engine may hold before it spills to disk.
+func (e *Engine) LimitMemory(ctx context.Context, bytes int64) error {
+	return e.Exec(ctx, fmt.Sprintf("SET GLOBAL memory_limit = '%dB'", bytes))
+}
+
+// LimitThreads sets how many threads a query may use.
+func (e *Engine) LimitThreads(ctx context.Context, threads int) error {
+	return e.Exec(ctx, fmt.Sprintf("SET GLOBAL threads = %d", threads))
+}

@@ -1,0 +1,123 @@
+package duckdb
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
+)
+
+// UserQuery is SQL that a user wrote, with the tables that it may read.
+// The SQL is one statement whose brackets balance.
+type UserQuery struct {
+	SQL string
+	// Tables have names that differ in more than case.
+	Tables map[string]plan.Relation
+}
+
+// Preview gives a query's columns and its first rows.
+func (e *Engine) Preview(ctx context.Context, query UserQuery, limit int64) (columns expr.Schema, rows [][]result.Value, err error) {
+	err = e.connect(ctx, func(conn connection) error {
+		if columns, err = conn.prepareUserQuery(query); err != nil {
+			return err
+		}
+		values := make([]string, len(columns))
+		for i, column := range columns {
+			values[i] = fmt.Sprintf("CAST(%s AS %s)", column.Field, column.Type)
+			if plan.LayoutOf(column.Type) == plan.InTexts {
+				values[i] = fmt.Sprintf("CAST(%s AS VARCHAR)", column.Field)
+			}
+		}
+		sql := fmt.Sprintf("SELECT %s FROM (\n%s\n) q(%s) LIMIT %d", strings.Join(values, ", "), query.SQL, joinFields(columns.Fields()), limit)
+		return conn.fetch(sql, func(batch *plan.Batch, _ []expr.Type) { rows = batch.AppendRows(rows, columns.Types()) })
+	})
+	return columns, rows, err
+}
+
+// StoreQuery stores a query's rows in the order in which it gives them.
+func (e *Engine) StoreQuery(ctx context.Context, query UserQuery) (plan.Relation, error) {
+	var columns expr.Schema
+	if err := e.connect(ctx, func(conn connection) (err error) {
+		columns, err = conn.prepareUserQuery(query)
+		return err
+	}); err != nil {
+		return plan.Relation{}, err
+	}
+	casts := make([]string, len(columns))
+	for i, column := range columns {
+		casts[i] = fmt.Sprintf("CAST(%s AS %s)", column.Field, column.Type)
+	}
+	sql := fmt.Sprintf("SELECT %s FROM (\n%s\n) q(%s)", strings.Join(casts, ", "), query.SQL, joinFields(columns.Fields()))
+	stored, err := e.create(ctx, columns, func(conn connection, table string) error {
+		if _, err := conn.createViews(query.Tables); err != nil {
+			return err
+		}
+		return conn.exec(createAs(table, columns, sql))
+	})
+	if err != nil {
+		return plan.Relation{}, err
+	}
+	return plan.FromStored(stored, columns), nil
+}
+
+// prepareUserQuery makes the query's tables visible on this connection, and gives its columns.
+func (c connection) prepareUserQuery(query UserQuery) (expr.Schema, error) {
+	trueNames, err := c.createViews(query.Tables)
+	if err != nil {
+		return nil, err
+	}
+	// Within brackets the parser takes nothing but a query, so no statement can write.
+	columns, err := c.describe("(\n" + query.SQL + "\n)")
+	if err != nil {
+		return nil, err
+	}
+	taken := map[string]bool{}
+	for i := range columns {
+		name := cmp.Or(trueNames[columns[i].Name], columns[i].Name)
+		for unique, suffix := name, 1; ; unique, suffix = fmt.Sprintf("%s_%d", name, suffix), suffix+1 {
+			if !taken[unique] {
+				columns[i].Name, columns[i].Type, taken[unique] = unique, usableType(columns[i].Type), true
+				break
+			}
+		}
+	}
+	return columns, nil
+}
+
+// createViews shows tables under the users' names. SQL cannot tell age from Age, so such
+// columns get stand-in names, which the result maps back.
+func (c connection) createViews(tables map[string]plan.Relation) (trueNames map[string]string, err error) {
+	trueNames = map[string]string{}
+	for table, relation := range tables {
+		names := relation.Columns.Names()
+		for _, i := range CaseTwins(names) {
+			standIn := fmt.Sprintf("%s (%s)", names[i], relation.Columns[i].Field)
+			trueNames[standIn], names[i] = names[i], standIn
+		}
+		view := fmt.Sprintf(`CREATE TEMP VIEW "%s" AS %s`, strings.ReplaceAll(table, `"`, `""`), SelectSQL(relation.Node, Declared(relation.Columns), names...))
+		if err := c.exec(view); err != nil {
+			return nil, lang.Errorf(lang.ExecutionError, "cannot show %s to SQL: %w", table, err)
+		}
+	}
+	return trueNames, nil
+}
+
+// CaseTwins gives the positions of the names that differ from another only by case.
+func CaseTwins(names []string) []int {
+	count := map[string]int{}
+	for _, name := range names {
+		count[strings.ToLower(name)]++
+	}
+	var twins []int
+	for i, name := range names {
+		if count[strings.ToLower(name)] > 1 {
+			twins = append(twins, i)
+		}
+	}
+	return twins
+}

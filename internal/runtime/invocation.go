@@ -1,0 +1,162 @@
+package runtime
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+)
+
+// invocation is one statement, parsed.
+type invocation struct {
+	command *Command
+	grammar *lang.Grammar
+	run     Run
+	saving  *lang.Arg[savingOption]
+	prefixes
+	// word is the command's name as typed, for a statement that names no known command.
+	word string
+	// implied is true for "name = value".
+	implied bool
+}
+
+type prefixes struct {
+	by, byOrder lang.VarList
+	quiet       bool
+}
+
+func (c *Command) instantiate() *invocation {
+	call := &invocation{command: c, grammar: &lang.Grammar{}, saving: &lang.Arg[savingOption]{}}
+	call.run = c.Declare(call.grammar)
+	if c.Tables {
+		call.saving = lang.Option(call.grammar, "saving", savingForm,
+			"also write the table to a .html, .tex, .md, .csv or .xlsx file; overwriting the last two takes saving(FILE, replace)")
+	}
+	return call
+}
+
+func (i *invocation) name() string {
+	if i.command != nil {
+		return i.command.Name
+	}
+	return i.word
+}
+
+// parse reads a statement. Even with an error it gives an invocation, which has a name.
+func (c *Catalog) parse(text string) (*invocation, error) {
+	p := lang.NewParser(text)
+	call := c.parseHead(p)
+	if p.Err() != nil {
+		return call, p.Err()
+	}
+	err := call.grammar.Parse(p)
+	if mistake, isOurs := errors.AsType[*lang.Error](err); isOurs && mistake.Kind == lang.SyntaxError && mistake.Hint == "" {
+		err = mistake.Hintf("the syntax is: %s", call.command.Usage())
+	}
+	return call, err
+}
+
+// parseHead reads the prefixes and the command's name.
+func (c *Catalog) parseHead(p *lang.Parser) *invocation {
+	var before prefixes
+	for !seesAssignment(p) {
+		if p.Accept("quietly") || p.Accept("qui") {
+			p.Accept(":")
+			before.quiet = true
+		} else if before.by == nil && (p.Accept("by") || p.Accept("bysort") || p.Accept("bys")) {
+			before.parseBy(p)
+		} else {
+			break
+		}
+	}
+	first, implied := p.Peek(), seesAssignment(p) && c.assignment != nil
+	command := c.assignment
+	if !implied {
+		command = c.parseName(p)
+	}
+	if command == nil {
+		return &invocation{word: strings.ToLower(first.Text)}
+	}
+	call := command.instantiate()
+	call.prefixes, call.implied = before, implied
+	if before.by != nil && !command.By {
+		p.Fail(lang.Errorf(lang.SyntaxError, "%s cannot follow by", command.Name).At(first.Span).Hintf("the syntax is: %s", command.Usage()))
+	}
+	return call
+}
+
+func seesAssignment(p *lang.Parser) bool {
+	ahead := p.Ahead()
+	return ahead.Next().Kind == lang.Word && ahead.Sees("=")
+}
+
+func (b *prefixes) parseBy(p *lang.Parser) {
+	b.by = p.VarList()
+	if p.Accept("(") {
+		b.byOrder = p.VarList()
+		p.Expect(")")
+	}
+	if p.Accept(",") {
+		p.Expect("sort")
+	}
+	p.Expect(":")
+}
+
+func (c *Catalog) parseName(p *lang.Parser) *Command {
+	first := p.Peek()
+	if first.Kind != lang.Word {
+		p.Expected("a command")
+		return nil
+	}
+	p.Next()
+	// "use data.csv" must not be scanned as tokens, so the second word is read on a copy.
+	second := p.Ahead().Next()
+	pair := first.Text + " " + second.Text
+	if command := c.Find(pair); command != nil && second.Kind == lang.Word {
+		p.Next()
+		return command
+	}
+	if command := c.Find(first.Text); command != nil {
+		return command
+	}
+	err := lang.Errorf(lang.SyntaxError, "there is no command %s", first.Text).At(first.Span)
+	if advice := c.Advice(pair); advice != "" {
+		p.Fail(lang.Errorf(lang.SyntaxError, "there is no command %s", pair).At(first.Span.To(second.Span)).Hintf("%s", advice))
+	} else if seconds := c.Subcommands(first.Text); seconds != nil {
+		p.Failf(first.Span, "%s must be followed by one of %s", first.Text, strings.Join(seconds, ", "))
+	} else if advice := c.Advice(first.Text); advice != "" {
+		p.Fail(err.Hintf("%s", advice))
+	} else {
+		p.Fail(err.Hintf("help lists the commands").Suggest(first.Text, append(c.Names(), Prefixes()...)))
+	}
+	return nil
+}
+
+// Expectation says what could come next in a statement that is being typed.
+type Expectation struct {
+	// Command is nil until the statement has named one.
+	Command *Command
+	// Slots could take the next word. A command's name is a slot that offers lang.OfferStatement.
+	Slots []lang.Slot
+}
+
+// Expect reads a statement that stops just before the word being typed.
+func (c *Catalog) Expect(text string) Expectation {
+	p := lang.NewParser(text)
+	call := c.parseHead(p)
+	var slots []lang.Slot
+	if typed := strings.Fields(text); len(typed) > 0 && strings.EqualFold(typed[len(typed)-1], call.name()) {
+		if seconds := c.Subcommands(call.name()); seconds != nil {
+			slots = append(slots, lang.Slot{Offer: lang.OfferChoices, Choices: seconds, Start: len(text)})
+		}
+	}
+	switch {
+	case call.command != nil:
+		return Expectation{call.command, append(slots, call.grammar.Expected(p)...)}
+	case call.word != "":
+		return Expectation{Slots: slots}
+	case c.parseHead(lang.NewParser(text+" x")).word == "x":
+		return Expectation{Slots: []lang.Slot{{Offer: lang.OfferStatement, Start: len(text)}}}
+	}
+	return Expectation{Slots: []lang.Slot{{Offer: lang.OfferVariables, Start: len(text)}}}
+}

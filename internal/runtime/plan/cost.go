@@ -1,0 +1,43 @@
+package plan
+
+import "github.com/tabdat/tabdat-jupyter/internal/lang/expr"
+
+// deepestPlan is how many steps may stand on a source before the result is stored. Each query
+// plans and runs all the steps that it needs, so without a bound n commands would take n² time.
+const deepestPlan = 100
+
+// NeedsStoring reports whether a plan's result should be stored, and not computed again for
+// each command: it sorts, groups or joins, draws random numbers, or has grown deep.
+func NeedsStoring(root Node) bool { return depth(root) > deepestPlan }
+
+func depth(node Node) int {
+	const costly = deepestPlan + 1
+	switch node := node.(type) {
+	case *Sort, *Aggregate, *Join:
+		return costly
+	case *Window:
+		if !node.Streams() {
+			return costly
+		}
+	case *Derive:
+		for _, output := range node.Outputs {
+			if drawsRandom(output.Expr) {
+				return costly
+			}
+		}
+	case *Filter:
+		if drawsRandom(node.Condition) {
+			return costly
+		}
+	}
+	deepest := 0
+	for _, input := range node.Inputs() {
+		deepest = max(deepest, depth(input)+1)
+	}
+	return deepest
+}
+
+func drawsRandom(e *expr.Expr) (draws bool) {
+	e.Walk(func(part *expr.Expr) { draws = draws || part.Op == expr.Uniform })
+	return draws
+}

@@ -1,0 +1,87 @@
+package runtime
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
+)
+
+// Slot is a family of named values in the State, beside the data: named tables, macros, stored
+// estimates and so on. Whatever lives in a Slot is covered by atomic failure, by re-runs and by
+// history, which learns from Get what a command depended on. A value never changes once set.
+type Slot[T any] string
+
+type slotKey struct{ family, name string }
+
+type entry struct {
+	value any
+	step  *step
+}
+
+// The slots that the runtime itself reads.
+const (
+	// Tables holds the named tables.
+	Tables Slot[*Dataset] = "table"
+	// Macros holds the macros' text.
+	Macros Slot[string] = "macro"
+	// Saved holds the results of the last summary under "r", and of the last model under "e".
+	Saved Slot[map[string]result.Value] = "saved"
+	// Random holds the random number generator, under the empty name.
+	Random Slot[Generator] = "random"
+
+	adviceGiven Slot[bool] = "advice"
+	filesSaved  Slot[bool] = "saved file"
+)
+
+// Generator counts the random functions that have been used since the seed was set.
+type Generator struct{ Seed, Draws int64 }
+
+// Peek gives a value without making the command's history depend on it.
+func (s Slot[T]) Peek(state State, name string) (value T, found bool) {
+	if entry := state.entries[slotKey{string(s), name}]; entry != nil {
+		value, found = entry.value.(T)
+	}
+	return value, found
+}
+
+// Get gives a value that the command's result depends on.
+func (s Slot[T]) Get(c *Call, name string) (T, bool) {
+	if entry := c.State.entries[slotKey{string(s), name}]; entry != nil && entry.step != c.step {
+		c.step.needs = append(c.step.needs, entry.step)
+	}
+	return s.Peek(c.State, name)
+}
+
+// Set gives a name a value.
+func (s Slot[T]) Set(c *Call, name string, value T) {
+	c.State = c.State.withEntry(slotKey{string(s), name}, &entry{value, c.step})
+}
+
+// Delete removes a name.
+func (s Slot[T]) Delete(c *Call, name string) {
+	c.State = c.State.withEntry(slotKey{string(s), name}, nil)
+}
+
+// Names lists the slot's names in alphabetical order.
+func (s Slot[T]) Names(state State) []string {
+	var names []string
+	for key := range state.entries {
+		if key.family == string(s) {
+			names = append(names, key.name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// withEntry sets a key, or removes it when the entry is nil.
+func (s State) withEntry(key slotKey, value *entry) State {
+	entries := make(map[slotKey]*entry, len(s.entries)+1)
+	maps.Copy(entries, s.entries)
+	if entries[key] = value; value == nil {
+		delete(entries, key)
+	}
+	s.entries = entries
+	return s
+}
