@@ -26,11 +26,7 @@ func (l VarList) Where() Span {
 func (p *Parser) VarList() VarList {
 	var list VarList
 	for p.SeesVarItem() {
-		item := p.VarItem()
-		if !item.Pattern && p.Accept("-") {
-			item.Through = p.Name("the last variable of the range")
-		}
-		list = append(list, item)
+		list = append(list, p.VarRange())
 		if p.inBrackets {
 			p.Accept(",")
 		}
@@ -39,6 +35,15 @@ func (p *Parser) VarList() VarList {
 		p.Expected("a variable")
 	}
 	return list
+}
+
+// VarRange reads one name, pattern or range.
+func (p *Parser) VarRange() VarItem {
+	item := p.VarItem()
+	if !item.Pattern && p.Accept("-") {
+		item.Through = p.Name("the last variable of the range")
+	}
+	return item
 }
 
 // SeesVarItem reports whether a variable or a pattern comes next.

@@ -167,6 +167,13 @@ func (c *Call) Selection(ctx context.Context, rows *lang.Rows) (plan.Relation, e
 	return c.State.Data.Where(condition), err
 }
 
+// ReportOverflow says that exact arithmetic overflowed in each row of a relation.
+func (c *Call) ReportOverflow(ctx context.Context, overflowed plan.Relation) error {
+	count, err := c.Count(ctx, overflowed)
+	c.overflow += count
+	return err
+}
+
 // ReportLosses counts the rows in which expressions turn values into missing ones, and says so.
 // It reads nothing when the checker has proved that none can.
 func (c *Call) ReportLosses(ctx context.Context, relation plan.Relation, exprs ...*expr.Expr) error {

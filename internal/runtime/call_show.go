@@ -82,10 +82,22 @@ func KeyColumns(columns expr.Schema) []result.Column {
 }
 
 // ApplyLabels gives the first cells of each row, which belong to those columns, their value labels.
+// Where codes share a label, each is shown beside it.
 func ApplyLabels(columns expr.Schema, rows [][]result.Value) {
 	for i, column := range columns {
+		if column.Values == nil {
+			continue
+		}
+		uses := map[string]int{}
+		for _, label := range column.Values.Texts {
+			uses[label]++
+		}
 		for _, row := range rows {
 			row[i] = Labelled(column, row[i])
+			if labelled, isLabelled := row[i].(result.Labelled); isLabelled && uses[labelled.Label] > 1 {
+				labelled.Label += " (" + result.Text(labelled.Code) + ")"
+				row[i] = labelled
+			}
 		}
 	}
 }

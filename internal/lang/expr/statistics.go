@@ -18,6 +18,11 @@ func CountWhere(condition *Expr) *Expr { return Statistic(Count, Bool(true).Only
 // QuantileOf makes the quantile of a number at share p, by Stata's definition.
 func QuantileOf(x *Expr, p float64) *Expr { return quantile(x, p, nil) }
 
+// ValueAtLeast makes the value of x, missing or not, in the row of a group where position is least.
+func ValueAtLeast(x, position *Expr) *Expr {
+	return Apply(AtLeastOf, x.Type, x, position).as(x.declared, x.bounds)
+}
+
 // Windowed makes a Statistic, or a RunningSum, for each row from the rows that over gives it.
 func Windowed(op Op, x *Expr, over Over) *Expr { return statistic(op, x, &over) }
 

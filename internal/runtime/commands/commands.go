@@ -7,6 +7,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/files"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/inspect"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/script"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/summaries"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/tables"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/variables"
 )
@@ -17,6 +18,8 @@ func Catalog() *runtime.Catalog {
 		files.Family,
 
 		inspect.Family,
+
+		summaries.Family,
 
 		variables.Family,
 

@@ -202,4 +202,3 @@ func isDay(year, month, day int) bool {
 func (m *moment) sinceEpoch() int64 {
 	return time.Date(m.year, time.Month(m.month), m.day, 0, 0, 0, 0, time.UTC).UnixMicro() + m.micros
 }
-

@@ -1,0 +1,130 @@
+package summaries
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
+)
+
+var collapseCommand = runtime.Command{
+	Name:    "collapse",
+	Summary: "Replace the data with a row of statistics for each group",
+	Manual: "collapse mean a b names its results mean_a and mean_b. With statistics in brackets, as in collapse (mean) a (median) m=b, " +
+		"each result keeps its variable's name or takes the one before =. The statistics are " + statisticNames + "; the mean is the default.\n\n" +
+		"The groups come in order, with missing last. Without by(), one row is left.",
+	Examples: []string{"collapse mean income hours, by(region)", "collapse (mean) income (median) middle=income (count) shops=id, by(urban)"},
+	Declare: func(g *lang.Grammar) runtime.Run {
+		items := lang.Required(g, lang.Form[[]collapsed]{Usage: "STAT VARS|(STAT) [NEW=]VAR …", Offer: lang.OfferVariables, Parse: parseCollapsed}, "what to compute")
+		clauses, by := declareSample(g), lang.Option(g, "by", lang.Variables, "the groups")
+		return func(ctx context.Context, c *runtime.Call) error {
+			groups, err := groupsOf(c, by.Value)
+			if err != nil {
+				return err
+			}
+			targets, err := resolveCollapsed(c.State.Data.Columns, groups, items.Value)
+			if err != nil {
+				return err
+			}
+			s, err := clauses.of(ctx, c)
+			if err != nil {
+				return err
+			}
+			return collapse(ctx, c, s, groups, targets)
+		}
+	},
+}
+
+// collapsed is variables, as typed, with their statistic.
+type collapsed struct {
+	statistic statistic
+	variables lang.VarList
+	// name is the result's own name, if it has one, and prefix what otherwise goes before the variable's.
+	name   lang.Text
+	prefix string
+}
+
+func parseCollapsed(p *lang.Parser) (items []collapsed) {
+	ahead := p.Ahead()
+	if first := ahead.Next(); ahead.SeesVarItem() && slices.ContainsFunc(statistics, func(s statistic) bool { return first.Is(s.name) }) {
+		statistic := statisticForm.Parse(p)
+		return []collapsed{{statistic: statistic, variables: p.VarList(), prefix: statistic.name + "_"}}
+	}
+	for current := mean; len(items) == 0 || !p.AtBoundary(); {
+		if p.Accept("(") {
+			current = statisticForm.Parse(p)
+			p.Expect(")")
+		}
+		item := collapsed{statistic: current}
+		if ahead := p.Ahead(); ahead.Next().IsName() && ahead.Sees("=") {
+			item.name = p.NewName()
+			p.Next()
+			item.variables = lang.VarList{{Name: lang.Variable.Parse(p)}}
+		} else {
+			item.variables = lang.VarList{p.VarRange()}
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+type collapseTarget struct {
+	name      string
+	source    expr.Column
+	statistic statistic
+}
+
+func resolveCollapsed(columns, groups expr.Schema, items []collapsed) (targets []collapseTarget, err error) {
+	taken := map[string]bool{}
+	for _, group := range groups {
+		taken[group.Name] = true
+	}
+	for _, item := range items {
+		variables, err := columns.Resolve(item.variables)
+		if err := cmp.Or(err, item.statistic.admit(variables, item.variables.Where())); err != nil {
+			return nil, err
+		}
+		for _, variable := range variables {
+			name := cmp.Or(item.name.Text, item.prefix+variable.Name)
+			if taken[name] {
+				return nil, lang.Errorf(lang.TargetExists, "two variables would be named %s", lang.QuoteName(name)).At(item.variables.Where()).
+					Hintf("name the result, as in (%s) other=%s", item.statistic.name, lang.QuoteName(variable.Name))
+			}
+			taken[name], targets = true, append(targets, collapseTarget{name, variable, item.statistic})
+		}
+	}
+	return targets, nil
+}
+
+func collapse(ctx context.Context, c *runtime.Call, s sample, groups expr.Schema, targets []collapseTarget) error {
+	var values []plan.Named
+	var overflows []*expr.Expr
+	for _, target := range targets {
+		value := target.statistic.of(s.measure(target.source, groups))
+		values, overflows = append(values, plan.Named{Name: target.name, Expr: value}), append(overflows, value.Suffers(expr.Overflow))
+	}
+	if overflowed := expr.Any(overflows...); overflowed != nil {
+		flagged := s.Aggregate(groups, plan.Named{Expr: overflowed})
+		if err := c.ReportOverflow(ctx, flagged.Where(flagged.Columns[len(groups)].Ref())); err != nil {
+			return err
+		}
+	}
+	grouped := s.Group(groups, values...)
+	for i, target := range targets {
+		if column := &grouped.Columns[len(groups)+i]; target.statistic.picksValue() {
+			column.Values = target.source.Values
+		}
+	}
+	if err := c.ReplaceRows(ctx, grouped); err != nil {
+		return err
+	}
+	c.Notef("Collapsed to %s.", runtime.Shape(c.State.Data.Relation))
+	for _, note := range s.notes {
+		c.Asidef("%s", note)
+	}
+	return nil
+}

@@ -1,0 +1,15 @@
+// Package summaries holds the commands that reduce rows to counts and statistics.
+package summaries
+
+import "github.com/tabdat/tabdat-jupyter/internal/runtime"
+
+// Family lists the commands.
+var Family = runtime.Family{
+	Title:    "Summaries",
+	Commands: []runtime.Command{summarizeCommand, tabulateCommand, tabstatCommand, correlateCommand, table1Command, collapseCommand},
+	Foreign: map[string]string{
+		"table": "write tabulate, rows(a) columns(b) values(x) stat(mean)", "tab1": "write tabulate in a foreach loop",
+		"pwcorr": "write correlate VARS, pairwise", "contract": "write collapse (count) n=VAR, by(VARS)",
+		"dtable": "write table1 VARS, by(GROUP)", "levelsof": "write tabulate VAR", "centile": "write tabstat VARS, stats(p25 p50 p75)",
+	},
+}

@@ -1,0 +1,72 @@
+package summaries
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
+)
+
+// sample is the rows that a summary covers. It shows all the variables of the data.
+type sample struct {
+	plan.Relation
+	// weight is positive in every row, or nil.
+	weight *expr.Expr
+	// notes say how the rows are weighted.
+	notes []string
+}
+
+// sampleClauses are if, in and the weight.
+type sampleClauses struct {
+	rows   *lang.Rows
+	weight *lang.Arg[lang.Text]
+}
+
+func declareSample(g *lang.Grammar) sampleClauses { return sampleClauses{g.Rows(), g.Weight()} }
+
+// of chooses the rows. Those whose weight is missing or zero are left out.
+func (clauses sampleClauses) of(ctx context.Context, c *runtime.Call) (sample, error) {
+	relation, err := c.Selection(ctx, clauses.rows)
+	if err != nil || !clauses.weight.Given {
+		return sample{Relation: relation}, err
+	}
+	column, err := relation.Columns.Find(clauses.weight.Value)
+	if err == nil {
+		err = expr.Schema{column}.Require("a weight", clauses.weight.Span, expr.Numeric)
+	}
+	if err != nil {
+		return sample{}, err
+	}
+	real, name := column.Ref().CastTo(expr.Double), lang.QuoteName(column.Name)
+	unusable := expr.Any(expr.Relate(expr.Less, real, expr.Real(0)), expr.Relate(expr.Greater, real, expr.Real(math.MaxFloat64)))
+	counts, err := c.Counts(ctx, relation, expr.CountWhere(unusable), expr.CountWhere(real.Missing()))
+	if err != nil {
+		return sample{}, err
+	}
+	if counts[0] > 0 {
+		return sample{}, lang.Errorf(lang.ExecutionError, "the weight %s is negative or not finite in %s", name, runtime.Plural(counts[0], "row")).
+			At(clauses.weight.Span).Hintf("mend those weights, or leave their rows out with if")
+	}
+	notes := []string{fmt.Sprintf("Each row counts %s times.", name)}
+	if counts[1] > 0 {
+		notes = append(notes, fmt.Sprintf("Left out for a missing weight: %s.", runtime.Plural(counts[1], "row")))
+	}
+	return sample{relation.Where(expr.Relate(expr.Greater, real, expr.Real(0))), column.Ref(), notes}, nil
+}
+
+// frequency counts a group's rows.
+func (s sample) frequency() *expr.Expr {
+	if s.weight == nil {
+		return expr.RowCount()
+	}
+	return measure{expr.Bool(true), s.weight, nil}.count()
+}
+
+// measure gives a variable whose statistics will be taken within those groups.
+func (s sample) measure(column expr.Column, groups expr.Schema) measure {
+	return measure{column.Ref(), s.weight, groups.Refs()}
+}
