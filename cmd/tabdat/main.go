@@ -1,45 +1,91 @@
-// Command tabdat runs TabDat commands.
+// Command tabdat is the TabDat kernel for Jupyter, its installer, and a runner of scripts.
 package main
 
 import (
-	"context"
+	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 
-	"github.com/tabdat/tabdat-jupyter/internal/kernelspec"
-	"github.com/tabdat/tabdat-jupyter/internal/render"
-	"github.com/tabdat/tabdat-jupyter/internal/runtime"
-	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands"
-	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
+	"github.com/tabdat/tabdat-jupyter/internal/terminal"
 )
 
-func main() { os.Exit(run()) }
+const version = "0.1.0"
 
-func run() (code int) {
-	var cells []string
-	flag.Func("c", "a command", func(text string) error { cells = append(cells, text); return nil })
-	asJSON, keepGoing := flag.Bool("json", false, "print JSON"), flag.Bool("keep-going", false, "go on after an error")
-	flag.Parse()
-	session, err := runtime.NewSession(commands.Catalog(), runtime.Host{Save: render.Save, Python: kernelspec.Python})
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		return 1
+const usage = `TabDat is a language for tables, in Jupyter and in scripts.
+
+Usage:
+  tabdat [OPTIONS] SCRIPT.td ...      run scripts
+  tabdat [OPTIONS] -c COMMAND ...     run commands; -c help lists them
+  tabdat install [PLACE]              register the kernel with Jupyter
+  tabdat uninstall [PLACE]            remove it
+  tabdat kernel -f CONNECTION_FILE    serve a Jupyter client; takes --config too
+
+Options:
+  -c COMMAND       run a command; may be repeated, and mixed with scripts
+  -f SCRIPT        run a script
+  --json           print one line of JSON for each command
+  --keep-going     go on after a command fails
+  --config FILE    read settings from FILE in place of ./.tabdat.toml
+  --version        print the version
+  -h, --help       print this text
+
+Places:
+  --user           for this user, in every Jupyter (the default)
+  --sys-prefix     in the active Python environment
+  --prefix DIR     in the environment at DIR
+
+The exit status is 0, or 1 when a command failed, or 2 for wrong usage.
+`
+
+// usageError is a mistake in the program's own arguments.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+func usageErrorf(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func main() {
+	switch err := dispatch(os.Args[1:]); {
+	case err == nil:
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Print(usage)
+	case errors.As(err, &usageError{}):
+		fmt.Fprintf(os.Stderr, "tabdat: %v\nSee tabdat --help.\n", err)
+		os.Exit(2)
+	case errors.Is(err, terminal.ErrFailed):
+		os.Exit(1)
+	default:
+		fmt.Fprintln(os.Stderr, "tabdat:", err)
+		os.Exit(1)
 	}
-	defer func() { _ = session.Close() }()
-	for _, text := range cells {
-		status := session.Run(context.Background(), runtime.Cell{Text: text, KeepGoing: *keepGoing}, runtime.Listener{Outcome: func(outcome result.Outcome) {
-			if *asJSON {
-				fmt.Printf("%s\n", render.JSON(outcome))
-			} else {
-				fmt.Println(render.OutcomeText(outcome))
-			}
-		}})
-		if status.Failed {
-			if code = 1; !*keepGoing {
-				break
-			}
+}
+
+func dispatch(args []string) error {
+	subcommands := map[string]func([]string) error{"install": install, "uninstall": uninstall, "kernel": serveKernel}
+	if len(args) > 0 && subcommands[args[0]] != nil {
+		return subcommands[args[0]](args[1:])
+	}
+	return runScripts(args)
+}
+
+// parse reads flags wherever they stand, and hands each other argument to operand, if there is one.
+func parse(flags *flag.FlagSet, args []string, operand func(string) error) error {
+	flags.SetOutput(io.Discard)
+	for {
+		if err := flags.Parse(args); err != nil {
+			return usageError{err}
 		}
+		if flags.NArg() == 0 {
+			return nil
+		}
+		if operand == nil {
+			return usageErrorf("unexpected argument %s", flags.Arg(0))
+		}
+		if err := operand(flags.Arg(0)); err != nil {
+			return err
+		}
+		args = flags.Args()[1:]
 	}
-	return code
 }

@@ -18,6 +18,7 @@ type executeContent struct {
 	Silent          bool              `json:"silent"`
 	StoreHistory    bool              `json:"store_history"`
 	StopOnError     bool              `json:"stop_on_error"`
+	AllowStdin      bool              `json:"allow_stdin"`
 	UserExpressions map[string]string `json:"user_expressions"`
 }
 
@@ -35,7 +36,8 @@ func (s *Server) execute(ctx context.Context, r request) object {
 	out.publish("execute_input", object{"code": content.Code, "execution_count": s.count})
 	if failure == nil {
 		_, failure = guarded(func() (any, *Error) {
-			return nil, s.interpreter.Execute(ctx, Cell{Code: content.Code, ID: r.cellID()}, out)
+			id := r.cellID()
+			return nil, s.interpreter.Execute(ctx, Cell{Code: content.Code, ID: id, Console: content.AllowStdin && id == ""}, out)
 		})
 	}
 	if failure == nil {

@@ -42,6 +42,8 @@ type Cell struct {
 	Code string
 	// ID names the notebook cell. It is empty when the client has no cells or does not say.
 	ID string
+	// Console is true when a person sent the code from a client that has no cells.
+	Console bool
 }
 
 // Bundle holds one thing in several formats, by MIME type. A []byte is sent as base64.

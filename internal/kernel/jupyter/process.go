@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime/pprof"
 	"strconv"
 	"syscall"
 	"time"
@@ -14,11 +15,12 @@ const parentPoll = 500 * time.Millisecond
 
 // ServeProcess is Serve for a process that a Jupyter client has started: SIGINT interrupts,
 // and the kernel ends on SIGTERM, on SIGHUP, and with the process named by JPY_PARENT_PID.
+// SIGUSR1 logs what every goroutine is doing, for the report of a stuck kernel.
 func (s *Server) ServeProcess(interpreter Interpreter) {
 	signals := make(chan os.Signal, 1)
 	// Never undone: a signal that comes after Serve must not cut the caller's clean-up short.
 	// SIGPIPE is taken so that logging to a dead parent's pipe does not either.
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE, syscall.SIGUSR1)
 	go s.watchProcess(signals, parentGone())
 	s.Serve(context.Background(), interpreter)
 }
@@ -34,6 +36,8 @@ func (s *Server) watchProcess(signals <-chan os.Signal, orphaned func() bool) {
 				s.Interrupt()
 			case syscall.SIGTERM, syscall.SIGHUP:
 				s.stop()
+			case syscall.SIGUSR1:
+				_ = pprof.Lookup("goroutine").WriteTo(os.Stderr, 1)
 			}
 		case <-poll.C:
 			if orphaned() {

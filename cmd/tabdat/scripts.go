@@ -1,0 +1,82 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+
+	"github.com/tabdat/tabdat-jupyter/internal/config"
+	"github.com/tabdat/tabdat-jupyter/internal/kernelspec"
+	"github.com/tabdat/tabdat-jupyter/internal/render"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/script"
+	"github.com/tabdat/tabdat-jupyter/internal/terminal"
+)
+
+func runScripts(args []string) error {
+	var flags flag.FlagSet
+	var cells []runtime.Cell
+	addScript := func(path string) error {
+		if path == "" {
+			return usageErrorf("a script's name is empty")
+		}
+		cells = append(cells, runtime.Cell{File: path})
+		return nil
+	}
+	flags.Func("f", "", addScript)
+	flags.Func("c", "", func(text string) error {
+		cells = append(cells, runtime.Cell{Text: text})
+		return nil
+	})
+	runner := terminal.Runner{Out: os.Stdout, Errors: os.Stderr}
+	flags.BoolVar(&runner.JSON, "json", false, "")
+	flags.BoolVar(&runner.KeepGoing, "keep-going", false, "")
+	configPath, showVersion := flags.String("config", "", ""), flags.Bool("version", false, "")
+	switch err := parse(&flags, args, addScript); {
+	case err != nil:
+		return err
+	case *showVersion:
+		fmt.Println("tabdat", version)
+		return nil
+	case cells == nil:
+		return usageErrorf("give a script or -c COMMAND; to work interactively, run jupyter console --kernel %s", kernelspec.Name)
+	}
+	if err := readScripts(cells); err != nil {
+		return err
+	}
+	return terminal.UntilSignalled(func(ctx context.Context) error {
+		session, err := openSession(runtime.Host{Open: terminal.Viewer()}, *configPath)
+		if err != nil {
+			return err
+		}
+		err = runner.Run(ctx, session, cells)
+		return errors.Join(err, session.Close())
+	})
+}
+
+// readScripts reads every script before any runs, so that a mistyped name costs no work.
+func readScripts(cells []runtime.Cell) (err error) {
+	for i := range cells {
+		if cells[i].File != "" {
+			if cells[i].Text, err = script.ReadScript(cells[i].File); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func openSession(host runtime.Host, configPath string) (*runtime.Session, error) {
+	host.Save, host.Python = render.Save, kernelspec.Python
+	session, err := runtime.NewSession(commands.Catalog(), host)
+	if err != nil {
+		return nil, err
+	}
+	if err := config.Apply(session, configPath); err != nil {
+		return nil, errors.Join(err, session.Close())
+	}
+	return session, nil
+}

@@ -1,0 +1,131 @@
+// Package kernel presents a runtime.Session as a Jupyter interpreter: it runs cells, turns
+// their results into displays, and answers completion and inspection from the declarations.
+package kernel
+
+import (
+	"context"
+
+	"github.com/tabdat/tabdat-jupyter/internal/kernel/jupyter"
+	"github.com/tabdat/tabdat-jupyter/internal/kernelspec"
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/render"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
+)
+
+// Kernel is a jupyter.Interpreter.
+type Kernel struct {
+	version string
+	open    func() (*runtime.Session, error)
+	// tried is closed once the first attempt to open a session has ended.
+	tried  chan struct{}
+	opened *runtime.Session
+}
+
+// Start gives a kernel at once, and opens its session while the client connects.
+func Start(version string, open func() (*runtime.Session, error)) *Kernel {
+	k := &Kernel{version: version, open: open, tried: make(chan struct{})}
+	go func() {
+		defer close(k.tried)
+		k.opened, _ = open()
+	}()
+	return k
+}
+
+// session tries again if opening failed. A kernel that died of a bad settings file would leave
+// the cause in a server's log; this way a cell shows it, and mending it needs no restart.
+func (k *Kernel) session() (*runtime.Session, *jupyter.Error) {
+	if <-k.tried; k.opened == nil {
+		var err error
+		if k.opened, err = k.open(); err != nil {
+			return nil, jupyterError(&result.Failure{Type: string(lang.FileError), Message: err.Error()})
+		}
+	}
+	return k.opened, nil
+}
+
+// Close ends the session.
+func (k *Kernel) Close() error {
+	if <-k.tried; k.opened == nil {
+		return nil
+	}
+	return k.opened.Close()
+}
+
+// Info describes the kernel.
+func (k *Kernel) Info() jupyter.Info {
+	return jupyter.Info{
+		Implementation: kernelspec.Name, Version: k.version,
+		Banner: "TabDat " + k.version + ". Type help for the commands, and Ctrl-D to leave.",
+		Language: jupyter.Language{
+			Name: kernelspec.Name, Version: k.version, MIMEType: "text/x-tabdat", FileExtension: ".td",
+			// Exports are highlighted by Pygments, and Stata's is the nearest of its lexers.
+			PygmentsLexer: "stata", CodeMirrorMode: kernelspec.Name,
+		},
+	}
+}
+
+// Execute runs a cell up to its first failure.
+func (k *Kernel) Execute(ctx context.Context, cell jupyter.Cell, out jupyter.Output) *jupyter.Error {
+	session, failure := k.session()
+	if failure != nil {
+		return failure
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	shown := &outputs{out: out, appendOnly: cell.Console}
+	defer shown.finish()
+	session.Run(ctx, runtime.Cell{Text: cell.Code, ID: cell.ID}, runtime.Listener{
+		Progress: shown.progress,
+		Outcome: func(outcome result.Outcome) {
+			if failure != nil {
+				return
+			}
+			if err := shown.add(outcome.Blocks, session.State().Settings); err != nil {
+				failure = jupyterError(&result.Failure{Type: string(lang.ExecutionError), Message: err.Error()})
+				cancel()
+			} else if outcome.Failure != nil {
+				failure = jupyterError(outcome.Failure)
+			}
+		},
+	})
+	return failure
+}
+
+// Evaluate gives an expression's value as display prints it.
+func (k *Kernel) Evaluate(ctx context.Context, expression string) (jupyter.Bundle, *jupyter.Error) {
+	session, failure := k.session()
+	if failure != nil {
+		return nil, failure
+	}
+	command := "display " + expression
+	if statements, _ := lang.SplitStatements(command); len(statements) > 1 {
+		return nil, jupyter.NewError(string(lang.SyntaxError), "an expression takes one line")
+	}
+	outcome := session.Try(ctx, command)
+	if outcome.Failure != nil {
+		return nil, jupyterError(outcome.Failure)
+	}
+	var value string
+	for _, block := range outcome.Blocks {
+		if note, isNote := block.(result.Note); isNote && note.Tone == result.Plain {
+			value = note.Text
+		}
+	}
+	return jupyter.Bundle{"text/plain": value}, nil
+}
+
+// IsComplete asks for more lines within a block, a comment or a query.
+func (k *Kernel) IsComplete(code string) jupyter.Completeness {
+	switch _, err := lang.ParseScript(code); {
+	case err == nil:
+		return jupyter.Complete
+	case err.Unfinished:
+		return jupyter.Incomplete
+	}
+	return jupyter.Invalid
+}
+
+func jupyterError(failure *result.Failure) *jupyter.Error {
+	return &jupyter.Error{Name: failure.Type, Message: failure.Message, Traceback: render.Traceback(failure)}
+}
