@@ -80,23 +80,3 @@ func within(quote byte, value string) string {
 	}
 	return strings.ReplaceAll(value, string(quote), string([]byte{quote, quote}))
 }
-
-// Substitute replaces each @ in a command with a variable's name, as across does.
-// Inside a string, where @ may be part of an address, it stays.
-func Substitute(text, name string) string {
-	var substituted strings.Builder
-	written := QuoteName(name)
-	if strings.Contains(name, ".") && written == name {
-		written = "`" + name + "`"
-	}
-	var quote byte
-	for at := range len(text) {
-		if text[at] == '@' && (quote == 0 || quote == '`') {
-			substituted.WriteString(within(quote, written))
-			continue
-		}
-		_, quote = followQuotes(text, at, quote, false)
-		substituted.WriteByte(text[at])
-	}
-	return substituted.String()
-}

@@ -1,11 +1,11 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 
-	"github.com/tabdat/tabdat-jupyter/internal/lang"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/duckdb"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/workspace"
@@ -69,23 +69,22 @@ func (c *Call) Warnf(format string, args ...any) {
 }
 
 // RunNested runs another statement as part of this command, under this command's by prefix
-// unless it has its own. Admit says which commands may be run so.
-func (c *Call) RunNested(ctx context.Context, text string, admit func(*Command) error) error {
-	nested, err := c.session.catalog.parse(text)
-	if err == nil {
-		err = admit(nested.command)
-	}
+// unless it has its own. Of its output only warnings are kept.
+func (c *Call) RunNested(ctx context.Context, text string) error {
+	nested, err := c.session.catalog.parseNested(text, c.invocation)
 	if err != nil {
 		return err
 	}
-	outer := c.invocation
-	defer func() { c.invocation = outer }()
-	if nested.by == nil && outer.by != nil {
-		if !nested.command.By {
-			return lang.Errorf(lang.SyntaxError, "%s cannot follow by", nested.command.Name)
-		}
-		nested.prefixes = outer.prefixes
-	}
+	outer, shown := c.invocation, len(c.blocks)
 	c.invocation = nested
-	return errors.Join(ctx.Err(), nested.run(ctx, c))
+	err = cmp.Or(ctx.Err(), nested.run(ctx, c))
+	c.invocation, c.blocks = outer, append(c.blocks[:shown], warningsOf(c.blocks[shown:])...)
+	return err
+}
+
+func warningsOf(blocks []result.Block) []result.Block {
+	return slices.DeleteFunc(slices.Clone(blocks), func(block result.Block) bool {
+		note, isNote := block.(result.Note)
+		return !isNote || note.Tone != result.Warning
+	})
 }

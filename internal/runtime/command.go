@@ -27,6 +27,8 @@ type Command struct {
 	Declare func(*lang.Grammar) Run
 	// By admits the prefix "by vars:".
 	By bool
+	// Across admits the command as the one that across applies.
+	Across bool
 	// Tables adds the option saving(), which writes the command's tables to a file.
 	Tables bool
 	// Script says how the command bears on the syntax check of those after it.

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang"
@@ -49,11 +50,38 @@ func (c *Catalog) parse(text string) (*invocation, error) {
 	if p.Err() != nil {
 		return call, p.Err()
 	}
+	return call, c.parseArguments(call, p)
+}
+
+// parseNested reads the statement that another applies.
+func (c *Catalog) parseNested(text string, outer *invocation) (*invocation, error) {
+	p := lang.NewParser(text)
+	start := p.Offset()
+	nested := c.parseHead(p)
+	switch {
+	case p.Err() != nil:
+		return nil, p.Err()
+	case !nested.command.Across:
+		admitted := slices.DeleteFunc(c.Names(), func(name string) bool { return !c.Find(name).Across })
+		return nil, lang.Errorf(lang.SyntaxError, "%s applies one of %s, and not %s", outer.name(), strings.Join(admitted, ", "), nested.name()).
+			At(p.From(start)).Hintf("foreach repeats any command")
+	case nested.by == nil && outer.by != nil && !nested.command.By:
+		return nil, lang.Errorf(lang.SyntaxError, "%s cannot follow by", nested.name()).At(p.From(start))
+	case nested.by == nil:
+		nested.prefixes = outer.prefixes
+	}
+	return nested, c.parseArguments(nested, p)
+}
+
+func (c *Catalog) parseArguments(call *invocation, p *lang.Parser) error {
 	err := call.grammar.Parse(p)
+	if sample := call.grammar.SampleOfTemplate(); err == nil && sample != "" {
+		_, err = c.parseNested(sample, call)
+	}
 	if mistake, isOurs := errors.AsType[*lang.Error](err); isOurs && mistake.Kind == lang.SyntaxError && mistake.Hint == "" {
 		err = mistake.Hintf("the syntax is: %s", call.command.Usage())
 	}
-	return call, err
+	return err
 }
 
 // parseHead reads the prefixes and the command's name.

@@ -117,9 +117,10 @@ func (c *Call) output(quiet bool) []result.Block {
 		if table, isTable := block.(*result.Table); isTable {
 			block = cutRows(table, c.State.Settings.MaxRows)
 		}
-		if note, isNote := block.(result.Note); !quiet || isNote && note.Tone == result.Warning {
-			shown = append(shown, block)
-		}
+		shown = append(shown, block)
+	}
+	if quiet {
+		shown = warningsOf(shown)
 	}
 	if c.overflow > 0 {
 		shown = append(shown, result.Note{Text: fmt.Sprintf("overflow rows: %d (results beyond 38 digits are missing)", c.overflow), Tone: result.Warning})

@@ -30,6 +30,15 @@ func (s Schema) Refs() []*Expr {
 	return refs
 }
 
+// Complete tells whether all the columns have values.
+func (s Schema) Complete() *Expr {
+	present := s.Refs()
+	for i := range present {
+		present[i] = present[i].Present()
+	}
+	return All(present...)
+}
+
 // Column describes a new column that holds the expression's values.
 func (e *Expr) Column(name string) Column {
 	column := NewColumn(name, e.Declared())

@@ -23,6 +23,15 @@ func (s Schema) unknown(name lang.Text) *lang.Error {
 	return err.Suggest(lang.QuoteName(name.Text), typed)
 }
 
+// QuotedNames lists the columns' names as they are typed.
+func (s Schema) QuotedNames() []string {
+	names := s.Names()
+	for i := range names {
+		names[i] = lang.QuoteName(names[i])
+	}
+	return names
+}
+
 // Find gives the column of that name.
 func (s Schema) Find(name lang.Text) (Column, error) {
 	if index := s.Index(name.Text); index >= 0 {

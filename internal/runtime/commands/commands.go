@@ -6,6 +6,9 @@ import (
 	"github.com/tabdat/tabdat-jupyter/internal/runtime"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/files"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/inspect"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/past"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/reshaping"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/rows"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/script"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/summaries"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/tables"
@@ -23,7 +26,13 @@ func Catalog() *runtime.Catalog {
 
 		variables.Family,
 
+		rows.Family,
+
+		reshaping.Family,
+
 		tables.Family,
+
+		past.Family,
 
 		script.Family,
 	)

@@ -90,23 +90,15 @@ func (t tabulation) cells() plan.Relation {
 		frequency := cells.Columns[len(keys)].Ref()
 		if len(t.columns) > 0 {
 			if !t.withMissing {
-				frequency = frequency.Only(allPresent(t.columns))
+				frequency = frequency.Only(t.columns.Complete())
 			}
 			var margin expr.Schema
 			cells, margin = cells.Compute(plan.Named{Expr: expr.Windowed(expr.Sum, frequency, expr.Over{Partition: t.rowKeys().Refs()})})
 			frequency = margin[0].Ref()
 		}
-		order = append(order, plan.SortKey{Expr: allPresent(t.rows).Not()}, plan.SortKey{Expr: frequency, Descending: true})
+		order = append(order, plan.SortKey{Expr: t.rows.Complete().Not()}, plan.SortKey{Expr: frequency, Descending: true})
 	}
 	return cells.SortDistinct(append(order, plan.Ascending(keys[len(t.groups):]...)...)...)
-}
-
-func allPresent(columns expr.Schema) *expr.Expr {
-	present := columns.Refs()
-	for i := range present {
-		present[i] = present[i].Present()
-	}
-	return expr.All(present...)
 }
 
 type cellReader struct {
@@ -198,7 +190,7 @@ func identify(keys []result.Value) string {
 func (t tabulation) readMargins(ctx context.Context, c *runtime.Call, counted *crosstab) error {
 	s := t.sample
 	if !t.withMissing {
-		s.Relation = s.Where(allPresent(slices.Concat(t.rowKeys(), t.columns)))
+		s.Relation = s.Where(slices.Concat(t.rowKeys(), t.columns).Complete())
 	}
 	fill := func(keys expr.Schema, margins ...*category) error {
 		byID := map[string]*category{}

@@ -11,7 +11,7 @@ const activeName = "active"
 // Family lists the commands.
 var Family = runtime.Family{
 	Title:    "Several tables",
-	Commands: []runtime.Command{storeCommand, tablesCommand, sqlCommand},
+	Commands: []runtime.Command{storeCommand, tablesCommand, joinCommand, appendCommand, combineCommand, insertCommand, sqlCommand},
 	Foreign: map[string]string{
 		"merge":  `write join "FILE" on KEYS, how=left validate(m:1)`,
 		"joinby": "write join TABLE on KEYS", "frame": "store NAME keeps a table, and use NAME goes back to it",

@@ -10,7 +10,7 @@ import (
 )
 
 var generateCommand = runtime.Command{
-	Name: "generate", Aliases: []string{"gen", "g"}, By: true,
+	Name: "generate", Aliases: []string{"gen", "g"}, By: true, Across: true,
 	Summary: "Add a variable",
 	Manual: "The name must be new. Rows that if or in leaves out are missing. A statistic such as mean(x) is taken over " +
 		"the whole column, or within the groups of by, whatever if says.",

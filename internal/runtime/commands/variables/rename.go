@@ -9,7 +9,7 @@ import (
 )
 
 var renameCommand = runtime.Command{
-	Name: "rename", Aliases: []string{"ren"},
+	Name: "rename", Aliases: []string{"ren"}, Across: true,
 	Summary:  "Rename variables",
 	Manual:   "Lists in brackets rename several at once, old to new, so two variables can swap names.",
 	Examples: []string{"rename income revenue", "rename (age hours) (years open_hours)"},

@@ -10,7 +10,7 @@ import (
 )
 
 var replaceCommand = runtime.Command{
-	Name: "replace", By: true,
+	Name: "replace", By: true, Across: true,
 	Summary: "Change a variable's values",
 	Manual: "Only rows where the condition is true change. The new value must be null or of the variable's domain; " +
 		"a numeric type widens as needed. Every row sees the old values, so lag(x) does not cascade as it does in Stata.",

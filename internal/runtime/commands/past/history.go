@@ -1,0 +1,26 @@
+package past
+
+import (
+	"context"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
+)
+
+var historyCommand = runtime.Command{
+	Name:     "history",
+	Summary:  "List the commands that made the data",
+	Manual:   "The list is a script that makes the data again from their files. It has what they depend on, such as named tables, seeds and summaries, with macros and loops written out, and nothing that failed or was taken back.",
+	Examples: []string{"summarize income\ngenerate gap = income - r(mean)\nhistory"},
+	Declare: func(*lang.Grammar) runtime.Run {
+		return func(_ context.Context, c *runtime.Call) error {
+			data, err := c.Data()
+			if err == nil {
+				c.Show(result.Listing{Text: strings.Join(data.History(), "\n")})
+			}
+			return err
+		}
+	},
+}

@@ -1,0 +1,177 @@
+package reshaping
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
+)
+
+var longCommand = runtime.Command{
+	Name:    "reshape long",
+	Summary: "Turn variables such as inc_2020 and inc_2021 into rows",
+	Manual: "A stub takes the variables named stub_SUFFIX, and those named with the stub and a number, as inc1980, where there is no inc_1980. " +
+		"Each row becomes one row for each suffix, in the order of the variables. Other variables that are not in i() are dropped, with a warning.",
+	Examples: []string{"rename (age hours) (v_age v_hours)\nreshape long v, i(id name) j(measure)"},
+	Declare: func(g *lang.Grammar) runtime.Run {
+		stubs, identifiers := lang.Required(g, lang.NewNames.As("STUBS"), "the common starts of the variables' names"), declareIdentifiers(g)
+		j := lang.RequiredOption(g, "j", lang.NewName, "the new variable for the suffixes")
+		numeric, text := g.Flag("numeric", "make j a number"), g.Flag("string", "make j text, as by default")
+		g.Check(func() error {
+			if *numeric && *text {
+				return lang.Errorf(lang.SyntaxError, "give numeric or string, not both")
+			}
+			return nil
+		})
+		return func(ctx context.Context, c *runtime.Call) error {
+			data, err := c.Data()
+			if err != nil {
+				return err
+			}
+			kept, err := data.Columns.Resolve(identifiers.Value)
+			if err == nil {
+				err = data.Columns.RequireNew(j.Value)
+			}
+			if err == nil {
+				err = kept.RequireNew(append([]lang.Text{j.Value}, stubs.Value...)...)
+			}
+			if err != nil {
+				return err
+			}
+			found, err := gather(data.Columns.Without(kept), stubs.Value)
+			if err != nil {
+				return err
+			}
+			suffixes, err := found.suffixValues(j.Value, *numeric)
+			if err != nil {
+				return err
+			}
+			long, err := found.stack(c, kept, suffixes, j.Value.Text)
+			if err == nil {
+				err = c.ReplaceRows(ctx, long)
+			}
+			if err != nil {
+				return err
+			}
+			c.Notef("Reshaped to %s; %s is %s.", runtime.Shape(c.State.Data.Relation), j.Value.Text, runtime.Listed(found.suffixes))
+			warnOfDropped(c, found.others)
+			return nil
+		}
+	},
+}
+
+// gathered is the wide form's columns, by stub and suffix.
+type gathered struct {
+	stubs    []lang.Text
+	suffixes []string
+	columns  []map[string]expr.Column
+	others   expr.Schema
+}
+
+var numberSuffix = regexp.MustCompile(`^[0-9]+$`)
+
+// suffixAfter gives what follows a stub in a name, or "" when the name is not the stub's.
+func suffixAfter(stub, name string, columns expr.Schema) string {
+	rest, starts := strings.CutPrefix(name, stub)
+	switch suffix, parted := strings.CutPrefix(rest, "_"); {
+	case !starts:
+		return ""
+	case parted:
+		return suffix
+	case strings.HasSuffix(stub, "_") || numberSuffix.MatchString(rest) && columns.Index(stub+"_"+rest) < 0:
+		return rest
+	}
+	return ""
+}
+
+func gather(columns expr.Schema, stubs []lang.Text) (gathered, error) {
+	found, seen := gathered{stubs: stubs}, map[string]bool{}
+	var taken expr.Schema
+	for _, stub := range stubs {
+		bySuffix := map[string]expr.Column{}
+		for _, column := range columns {
+			// inc_net_2020 belongs to the stub inc_net, if that is one, and not to inc.
+			suffix := suffixAfter(stub.Text, column.Name, columns)
+			if suffix == "" || slices.ContainsFunc(stubs, func(other lang.Text) bool {
+				return len(other.Text) > len(stub.Text) && suffixAfter(other.Text, column.Name, columns) != ""
+			}) {
+				continue
+			}
+			if bySuffix[suffix], taken = column, append(taken, column); !seen[suffix] {
+				seen[suffix], found.suffixes = true, append(found.suffixes, suffix)
+			}
+		}
+		if len(bySuffix) == 0 {
+			return found, lang.Errorf(lang.UnknownVariable, "no variable is named %[1]s_SUFFIX, or %[1]s and a number", stub.Text).At(stub.Span)
+		}
+		found.columns = append(found.columns, bySuffix)
+	}
+	if len(stubs)*len(found.suffixes) > MaxReshapeColumns {
+		return found, lang.Errorf(lang.LimitExceeded, "reshape gathers at most %s", runtime.Plural(MaxReshapeColumns, "variable"))
+	}
+	found.others = columns.Without(taken)
+	return found, nil
+}
+
+func (found gathered) suffixValues(j lang.Text, numeric bool) ([]*expr.Expr, error) {
+	values, spelled := make([]*expr.Expr, len(found.suffixes)), map[float64]string{}
+	for i, suffix := range found.suffixes {
+		if values[i] = expr.String(suffix); !numeric {
+			continue
+		}
+		number, err := strconv.ParseFloat(suffix, 64)
+		if isNumber, _ := regexp.MatchString(expr.NumberPattern, suffix); !isNumber || err != nil {
+			return nil, lang.Errorf(lang.TypeMismatch, "the suffix %s is not a number", suffix).At(j.Span).Hintf("leave out numeric, or rename that variable")
+		}
+		if other, twice := spelled[number]; twice {
+			return nil, lang.Errorf(lang.ExecutionError, "the suffixes %s and %s are the same number", other, suffix).At(j.Span)
+		}
+		spelled[number], values[i] = suffix, expr.Real(number)
+		if whole, err := strconv.ParseInt(suffix, 10, 64); err == nil {
+			values[i] = expr.Int(whole)
+		}
+	}
+	values, _ = expr.Unify(values...)
+	return values, nil
+}
+
+// stack makes a copy of the rows for each suffix, and sorts the copies of a row together.
+func (found gathered) stack(c *runtime.Call, kept expr.Schema, suffixes []*expr.Expr, j string) (plan.Relation, error) {
+	wide, position := c.State.Data.Positioned()
+	turn := expr.NewColumn("", expr.Integer)
+	columns := slices.Concat(expr.Schema{position, turn}, kept, expr.Schema{suffixes[0].Column(j)})
+	parts := make([]plan.UnionPart, len(suffixes))
+	for i, suffix := range suffixes {
+		parts[i] = plan.UnionPart{Input: wide.Node, Values: slices.Concat(
+			[]*expr.Expr{position.Ref(), expr.Constant(expr.Integer, int64(i))}, kept.Refs(), []*expr.Expr{suffix})}
+	}
+	for i, stub := range found.stubs {
+		sources := make([]*expr.Column, len(suffixes))
+		var absent []string
+		for at, suffix := range found.suffixes {
+			if column, exists := found.columns[i][suffix]; exists {
+				sources[at] = &column
+			} else {
+				absent = append(absent, suffix)
+			}
+		}
+		column, values, err := c.Merge(stub.Text, sources...)
+		if err != nil {
+			return plan.Relation{}, err.At(stub.Span)
+		}
+		if absent != nil {
+			c.Warnf("%s has no variable for %s, and is missing there.", stub.Text, runtime.Listed(absent))
+		}
+		columns = append(columns, column)
+		for at := range parts {
+			parts[at].Values = append(parts[at].Values, values[at])
+		}
+	}
+	return plan.Stack(columns, parts...).SortDistinct(plan.Ascending(position, turn)...).Select(columns[2:]), nil
+}

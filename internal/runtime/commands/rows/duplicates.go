@@ -1,0 +1,90 @@
+package rows
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
+)
+
+const comparedHelp = "the variables to compare; all by default"
+
+var duplicatesReportCommand = runtime.Command{
+	Name: "duplicates report", Tables: true,
+	Summary:  "Count the rows that repeat",
+	Manual:   "Two missing values count as equal. Saves the number of rows as r(N), and of distinct ones as r(unique_value).",
+	Examples: []string{"duplicates report", "duplicates report region urban"},
+	Declare: func(g *lang.Grammar) runtime.Run {
+		choice := runtime.ChooseOptional(g, comparedHelp)
+		return func(ctx context.Context, c *runtime.Call) error {
+			relation, err := choice.Of(ctx, c)
+			if err != nil {
+				return err
+			}
+			groups, copies := countCopies(relation)
+			sizes, err := c.Fetch(ctx, groups.Group(expr.Schema{copies}, plan.Named{Expr: expr.RowCount()}))
+			if err != nil {
+				return err
+			}
+			table := &result.Table{Columns: []result.Column{{Name: "Copies", Key: true}, {Name: "Rows", Format: result.Count}, {Name: "Surplus", Format: result.Count}}}
+			var rows, distinct int64
+			for _, size := range sizes {
+				copies, _ := size[0].(int64)
+				times, _ := size[1].(int64)
+				table.Rows = append(table.Rows, []result.Value{copies, copies * times, (copies - 1) * times})
+				rows, distinct = rows+copies*times, distinct+times
+			}
+			table.Title = fmt.Sprintf("Duplicates in %s", runtime.Listed(relation.Columns.Names()))
+			table.Totals = [][]result.Value{{"Total", rows, rows - distinct}}
+			runtime.Saved.Set(c, "r", map[string]result.Value{"N": rows, "unique_value": distinct})
+			c.Show(table)
+			return nil
+		}
+	},
+}
+
+// countCopies gives each distinct row of a relation, and the column that says how often it occurs.
+func countCopies(relation plan.Relation) (plan.Relation, expr.Column) {
+	groups := relation.Aggregate(relation.Columns, plan.Named{Expr: expr.RowCount()})
+	return groups, groups.Columns[len(relation.Columns)]
+}
+
+var duplicatesDropCommand = runtime.Command{
+	Name:     "duplicates drop",
+	Summary:  "Keep the first of the rows that repeat",
+	Manual:   "Two missing values count as equal. Rows that if or in leaves out are neither compared nor dropped.",
+	Examples: []string{"duplicates drop", "duplicates drop region"},
+	Declare: func(g *lang.Grammar) runtime.Run {
+		choice := runtime.ChooseOptional(g, comparedHelp)
+		g.Flag("force", "accepted, but not needed")
+		return func(ctx context.Context, c *runtime.Call) error {
+			data, err := c.Data()
+			if err != nil {
+				return err
+			}
+			compared, err := data.Columns.ResolveOrAll(choice.Variables.Value)
+			if err != nil {
+				return err
+			}
+			return thin(ctx, c, choice.Rows, compared.Refs(), func(peers []*expr.Expr) *expr.Expr {
+				return expr.Relate(expr.Equal, expr.RowID(expr.Over{Partition: peers}), expr.Int(1))
+			})
+		}
+	},
+}
+
+// thin drops rows among those that if and in choose. Kept is given the keys on which a row's peers agree with it.
+func thin(ctx context.Context, c *runtime.Call, rows *lang.Rows, keys []*expr.Expr, kept func(peers []*expr.Expr) *expr.Expr) error {
+	chosen, err := c.Condition(ctx, rows)
+	if err != nil {
+		return err
+	}
+	if chosen == nil {
+		return c.KeepRows(ctx, c.State.Data.Where(kept(keys)))
+	}
+	return c.KeepRows(ctx, c.State.Data.Where(expr.Any(chosen.IsTrue().Not(), kept(append(keys, chosen.IsTrue())))))
+}

@@ -1,0 +1,14 @@
+// Package rows holds the commands that order, thin out and check the rows.
+package rows
+
+import "github.com/tabdat/tabdat-jupyter/internal/runtime"
+
+// Family lists the commands.
+var Family = runtime.Family{
+	Title:    "Ordering and checking rows",
+	Commands: []runtime.Command{sortCommand, duplicatesReportCommand, duplicatesDropCommand, isidCommand, assertCommand, sampleCommand},
+	Foreign: map[string]string{
+		"gsort": "write sort a -b", "duplicates list": "write by VARS: list if count() > 1",
+		"duplicates tag": "write by VARS: generate copies = count() - 1",
+	},
+}

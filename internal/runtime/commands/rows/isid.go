@@ -1,0 +1,42 @@
+package rows
+
+import (
+	"context"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+)
+
+var isidCommand = runtime.Command{
+	Name:     "isid",
+	Summary:  "Check that variables tell all rows apart",
+	Manual:   "Fails when two rows agree on all the variables, or when one of them is missing.",
+	Examples: []string{"isid id", "isid region age, missok"},
+	Declare: func(g *lang.Grammar) runtime.Run {
+		choice, missingAllowed := runtime.Choose(g, "the variables"), g.Flag("missok", "let missing count as a value")
+		return func(ctx context.Context, c *runtime.Call) error {
+			relation, err := choice.Of(ctx, c)
+			if err != nil {
+				return err
+			}
+			groups, copies := countCopies(relation)
+			rowsWhere := func(condition *expr.Expr) *expr.Expr { return expr.Statistic(expr.Sum, copies.Ref().Only(condition)) }
+			counts, err := c.Counts(ctx, groups, rowsWhere(relation.Columns.Complete().Not()), rowsWhere(expr.Relate(expr.Greater, copies.Ref(), expr.Int(1))))
+			names := runtime.Listed(relation.Columns.Names())
+			switch {
+			case err != nil:
+				return err
+			case counts[0] > 0 && !*missingAllowed:
+				return lang.Errorf(lang.ExecutionError, "the id %s is missing in %s", names, runtime.Plural(counts[0], "row")).
+					At(choice.Variables.Span).Hintf("the option missok lets missing count as a value")
+			case counts[1] > 0:
+				return lang.Errorf(lang.ExecutionError, "the id %s is not unique: %s share theirs with another", names, runtime.Plural(counts[1], "row")).
+					At(choice.Variables.Span).Hintf("see them with by %s: list if count() > 1", strings.Join(relation.Columns.QuotedNames(), " "))
+			}
+			c.Asidef("The id %s is unique.", names)
+			return nil
+		}
+	},
+}

@@ -1,0 +1,85 @@
+package tables
+
+import (
+	"context"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
+)
+
+var appendCommand = runtime.Command{
+	Name:     "append",
+	Summary:  "Add other tables' rows after the data's",
+	Manual:   "Variables are matched by name, and must be of one domain. Without fill, all the tables must have the same variables.",
+	Examples: []string{"append \"shops.parquet\"", "store all\nkeep id name\nappend all, fill"},
+	Declare: func(g *lang.Grammar) runtime.Run {
+		names := lang.Required(g, lang.Form[[]lang.Text]{Usage: inputForm.Usage + " …", Offer: inputForm.Offer, Parse: lang.List(inputForm.Parse)}, "named tables, or files")
+		fill := g.Flag("fill", "make a variable missing in the rows of a table that lacks it")
+		return func(ctx context.Context, c *runtime.Call) error {
+			data, err := c.Data()
+			if err != nil {
+				return err
+			}
+			inputs, all := []plan.Relation{data.Relation}, data.Columns
+			for _, name := range names.Value {
+				input, err := open(ctx, c, name)
+				if err == nil && !*fill {
+					err = requireSameVariables(data.Columns, input.Columns, name)
+				}
+				if err != nil {
+					return err
+				}
+				inputs, all = append(inputs, input), showing(data.Select(all), input.Columns.Without(all)...).Columns
+			}
+			stacked, err := stack(c, inputs, all)
+			if err == nil {
+				err = c.ReplaceRows(ctx, stacked)
+			}
+			c.Notef("Appended; the data have %s.", runtime.Shape(c.State.Data.Relation))
+			return err
+		}
+	},
+}
+
+func requireSameVariables(data, table expr.Schema, name lang.Text) error {
+	lacking, extra := data.Without(table), table.Without(data)
+	var err *lang.Error
+	switch {
+	case len(extra) > 0:
+		err = lang.Errorf(lang.UnknownVariable, "the data lack %s, which %s has", runtime.Listed(extra.Names()), name.Text)
+	case len(lacking) > 0:
+		err = lang.Errorf(lang.UnknownVariable, "%s lacks %s, which the data have", name.Text, runtime.Listed(lacking.Names()))
+	default:
+		return nil
+	}
+	return err.At(name.Span).Hintf("the option fill makes it missing there")
+}
+
+func stack(c *runtime.Call, inputs []plan.Relation, all expr.Schema) (plan.Relation, error) {
+	parts, columns := make([]plan.UnionPart, len(inputs)), make(expr.Schema, len(all))
+	var filled []string
+	for at, column := range all {
+		sources := make([]*expr.Column, len(inputs))
+		for i, input := range inputs {
+			if index := input.Columns.Index(column.Name); index >= 0 {
+				sources[i] = &input.Columns[index]
+			} else if len(filled) == 0 || filled[len(filled)-1] != column.Name {
+				filled = append(filled, column.Name)
+			}
+		}
+		merged, values, mismatch := c.Merge(column.Name, sources...)
+		if mismatch != nil {
+			return plan.Relation{}, mismatch
+		}
+		columns[at], columns[at].Table = merged, column.Table
+		for i, input := range inputs {
+			parts[i] = plan.UnionPart{Input: input.Node, Values: append(parts[i].Values, values[i])}
+		}
+	}
+	if filled != nil {
+		c.Asidef("Filled with missing values: %s.", runtime.Listed(filled))
+	}
+	return plan.Stack(columns, parts...), nil
+}

@@ -1,0 +1,76 @@
+package variables
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
+)
+
+var destringCommand = runtime.Command{
+	Name: "destring", Across: true,
+	Summary: "Turn text into numbers",
+	Manual: "Whole numbers stay exact. Empty text, a dot, NA, N/A, #N/A and NULL, in any case, become missing. " +
+		"Any other text that is not a number is an error, unless force makes it missing.",
+	Examples: []string{`generate price = concat("$", string(income))` + "\n" + `destring price, replace ignore("$,")`, "destring name, generate(number) force"},
+	Declare: func(g *lang.Grammar) runtime.Run {
+		list, outputs := lang.Required(g, lang.Variables, "the variables that hold digits as text"), declareOutputs(g)
+		ignore := lang.Option(g, "ignore", lang.Phrase.As("CHARACTERS"), "remove each of these characters first")
+		force := g.Flag("force", "make text that is not a number missing")
+		return func(ctx context.Context, c *runtime.Call) error {
+			sources, names, err := outputs.resolve(c, list)
+			if err == nil {
+				err = sources.Require("destring", list.Span, expr.Text, expr.Numeric)
+			}
+			if err != nil {
+				return err
+			}
+			values := make([]plan.Named, len(sources))
+			for i, source := range sources {
+				values[i] = plan.Named{Name: names[i], Expr: source.Ref()}
+				if source.Type != expr.Varchar {
+					c.Asidef("%s is a number already.", lang.QuoteName(source.Name))
+				} else if values[i].Expr, err = destring(ctx, c, source, ignore.Value.Text, *force); err != nil {
+					return err
+				}
+			}
+			c.Notef("Converted %s%s.", runtime.Listed(sources.Names()), outputs.into(names))
+			return c.SetData(ctx, c.State.Data.With(values...))
+		}
+	},
+}
+
+func destring(ctx context.Context, c *runtime.Call, source expr.Column, ignored string, force bool) (*expr.Expr, error) {
+	text := source.Ref()
+	for _, character := range slices.Compact(slices.Sorted(slices.Values([]rune(ignored)))) {
+		text = expr.Apply(expr.ReplaceText, expr.Varchar, text, expr.String(string(character)), expr.String(""))
+	}
+	text = expr.Apply(expr.Trim, expr.Varchar, text)
+	real, whole, long := expr.Apply(expr.ParseNumber, expr.Double, text), expr.Apply(expr.ParseExact, expr.BigInt, text), expr.Apply(expr.ParseExact, expr.Exact, text)
+	unread := expr.All(real.Missing(), expr.Apply(expr.Matches, expr.Boolean, text, expr.String(`(?i)^(|\.|NA|#?N/A|NULL)$`)).Not())
+	totals, err := c.Totals(ctx, c.State.Data.Relation, expr.CountWhere(unread), expr.Statistic(expr.Min, source.Ref().Only(unread)),
+		expr.Statistic(expr.Count, real), expr.Statistic(expr.Count, whole), expr.Statistic(expr.Count, long))
+	if err != nil {
+		return nil, err
+	}
+	if count, _ := totals[0].(int64); count > 0 {
+		const finding = `%s is not a number in %s, such as "%s"`
+		name, rows, example := lang.QuoteName(source.Name), runtime.Plural(count, "row"), result.Text(totals[1])
+		if !force {
+			return nil, lang.Errorf(lang.TypeMismatch, finding, name, rows, example).
+				Hintf(`ignore("$,") removes characters first, and force makes such text missing`)
+		}
+		c.Warnf(finding+"; those are now missing.", name, rows, example)
+	}
+	switch totals[2] {
+	case totals[3]:
+		return whole, nil
+	case totals[4]:
+		return long, nil
+	}
+	return real, nil
+}
