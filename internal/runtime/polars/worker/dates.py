@@ -1,0 +1,68 @@
+"""Dates, held as days since 1970. The largest value of a type and its negative are the two infinities."""
+
+from __future__ import annotations
+
+import polars as pl
+from terms import Type
+
+# The calendar repeats every 400 years, which brings any date within the years that Polars knows.
+DAYS_IN_CYCLE = 146_097
+
+
+def ticks_in_day(of: Type) -> int:
+    return {"DATE": 1, "TIMESTAMP_NS": 86_400 * 10**9}.get(of.name, 86_400 * 10**6)
+
+
+def infinity(of: Type) -> int:
+    return 2**31 - 1 if of.name == "DATE" else 2**63 - 1
+
+
+def convert(x: pl.Expr, source: Type, target: Type) -> pl.Expr:
+    x, old, new = x.cast(pl.Int64), ticks_in_day(source), ticks_in_day(target)
+    converted = x // (old // new) if old > new else x * (new // old)
+    endless = x.sign() * infinity(target)
+    return pl.when(x.abs() == infinity(source)).then(endless).otherwise(converted).cast(target.held, strict=False)
+
+
+def finite(days: pl.Expr) -> pl.Expr:
+    return pl.when(days.abs() != 2**31 - 1).then(days)
+
+
+def in_cycle(days: pl.Expr) -> pl.Expr:
+    return (finite(days) % DAYS_IN_CYCLE).cast(pl.Date)
+
+
+def year(days: pl.Expr) -> pl.Expr:
+    return in_cycle(days).dt.year() + days // DAYS_IN_CYCLE * 400
+
+
+def month(days: pl.Expr) -> pl.Expr:
+    return in_cycle(days).dt.month().cast(pl.Int32)
+
+
+def day(days: pl.Expr) -> pl.Expr:
+    return in_cycle(days).dt.day().cast(pl.Int32)
+
+
+def weekday(days: pl.Expr) -> pl.Expr:
+    return (finite(days) + 4) % 7
+
+
+def add_months(days: pl.Expr, months: pl.Expr) -> pl.Expr:
+    moved = in_cycle(days).dt.offset_by(months.cast(pl.String) + "mo")
+    return moved.cast(pl.Int32) + days // DAYS_IN_CYCLE * DAYS_IN_CYCLE
+
+
+def months_between(start: pl.Expr, end: pl.Expr) -> pl.Expr:
+    def forwards(first: pl.Expr, last: pl.Expr) -> pl.Expr:
+        # The last day of a month completes a month that began on a day which it lacks.
+        incomplete = (day(last) < day(first)) & (day(last + 1) != 1)
+        return (year(last) - year(first)) * 12 + month(last) - month(first) - incomplete.cast(pl.Int32)
+
+    return pl.when(start <= end).then(forwards(start, end)).otherwise(-forwards(end, start))
+
+
+def spell_nanoseconds(ticks: pl.Expr) -> pl.Expr:
+    written = ticks.cast(pl.Datetime("ns")).dt.to_string("%Y-%m-%d %H:%M:%S%.9f")
+    endless = ticks.replace_strict({2**63 - 1: "infinity", 1 - 2**63: "-infinity"}, default=None)
+    return pl.coalesce(endless, written.str.strip_chars_end("0").str.strip_suffix("."))
