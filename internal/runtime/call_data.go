@@ -38,7 +38,14 @@ func (c *Call) Activate(ctx context.Context, data Dataset) (err error) {
 	}
 	data.step, c.step.makesData, c.usedData = c.step, true, true
 	c.State.Data = &data
-	if plan.NeedsStoring(data.Node) || data.Mode == PolarsLazy && (c.fellBack || !c.session.polars.Supports(data.Relation)) {
+	staysPlan := !plan.NeedsStoring(data.Node)
+	if staysPlan && data.Mode == PolarsLazy {
+		if staysPlan, err = c.session.polars.Holds(ctx, data.Relation); err != nil {
+			return err
+		}
+		staysPlan = staysPlan && !c.fellBack
+	}
+	if !staysPlan {
 		return c.materialize(ctx)
 	}
 	if data.Mode == Eager {

@@ -43,6 +43,7 @@ func setting[T any](name, summary, manual, example string, form lang.Form[T], ap
 				case after.MemoryBytes != before.MemoryBytes:
 					return c.DuckDB().LimitMemory(ctx, after.MemoryBytes)
 				case after.Threads != before.Threads:
+					c.Polars().LimitThreads(after.Threads)
 					return c.DuckDB().LimitThreads(ctx, after.Threads)
 				}
 				return nil
