@@ -2,6 +2,7 @@ package duckdb
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
@@ -17,12 +18,10 @@ func parquetSQL(files []*plan.File) string {
 	return "read_parquet([" + strings.Join(paths, ", ") + "], hive_partitioning = false)"
 }
 
-// OpenParquet reads a file's footer, and gives a relation that scans the file.
-// Its columns have the file's own names, which may repeat or be empty.
-func (e *Engine) OpenParquet(ctx context.Context, file *plan.File) (relation plan.Relation, err error) {
-	scan := &plan.ScanFiles{Files: []*plan.File{file}}
+// ParquetColumns gives a file's columns under its own names, which may repeat or be empty.
+func (e *Engine) ParquetColumns(ctx context.Context, file *plan.File) (columns expr.Schema, err error) {
 	err = e.connect(ctx, func(conn connection) error {
-		if scan.Columns, err = conn.describe("FROM " + parquetSQL(scan.Files)); err != nil {
+		if columns, err = conn.describe("FROM " + parquetSQL([]*plan.File{file})); err != nil {
 			return err
 		}
 		// DuckDB renames Age beside age; the file's schema has the true names.
@@ -31,21 +30,36 @@ func (e *Engine) OpenParquet(ctx context.Context, file *plan.File) (relation pla
 			return err
 		}
 		for i, name := range topLevelNames(schema) {
-			scan.Columns[i].Name = name
+			columns[i].Name = name
 		}
-		counted, err := conn.query("SELECT num_rows FROM parquet_file_metadata(" + QuotePath(file.Path) + ")")
-		if err == nil {
-			relation.Rows, _ = counted[0][0].(int64)
-		}
-		return err
+		return nil
 	})
-	relation.Node, relation.Columns = scan, scan.Columns
-	for _, column := range scan.Columns {
+	return columns, err
+}
+
+// Usable converts the columns whose types are DuckDB's own to types that the language computes with.
+func Usable(relation plan.Relation) plan.Relation {
+	columns := slices.Clone(relation.Columns)
+	var casts []plan.Named
+	var places []int
+	for i, column := range columns {
 		if usable := usableType(column.Type); usable != column.Type {
-			relation = relation.With(plan.Named{Name: column.Name, Expr: expr.Apply(expr.Cast, usable, column.Ref())})
+			casts, places = append(casts, plan.Named{Name: column.Name, Expr: expr.Apply(expr.Cast, usable, column.Ref())}), append(places, i)
 		}
 	}
-	return relation, err
+	if casts == nil {
+		return relation
+	}
+	relation, converted := relation.Compute(casts...)
+	for i, place := range places {
+		columns[place] = converted[i]
+	}
+	return relation.Select(columns)
+}
+
+// WriteParquet writes a relation's shown columns, in order and under private names.
+func (e *Engine) WriteParquet(ctx context.Context, relation plan.Relation, path string) error {
+	return e.Exec(ctx, "COPY ("+SelectSQL(relation.Node, Declared(relation.Columns))+") TO "+Quote(path)+" (FORMAT parquet, USE_TMP_FILE false)")
 }
 
 // topLevelNames picks the root's children from a schema tree listed depth first, as name and number of children.

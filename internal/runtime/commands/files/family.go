@@ -2,15 +2,37 @@
 package files
 
 import (
+	"errors"
+	"io/fs"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats"
 )
 
 // Family lists the commands.
 var Family = runtime.Family{
 	Title:    "Files",
-	Commands: []runtime.Command{useCommand, saveCommand},
+	Commands: []runtime.Command{useCommand, saveCommand, exportCommand},
 	Foreign: map[string]string{
 		"import": "use FILE reads every format, by its extension", "insheet": "write use FILE.csv",
 		"outsheet": "write export FILE.csv", "sysuse": "write use FILE", "webuse": "write use URL",
 	},
+}
+
+// cannot words the failure to read or write a file. An error that is already in the user's terms is kept.
+func cannot(verb string, name lang.Text, err error) error {
+	if _, worded := errors.AsType[*lang.Error](err); worded || err == nil {
+		return err
+	}
+	if failure, fromSystem := errors.AsType[*fs.PathError](err); fromSystem {
+		err = failure.Err
+	}
+	worded := lang.Errorf(lang.FileError, "cannot %s %s: %w", verb, name.Text, err).At(name.Span)
+	if fault, inFormat := errors.AsType[*formats.Error](err); inFormat {
+		if worded.Hint = fault.Hint; fault.Limit {
+			worded.Kind = lang.LimitExceeded
+		}
+	}
+	return worded
 }

@@ -2,36 +2,233 @@ package files
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/duckdb"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats/datafile"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats/download"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats/parquet"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
 )
 
-// Open gives the active data, a named table or a file, as an eager table that never changes.
-// A bare word is a table, unless it looks like a path; quoted text is always a file.
+// Open gives a named table or a file of any format, as an eager table that never changes, and shows the file's notes.
 func Open(ctx context.Context, c *runtime.Call, name lang.Text) (*runtime.Dataset, error) {
-	if _, isTable := runtime.Tables.Peek(c.State, name.Text); isTable || !name.Quoted && lang.IsBareName(name.Text) {
-		return c.Table(name)
+	l := loader{c: c, options: &formatOptions{}}
+	data, err := l.open(ctx, name)
+	if err != nil {
+		return nil, err
 	}
-	relation, err := openParquet(ctx, c, name, true)
-	return &runtime.Dataset{Relation: relation, Source: name.Text}, err
+	c.Show(l.notes...)
+	return &data, nil
 }
 
-func openParquet(ctx context.Context, c *runtime.Call, name lang.Text, snapshot bool) (plan.Relation, error) {
-	path, err := runtime.ExpandPath(name.Text)
+// loader reads what one name stands for.
+type loader struct {
+	c       *runtime.Call
+	options *formatOptions
+	// lazy leaves Parquet files where they are.
+	lazy      bool
+	notes     []result.Block
+	fileNotes []fileNote
+}
+
+// source is one file to read.
+type source struct {
+	path string
+	// name is what messages call the file.
+	name   lang.Text
+	format datafile.Format
+	// folders are those between the file and the root of its pattern or folder.
+	folders    []string
+	downloaded bool
+}
+
+func (l *loader) open(ctx context.Context, name lang.Text) (runtime.Dataset, error) {
+	if l.namesTable(name) {
+		return l.table(name)
+	}
+	find := l.locate
+	if download.IsAddress(name.Text) {
+		find = l.download
+	}
+	sources, err := find(ctx, &name)
 	if err != nil {
-		return plan.Relation{}, err
+		return runtime.Dataset{}, cannot("read", name, err)
 	}
-	info, err := os.Stat(path)
+	data := runtime.Dataset{Source: name.Text}
+	if l.lazy = l.lazy && !slices.ContainsFunc(sources, func(s source) bool { return !s.format.Is(datafile.Parquet) }); l.lazy {
+		data.Mode = runtime.DuckDBLazy
+	}
+	parts, err := l.readAll(ctx, sources)
+	if err == nil {
+		data.Relation, err = l.stack(ctx, parts)
+	}
+	return data, cannot("read", name, err)
+}
+
+// namesTable takes a bare word for a table, unless there is none and a folder has that name.
+func (l *loader) namesTable(name lang.Text) bool {
+	if _, isTable := runtime.Tables.Peek(l.c.State, name.Text); isTable {
+		return true
+	}
+	_, err := os.Stat(name.Text)
+	return err != nil && !name.Quoted && lang.IsBareName(name.Text)
+}
+
+func (l *loader) table(name lang.Text) (runtime.Dataset, error) {
+	table, err := l.c.Table(name)
+	if mistake, unknown := errors.AsType[*lang.Error](err); unknown {
+		for _, file := range dataFilesIn(".") {
+			if strings.HasPrefix(file, name.Text+".") {
+				return runtime.Dataset{}, mistake.Hintf("a file needs its extension, as in %s", file)
+			}
+		}
+		return runtime.Dataset{}, err
+	}
+	return *table, l.options.check(datafile.Format{})
+}
+
+// download fetches an address into the workspace, and takes what may be secret out of the name.
+func (l *loader) download(ctx context.Context, name *lang.Text) ([]source, error) {
+	address, path := name.Text, l.c.Workspace().NewPath(".download")
+	name.Text = download.Shown(address)
+	file, err := os.Create(path)
 	if err != nil {
-		return plan.Relation{}, lang.Errorf(lang.FileError, "there is no file %s", name.Text).At(name.Span)
+		return nil, err
 	}
-	file := &plan.File{Path: path, Info: info}
-	relation, err := c.DuckDB().OpenParquet(ctx, file)
-	if err == nil && snapshot {
-		err = c.Workspace().Snapshot(ctx, file)
+	names, err := download.Fetch(ctx, address, file, download.Patience)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return nil, err
 	}
+	for _, candidate := range names {
+		if format, err := datafile.FormatOf(candidate); err == nil {
+			return []source{{path: path, name: *name, format: format, downloaded: true}}, nil
+		}
+	}
+	_, err = datafile.FormatOf(names[0])
+	return nil, err
+}
+
+// part is the rows of one file, or of a run of Parquet files that one scan can read.
+type part struct {
+	plan.Relation
+	source
+	// scan and footer are set for Parquet.
+	scan   *plan.ScanFiles
+	footer parquet.Footer
+}
+
+func (l *loader) readAll(ctx context.Context, sources []source) ([]part, error) {
+	var parts []part
+	for _, s := range sources {
+		err := l.options.check(s.format)
+		if err == nil && s.format.Is(datafile.Parquet) {
+			parts, err = l.addParquet(ctx, parts, s)
+		} else if err == nil {
+			parts = append(parts, part{source: s})
+			parts[len(parts)-1].Relation, err = l.store(ctx, s)
+		}
+		if err != nil {
+			return nil, cannot("read", s.name, err)
+		}
+	}
+	if len(sources) > 1 {
+		l.notef(result.Quiet, "Stacked %s, in the order of their names.", runtime.Plural(len(sources), "file"))
+	}
+	for _, note := range l.fileNotes {
+		if len(note.files) < len(sources) {
+			note.Text = "In " + formats.List(note.files) + ": " + note.Text
+		}
+		l.notes = append(l.notes, note.Note)
+	}
+	return parts, nil
+}
+
+func (l *loader) store(ctx context.Context, s source) (relation plan.Relation, err error) {
+	err = datafile.Read(ctx, s.path, s.format, l.options.Options, func(table *formats.Table) error {
+		stored, err := l.c.DuckDB().Load(ctx, table.Schema, table.Rows)
+		if err == nil {
+			relation = plan.FromStored(stored, table.Schema)
+			l.noteOn(s, table.Notes)
+		}
+		return err
+	})
 	return relation, err
+}
+
+// addParquet reads a file's footer and none of its rows. A file like the one before it joins that one's scan.
+func (l *loader) addParquet(ctx context.Context, parts []part, s source) ([]part, error) {
+	file, footer, err := openParquet(s)
+	if err == nil && !l.lazy {
+		err = l.c.Workspace().Snapshot(ctx, file)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var columns expr.Schema
+	if len(parts) > 0 && parts[len(parts)-1].footer.Schema == footer.Schema {
+		last := &parts[len(parts)-1]
+		if last.footer.Labels == footer.Labels && slices.Equal(last.folders, s.folders) {
+			last.scan.Files, last.Rows = append(last.scan.Files, file), last.Rows+footer.Rows
+			return parts, nil
+		}
+		for _, column := range last.scan.Columns {
+			columns = append(columns, expr.NewColumn(column.Name, column.Type))
+		}
+	} else if columns, err = l.c.DuckDB().ParquetColumns(ctx, file); err != nil {
+		return nil, formats.Errorf("%v", err)
+	}
+	scan := &plan.ScanFiles{Files: []*plan.File{file}, Columns: columns}
+	relation := duckdb.Usable(plan.Relation{Node: scan, Columns: columns, Rows: footer.Rows})
+	table := formats.Table{Schema: slices.Clone(relation.Columns)}
+	table.SettleNames()
+	table.DecodeLabels(footer.Labels)
+	l.noteOn(s, table.Notes)
+	return append(parts, part{relation.Select(table.Schema), s, scan, footer}), nil
+}
+
+func openParquet(s source) (*plan.File, parquet.Footer, error) {
+	file, err := os.Open(s.path)
+	if err != nil {
+		return nil, parquet.Footer{}, err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err == nil {
+		err = datafile.CheckSignature(file, s.format)
+	}
+	if err != nil {
+		return nil, parquet.Footer{}, err
+	}
+	footer, err := parquet.ReadFooter(file, info.Size())
+	return &plan.File{Path: s.path, Info: info, Private: s.downloaded}, footer, err
+}
+
+// noteOn keeps a file's notes, each once however many files it applies to.
+func (l *loader) noteOn(s source, notes []result.Note) {
+	for _, note := range notes {
+		at := slices.IndexFunc(l.fileNotes, func(earlier fileNote) bool { return earlier.Note == note })
+		if at < 0 {
+			at, l.fileNotes = len(l.fileNotes), append(l.fileNotes, fileNote{Note: note})
+		}
+		l.fileNotes[at].files = append(l.fileNotes[at].files, s.name.Text)
+	}
+}
+
+type fileNote struct {
+	result.Note
+	files []string
+}
+
+func (l *loader) notef(tone result.Tone, format string, args ...any) {
+	l.notes = append(l.notes, result.Note{Text: fmt.Sprintf(format, args...), Tone: tone})
 }

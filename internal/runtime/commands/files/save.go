@@ -1,45 +1,128 @@
 package files
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime"
-	"github.com/tabdat/tabdat-jupyter/internal/runtime/duckdb"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats/atomicfile"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats/datafile"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats/parquet"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats/xlsx"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
 )
 
 var saveCommand = runtime.Command{
-	Name:     "save",
-	Summary:  "Write the data to a file",
-	Manual:   "Writes the active data.",
-	Examples: []string{"save copy.parquet, replace"},
-	Declare: func(g *lang.Grammar) runtime.Run {
-		name := lang.Required(g, lang.Path, "the file to write")
-		replace := g.Flag("replace", "overwrite the file if it exists")
-		return func(ctx context.Context, c *runtime.Call) error {
-			data, err := c.Data()
-			if err != nil {
-				return err
-			}
-			path, err := runtime.ExpandPath(name.Value.Text)
-			if err != nil {
-				return err
-			}
-			if _, err := os.Stat(path); err == nil && !*replace {
-				return lang.Errorf(lang.FileError, "%s already exists", name.Value.Text).At(name.Span).Hintf("add the option replace")
-			}
-			if err := c.Release(ctx, path); err != nil {
-				return err
-			}
-			c.Notef("Saved %s.", name.Value.Text)
-			return atomicfile.Replace(path, func(temporary string) error {
-				return c.InDuckDB(func() error {
-					query := duckdb.SelectSQL(data.Node, duckdb.Declared(data.Columns), data.Columns.Names()...)
-					return c.DuckDB().Exec(ctx, "COPY ("+query+") TO "+duckdb.Quote(temporary)+" (FORMAT parquet, USE_TMP_FILE false)")
-				}, data.Relation)
-			})
+	Name:    "save",
+	Summary: "Write the data to a file",
+	Manual: "The extension chooses the format, among those that use reads. Parquet keeps every type, name and label; " +
+		"another format refuses what it cannot hold, and says what will read back differently.\n\n" +
+		"The file is replaced in one step, so an interrupt or a full disk leaves the old one whole. " +
+		"It is safe to save over the file that lazy data are read from.",
+	Examples: []string{"save copy.parquet, replace", "keep if urban\nsave urban.dta, replace"},
+	Declare:  declareSave,
+}
+
+var exportCommand = runtime.Command{
+	Name:     "export",
+	Summary:  "Write the data for another program",
+	Manual:   "The same as save: the extension chooses the format. A workbook is written whole, with one sheet.",
+	Examples: []string{`export shops.csv, delimiter(";") replace`, "export shops.xlsx, sheet(Shops) replace"},
+	Declare:  declareSave,
+}
+
+func declareSave(g *lang.Grammar) runtime.Run {
+	name := lang.Required(g, lang.Path, "the file to write")
+	replace := g.Flag("replace", "overwrite the file if it exists")
+	options := writeOptions(g)
+	return func(ctx context.Context, c *runtime.Call) error {
+		data, err := c.Data()
+		if err != nil {
+			return err
 		}
-	},
+		w := writer{c: c, relation: data.Relation, options: options}
+		if err := w.save(ctx, name.Value, *replace); err != nil {
+			return cannot("write", name.Value, err)
+		}
+		c.Notef("Saved %s: %s.", name.Value.Text, runtime.Shape(w.relation))
+		for _, note := range w.table.Notes {
+			c.Show(note)
+		}
+		return nil
+	}
+}
+
+// writer writes one file. Once it has, its relation's Rows are known.
+type writer struct {
+	c        *runtime.Call
+	relation plan.Relation
+	options  *formatOptions
+	table    formats.Table
+}
+
+func (w *writer) save(ctx context.Context, name lang.Text, replace bool) error {
+	if strings.Contains(name.Text, "://") {
+		return formats.Errorf("only local files can be written")
+	}
+	path, err := runtime.ExpandPath(name.Text)
+	if err != nil {
+		return err
+	}
+	format, err := datafile.FormatOf(path)
+	if err := cmp.Or(err, w.options.check(format)); err != nil {
+		return err
+	}
+	if _, err := os.Stat(path); err == nil && !replace {
+		return lang.Errorf(lang.FileError, "%s already exists", name.Text).At(name.Span).Hintf("add the option replace to overwrite it")
+	}
+	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return err
+		}
+		w.table.Note("Made the folder %s.", filepath.Dir(name.Text))
+	}
+	return atomicfile.Replace(path, func(temporary string) error {
+		if format.Is(datafile.Parquet) {
+			err = w.writeParquet(ctx, temporary)
+		} else {
+			err = w.writeRows(ctx, temporary, format)
+		}
+		if err != nil {
+			return err
+		}
+		return cmp.Or(w.c.Release(ctx, path), ctx.Err())
+	})
+}
+
+func (w *writer) writeParquet(ctx context.Context, path string) (err error) {
+	if err := w.c.InDuckDB(func() error { return w.c.DuckDB().WriteParquet(ctx, w.relation, path) }, w.relation); err != nil {
+		return err
+	}
+	w.relation.Rows, err = parquet.Describe(path, w.relation.Columns)
+	return err
+}
+
+func (w *writer) writeRows(ctx context.Context, path string, format datafile.Format) error {
+	if format.Is(datafile.Excel) {
+		rows, err := w.c.Count(ctx, w.relation)
+		if err := cmp.Or(err, xlsx.CheckSize(rows, len(w.relation.Columns))); err != nil {
+			return err
+		}
+	}
+	relation := w.relation
+	w.table.Schema, w.table.Rows = relation.Columns, func(yield func(*plan.Batch) error) error {
+		w.relation.Rows = 0
+		return w.c.Stream(ctx, relation, func(batch *plan.Batch) error {
+			w.relation.Rows += int64(batch.Rows)
+			return cmp.Or(ctx.Err(), yield(batch))
+		})
+	}
+	return datafile.Write(path, w.c.Workspace().Folder(), format, w.options.Options, &w.table)
 }

@@ -9,40 +9,73 @@ import (
 )
 
 var useCommand = runtime.Command{
-	Name:     "use",
-	Summary:  "Load a file or a named table",
-	Manual:   "Loads a file, or makes a named table the active data.",
-	Examples: []string{"use shops.parquet", "use shops.parquet, lazy"},
+	Name:    "use",
+	Summary: "Load a file or a named table",
+	Manual: "Reads Parquet, CSV, TSV, Stata (.dta), Excel (.xlsx), Feather, JSON and JSON Lines, by the file's extension; text formats may be gzipped. " +
+		"The file may also be an http or https address, a pattern such as \"sales_*.csv\", or a folder of Parquet files, whose key=value subfolders " +
+		"become variables. Several files are stacked by the names of their columns.\n\n" +
+		"Types come from the whole file, and no value is rounded and no row dropped to fit a guess. The notes say what was assumed, " +
+		"and name the option that settles what was not.\n\n" +
+		"The data are a snapshot: later changes to the file are not seen. With lazy, Parquet is scanned where it lies, each time that a command needs it.",
+	Examples: []string{
+		"use shops.parquet", "use shops.parquet, lazy",
+		"export shops.csv, replace\nuse shops.csv, text(id) into(typed)",
+	},
 	Declare: func(g *lang.Grammar) runtime.Run {
-		name := lang.Required(g, lang.TableOrPath.As("FILE|TABLE"), "a file, or a named table")
-		lazy := g.Flag("lazy", "scan a Parquet file on demand")
-		engine := lang.Option(g, "engine", lang.Choice("duckdb", "polars"), "what runs lazy data")
+		name := lang.Required(g, lang.TableOrPath.As("FILE|TABLE"), "a file, a pattern, a folder, an address or a named table")
+		lazy := g.Flag("lazy", "scan Parquet on demand")
+		engine := lang.Option(g, "engine", lang.Choice("duckdb", "polars"), "what runs lazy data; duckdb by default")
+		into := lang.Option(g, "into", lang.NewName, "load a named table, and leave the active data alone")
+		g.Flag("clear", "accepted for Stata's sake; undo brings back the earlier data")
+		options := readOptions(g)
+		g.Check(func() error {
+			if engine.Given && !*lazy {
+				return lang.Errorf(lang.SyntaxError, "engine is only for lazy data").At(engine.Span).Hintf("write lazy engine=%s", engine.Value)
+			}
+			return nil
+		})
 		return func(ctx context.Context, c *runtime.Call) error {
-			data, err := load(ctx, c, name.Value, *lazy, engine.Value)
-			if err == nil {
-				err = c.Activate(ctx, data)
+			l := loader{c: c, options: options, lazy: *lazy && !into.Given}
+			data, err := l.open(ctx, name.Value)
+			switch {
+			case err != nil:
+				return err
+			case into.Given:
+				_, err = c.NameTable(ctx, into.Value, data)
+			default:
+				err = activate(ctx, c, data, engine.Value)
 			}
-			if err == nil {
-				c.Notef("Loaded %s: %s.", name.Value.Text, runtime.Shape(c.State.Data.Relation))
+			if *lazy && data.Mode == runtime.Eager {
+				c.Asidef("The data are eager: only Parquet files that become the active data can be lazy.")
 			}
+			c.Show(l.notes...)
 			return err
 		}
 	},
 }
 
-func load(ctx context.Context, c *runtime.Call, name lang.Text, lazy bool, engine string) (runtime.Dataset, error) {
-	if !lazy {
-		data, err := Open(ctx, c, name)
-		if err != nil {
-			return runtime.Dataset{}, err
+func activate(ctx context.Context, c *runtime.Call, data runtime.Dataset, engine string) error {
+	if data.Mode != runtime.Eager {
+		if data.Rows = plan.UnknownRows; engine == "polars" {
+			data.Mode = runtime.PolarsLazy
+			if err := c.Polars().Start(ctx); err != nil {
+				return err
+			}
 		}
-		return *data, nil
 	}
-	relation, err := openParquet(ctx, c, name, false)
-	relation.Rows = plan.UnknownRows
-	data := runtime.Dataset{Relation: relation, Source: name.Text, Mode: runtime.DuckDBLazy}
-	if err == nil && engine == "polars" {
-		data.Mode, err = runtime.PolarsLazy, c.Polars().Start(ctx)
+	if err := c.Activate(ctx, data); err != nil {
+		return err
 	}
-	return data, err
+	switch data = *c.State.Data; {
+	case data.Table != "":
+		c.Notef("Loaded the table %s: %s.", data.Table, runtime.Shape(data.Relation))
+	case data.Mode == runtime.Eager:
+		c.Notef("Loaded %s: %s.", data.Source, runtime.Shape(data.Relation))
+	default:
+		c.Notef("Opened %s lazily: %s.", data.Source, runtime.Shape(data.Relation))
+	}
+	if data.Reason == runtime.PolarsFallback {
+		c.Asidef("Polars cannot read these columns exactly, so the data are eager.")
+	}
+	return nil
 }

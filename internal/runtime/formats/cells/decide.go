@@ -79,7 +79,7 @@ func Decide(table *formats.Table, names []string, profiles []Profile, o Options)
 func keptAsText(schema expr.Schema, patterns []string) ([]bool, error) {
 	kept := make([]bool, len(schema))
 	for _, pattern := range patterns {
-		matcher, err := regexp.Compile("(?s)^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*") + "$")
+		matcher, err := regexp.Compile("(?s)^" + strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(pattern)) + "$")
 		found := false
 		for i := range schema {
 			if err == nil && matcher.MatchString(schema[i].Name) {
