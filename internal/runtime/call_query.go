@@ -14,6 +14,8 @@ import (
 type Engine interface {
 	// Stream hands a relation's shown columns to each, in order and in the layouts of their declared types.
 	Stream(ctx context.Context, relation plan.Relation, each func(*plan.Batch) error) error
+	// WriteParquet writes a relation's shown columns to a file, in order, with their names and labels.
+	WriteParquet(ctx context.Context, relation plan.Relation, path string) error
 }
 
 // engineFor sends Polars what it can run of the data that it was asked to scan, and all else to DuckDB.
@@ -69,6 +71,11 @@ func (c *Call) InDuckDB(work func() error, relations ...plan.Relation) error {
 // Stream hands a relation's shown columns to each, in order, from the engine that the mode calls for.
 func (c *Call) Stream(ctx context.Context, relation plan.Relation, each func(*plan.Batch) error) error {
 	return c.Reading(func() error { return c.engineFor(relation).Stream(ctx, relation, each) }, relation)
+}
+
+// WriteParquet has the engine that the mode calls for write a relation to a file.
+func (c *Call) WriteParquet(ctx context.Context, relation plan.Relation, path string) error {
+	return c.Reading(func() error { return c.engineFor(relation).WriteParquet(ctx, relation, path) }, relation)
 }
 
 // Store computes a relation in DuckDB, and gives one that reads the result. Unless the command

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats/parquet"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
 )
@@ -57,9 +58,13 @@ func Usable(relation plan.Relation) plan.Relation {
 	return relation.Select(columns)
 }
 
-// WriteParquet writes a relation's shown columns, in order and under private names.
+// WriteParquet writes a relation's shown columns, in order, with their names and labels.
 func (e *Engine) WriteParquet(ctx context.Context, relation plan.Relation, path string) error {
-	return e.Exec(ctx, "COPY ("+SelectSQL(relation.Node, Declared(relation.Columns))+") TO "+Quote(path)+" (FORMAT parquet, USE_TMP_FILE false)")
+	query := SelectSQL(relation.Node, Declared(relation.Columns))
+	if err := e.Exec(ctx, "COPY ("+query+") TO "+Quote(path)+" (FORMAT parquet, USE_TMP_FILE false)"); err != nil {
+		return err
+	}
+	return parquet.Describe(path, relation.Columns)
 }
 
 // topLevelNames picks the root's children from a schema tree listed depth first, as name and number of children.

@@ -14,7 +14,6 @@ import (
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats/atomicfile"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats/datafile"
-	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats/parquet"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats/xlsx"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
 )
@@ -101,11 +100,12 @@ func (w *writer) save(ctx context.Context, name lang.Text, replace bool) error {
 	})
 }
 
-func (w *writer) writeParquet(ctx context.Context, path string) (err error) {
-	if err := w.c.InDuckDB(func() error { return w.c.DuckDB().WriteParquet(ctx, w.relation, path) }, w.relation); err != nil {
+func (w *writer) writeParquet(ctx context.Context, path string) error {
+	if err := w.c.WriteParquet(ctx, w.relation, path); err != nil {
 		return err
 	}
-	w.relation.Rows, err = parquet.Describe(path, w.relation.Columns)
+	_, footer, err := openParquet(source{path: path, format: datafile.Format{Kind: datafile.Parquet}})
+	w.relation.Rows = footer.Rows
 	return err
 }
 

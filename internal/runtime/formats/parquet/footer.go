@@ -76,31 +76,30 @@ func readTree(file io.ReaderAt, size int64) (tree value, offset int64, err error
 }
 
 // Describe gives the columns of a file that an engine has just written their names and labels, by position.
-// It gives the number of rows.
-func Describe(path string, columns expr.Schema) (rows int64, err error) {
+func Describe(path string, columns expr.Schema) (err error) {
 	file, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	defer func() { err = cmp.Or(err, file.Close()) }()
 	info, err := file.Stat()
 	if err != nil {
-		return 0, err
+		return err
 	}
 	tree, offset, err := readTree(file, info.Size())
 	if err != nil {
-		return 0, err
+		return err
 	}
 	if err := rename(&tree, columns); err != nil {
-		return 0, err
+		return err
 	}
 	setLabels(&tree, formats.EncodeLabels(columns))
 	footer := tree.encode(nil)
 	footer = append(binary.LittleEndian.AppendUint32(footer, uint32(len(footer))), magic...)
 	if _, err := file.WriteAt(footer, offset); err != nil {
-		return 0, err
+		return err
 	}
-	return tree.field(rowsOfFile).number(), file.Truncate(offset + int64(len(footer)))
+	return file.Truncate(offset + int64(len(footer)))
 }
 
 func rename(tree *value, columns expr.Schema) error {
