@@ -12,7 +12,7 @@ import (
 type Grammar struct {
 	arguments, clauses, options []slot
 	checks                      []func() error
-	template *Arg[Text]
+	template                    *Arg[Text]
 	// expected collects the slots that were still open at the end of the text.
 	expected []Slot
 }

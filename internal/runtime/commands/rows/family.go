@@ -8,7 +8,7 @@ var Family = runtime.Family{
 	Title:    "Ordering and checking rows",
 	Commands: []runtime.Command{sortCommand, duplicatesReportCommand, duplicatesDropCommand, isidCommand, assertCommand, sampleCommand},
 	Foreign: map[string]string{
-		"gsort": "write sort a -b", "duplicates list": "write by VARS: list if count() > 1",
-		"duplicates tag": "write by VARS: generate copies = count() - 1",
+		"duplicates list": "write by VARS: list if count() > 1",
+		"duplicates tag":  "write by VARS: generate copies = count() - 1",
 	},
 }

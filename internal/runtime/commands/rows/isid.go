@@ -29,13 +29,13 @@ var isidCommand = runtime.Command{
 			case err != nil:
 				return err
 			case counts[0] > 0 && !*missingAllowed:
-				return lang.Errorf(lang.ExecutionError, "the id %s is missing in %s", names, runtime.Plural(counts[0], "row")).
+				return lang.Errorf(lang.ExecutionError, "%s cannot identify %s with a missing value", names, runtime.Plural(counts[0], "row")).
 					At(choice.Variables.Span).Hintf("the option missok lets missing count as a value")
 			case counts[1] > 0:
-				return lang.Errorf(lang.ExecutionError, "the id %s is not unique: %s share theirs with another", names, runtime.Plural(counts[1], "row")).
+				return lang.Errorf(lang.ExecutionError, "the values of %s are not unique: %s have a duplicate", names, runtime.Plural(counts[1], "row")).
 					At(choice.Variables.Span).Hintf("see them with by %s: list if count() > 1", strings.Join(relation.Columns.QuotedNames(), " "))
 			}
-			c.Asidef("The id %s is unique.", names)
+			c.Asidef("Every row has its own %s.", names)
 			return nil
 		}
 	},

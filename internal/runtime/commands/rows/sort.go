@@ -10,7 +10,7 @@ import (
 )
 
 var sortCommand = runtime.Command{
-	Name:     "sort",
+	Name: "sort", Aliases: []string{"gsort"},
 	Summary:  "Order the rows",
 	Manual:   "A minus before a variable puts its largest values first. Missing values come last either way, and rows that tie keep their order.",
 	Examples: []string{"sort region -income"},

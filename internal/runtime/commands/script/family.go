@@ -17,7 +17,7 @@ var Family = runtime.Family{
 	Foreign: map[string]string{
 		"local": "write let name = text, and use it as $name", "global": "write let name = text, and use it as $name",
 		"scalar": "write let name = text, and use it as $name", "do": "write run FILE", "while": "loops are foreach and forvalues",
-		"set seed": "write seed N", "set more": "output never pauses, so leave this line out", "print": "write display",
+		"set more": "output never pauses, so leave this line out", "print": "write display",
 		"clear": "use replaces the data, so there is nothing to clear", "log": "a notebook keeps its output, so there is no log to open",
 	},
 }

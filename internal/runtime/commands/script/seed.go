@@ -9,7 +9,7 @@ import (
 )
 
 var seedCommand = runtime.Command{
-	Name:     "seed",
+	Name: "seed", Aliases: []string{"set seed"},
 	Summary:  "Set the random numbers' seed",
 	Manual:   "The same seed and the same commands give the same numbers, in every mode and on every machine. A session starts with seed 0.",
 	Examples: []string{"seed 2024\ngenerate draw = runiform()"},
