@@ -129,6 +129,8 @@ const (
 	Day        Op = "day"
 	// Weekday is 0 for Sunday.
 	Weekday Op = "weekday"
+	// Epoch is a date or a timestamp as a DOUBLE of seconds since 1970, and is missing for an infinite one.
+	Epoch Op = "epoch"
 	// AddDays and AddMonths take a DATE and an INTEGER; a day that the month lacks becomes its last.
 	AddDays   Op = "add_days"
 	AddMonths Op = "add_months"

@@ -4,6 +4,7 @@ package commands
 
 import (
 	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/charts"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/files"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/inspect"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/past"
@@ -33,6 +34,8 @@ func Catalog() *runtime.Catalog {
 		tables.Family,
 
 		past.Family,
+
+		charts.Family,
 
 		script.Family,
 	)

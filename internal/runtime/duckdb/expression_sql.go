@@ -49,6 +49,7 @@ var templates = map[expr.Op]string{
 	expr.ParseDate:  "CASE WHEN regexp_matches($1, '[0-9]') AND year(try_strptime($1, $2)) >= 1000 THEN try_strptime($1, $2)::DATE END",
 	expr.FormatDate: "strftime($*)",
 	expr.Year:       "year($1)::INTEGER", expr.Month: "month($1)::INTEGER", expr.Day: "day($1)::INTEGER", expr.Weekday: "dayofweek($1)::INTEGER",
+	expr.Epoch:   "epoch($1)",
 	expr.AddDays: "($1 + $2)", expr.AddMonths: "($1 + to_months($2))::DATE",
 	expr.DaysBetween: "($2 - $1)::INTEGER", expr.MonthsBetween: "date_sub('month', $*)::INTEGER",
 

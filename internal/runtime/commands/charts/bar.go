@@ -1,0 +1,166 @@
+package charts
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
+)
+
+var barCommand = runtime.Command{
+	Name:    "bar",
+	Summary: "Draw a bar for each category",
+	Manual: `Bars show counts, or a statistic of values(). The largest comes first, ties are in the categories' own order, and the missing category is last. Bars turn on their side when their labels need the room.
+
+With by(), percent gives each bar's share of its group; with stack as well, each stack adds up to 100.`,
+	Examples: []string{"bar region", "bar region, by(urban) stack percent missing", "bar region, values(income) stat(mean) horizontal saving(income.svg)"},
+	Declare: func(g *lang.Grammar) runtime.Run {
+		b := bar{
+			variable: lang.Required(g, lang.Variable, "the categories"), amount: declareAmount(g),
+			stack:      g.Flag("stack", "put the groups' bars end to end"),
+			percent:    g.Flag("percent", "show shares of the total"),
+			horizontal: g.Flag("horizontal", "list the categories down the side"),
+		}
+		g.Check(func() error {
+			if name := b.amount.name(); (*b.stack || *b.percent) && name != "count" && name != "sum" {
+				return lang.Errorf(lang.SyntaxError, "stack and percent need amounts that add up, and the %s does not", name).
+					At(b.amount.values.Span).Hintf("use stat(sum) or stat(count)")
+			}
+			return nil
+		})
+		return declareChart(g, b.draw)
+	},
+}
+
+type bar struct {
+	variable                   *lang.Arg[lang.Text]
+	amount                     amountOptions
+	stack, percent, horizontal *bool
+}
+
+// barTable holds an amount for each category and group.
+type barTable struct {
+	amount
+	categories, groups *categories
+	cells              [][]result.Value
+}
+
+func (b bar) draw(ctx context.Context, d *drawing) error {
+	key, err := d.variable(b.variable.Value)
+	if err != nil {
+		return err
+	}
+	t := barTable{}
+	if t.amount, err = b.amount.resolve(d); err != nil {
+		return err
+	}
+	if err := b.measure(ctx, d, key, &t); err != nil {
+		return err
+	}
+	d.chart.Title, d.chart.XTitle, d.chart.YTitle = capitalized(t.title)+" by "+d.titleOf(key), d.titleOf(key), t.title
+	if *b.percent {
+		b.toPercent(d, key, &t)
+	}
+	if *b.horizontal {
+		d.chart.XTitle, d.chart.YTitle = d.chart.YTitle, d.chart.XTitle
+	}
+	marks := result.Bars{Categories: t.categories.labels(), Format: t.format, Stacked: *b.stack && d.by != nil, Horizontal: *b.horizontal}
+	for _, group := range t.groups.shown {
+		marks.Series = append(marks.Series, result.Series{Name: group.label})
+	}
+	d.chart.Numbers = &result.Table{Columns: append([]result.Column{keyColumn(key)}, t.groups.columns(freeName(t.name, key), t.format)...)}
+	var facts []string
+	for i, label := range marks.Categories {
+		d.chart.Numbers.Rows = append(d.chart.Numbers.Rows, append([]result.Value{label}, t.cells[i]...))
+		for j, cell := range t.cells[i] {
+			marks.Series[j].Values = append(marks.Series[j].Values, number(cell))
+			facts = append(facts, named(label, marks.Series[j].Name)+": "+brief(cell))
+		}
+	}
+	d.chart.Marks = marks
+	d.noteCut(t.categories)
+	d.describe("Bar chart", facts...)
+	return nil
+}
+
+// measure fills in the table. A plain bar chart takes one scan.
+func (b bar) measure(ctx context.Context, d *drawing, key expr.Column, t *barTable) (err error) {
+	rows, lanes := d.rows.Where(expr.All(t.usable, d.known(d.by...))), 1
+	t.groups = &categories{shown: []category{{}}}
+	if d.by != nil || *b.percent {
+		if t.groups, err = d.groups(ctx, rows.Where(d.known(key)), t.statistic); err != nil {
+			return err
+		}
+	}
+	if !*b.stack {
+		lanes = len(t.groups.shown)
+	}
+	t.categories, err = d.list(ctx, rows, listing{key: expr.Schema{key}, limit: d.categoryLimit(lanes), statistics: []*expr.Expr{t.statistic}, ranked: true})
+	if err != nil {
+		return err
+	}
+	if err := d.countLeftOut(ctx, rows, t.categories, slices.Concat(expr.Schema{key}, d.by), t.measured...); err != nil {
+		return err
+	}
+	if d.by != nil {
+		t.cells, err = d.cross(ctx, rows, t.categories, t.groups, t.statistic, t.empty)
+		return err
+	}
+	for _, c := range t.categories.shown {
+		t.cells = append(t.cells, c.statistics)
+	}
+	return nil
+}
+
+// countLeftOut notes the chosen rows that are in none of the categories, which were listed from kept.
+func (d *drawing) countLeftOut(ctx context.Context, kept plan.Relation, found *categories, keys expr.Schema, measured ...expr.Column) (err error) {
+	chosen := found.rows + found.unknown
+	if kept.Node != d.rows.Node {
+		chosen, err = d.Count(ctx, d.rows)
+	}
+	d.noteLeftOut(chosen-found.rows, keys, measured...)
+	return err
+}
+
+// toPercent divides by totals that cover the categories that are not shown as well.
+func (b bar) toPercent(d *drawing, key expr.Column, t *barTable) {
+	byCategory := *b.stack && d.by != nil
+	for i, row := range t.cells {
+		for j := range row {
+			whole := t.groups.shown[j]
+			if byCategory {
+				whole = t.categories.shown[i]
+			}
+			if row[j] != nil {
+				row[j] = result.PercentOf(row[j], whole.statistics[0])
+			}
+		}
+	}
+	t.name, t.format = "percent", result.Percent
+	title := "percent"
+	if t.measured != nil {
+		title += " of the " + t.title
+	}
+	d.chart.Title, d.chart.YTitle = capitalized(title)+" by "+d.titleOf(key), title
+	if byCategory {
+		d.chart.YTitle += " within " + d.titleOf(key)
+	} else if d.by != nil {
+		d.chart.YTitle += " within " + d.titleOf(d.by[0])
+	}
+}
+
+// capitalized starts one of our own phrases, which begin in ASCII, with a capital.
+func capitalized(phrase string) string { return strings.ToUpper(phrase[:1]) + phrase[1:] }
+
+// freeName keeps a column of ours from taking the name of one of the user's.
+func freeName(name string, taken ...expr.Column) string { return expr.Schema(taken).UnusedName(name) }
+
+// named joins the names that are not empty.
+func named(names ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }), ", ")
+}

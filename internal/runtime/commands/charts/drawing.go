@@ -1,0 +1,121 @@
+package charts
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
+)
+
+// drawing is a chart of the active data in the making.
+type drawing struct {
+	*runtime.Call
+	chart result.Chart
+	// rows are those that if and in chose.
+	rows plan.Relation
+	// by holds the variable of by(), or nothing.
+	by                   expr.Schema
+	bySpan               lang.Span
+	withMissing, noLabel bool
+	// subjects name the chart's file.
+	subjects []string
+}
+
+// declareChart declares what all charts of the data take, after a command's own arguments and
+// options. It gives a Run that has draw fill in the chart, and then shows it.
+func declareChart(g *lang.Grammar, draw func(context.Context, *drawing) error) runtime.Run {
+	rows := g.Rows()
+	by := lang.Option(g, "by", lang.Variable, "tell the groups of this variable apart")
+	missing := g.Flag("missing|m", "show missing as a category or a group")
+	noLabel, options := runtime.NoLabel(g), DeclareOptions(g)
+	return func(ctx context.Context, c *runtime.Call) (err error) {
+		d := &drawing{Call: c, bySpan: by.Span, withMissing: *missing, noLabel: *noLabel}
+		if d.rows, err = c.Selection(ctx, rows); err != nil {
+			return err
+		}
+		if by.Given {
+			column, err := d.rows.Columns.Find(by.Value)
+			if err != nil {
+				return err
+			}
+			d.by, d.chart.LegendTitle = expr.Schema{column}, d.titleOf(column)
+		}
+		if err := draw(ctx, d); err != nil {
+			return err
+		}
+		if by.Given {
+			d.chart.Title += ", by " + d.titleOf(d.by[0])
+		}
+		return options.Show(ctx, c, &d.chart, append(d.subjects, d.by.Names()...)...)
+	}
+}
+
+// variable finds a variable that the chart is of. It must be of one of the domains, if any are given.
+func (d *drawing) variable(name lang.Text, domains ...expr.Domain) (expr.Column, error) {
+	column, err := d.rows.Columns.Find(name)
+	if err == nil && domains != nil {
+		err = expr.Schema{column}.Require(d.Name(), name.Span, domains...)
+	}
+	d.subjects = append(d.subjects, column.Name)
+	return column, err
+}
+
+// titleOf gives a variable's label, or else its name.
+func (d *drawing) titleOf(column expr.Column) string {
+	if d.noLabel {
+		return column.Name
+	}
+	return cmp.Or(column.Label, column.Name)
+}
+
+// known is the condition that none of the keys is missing. It is nil under the option missing.
+func (d *drawing) known(keys ...expr.Column) *expr.Expr {
+	var conditions []*expr.Expr
+	for _, key := range keys {
+		if !d.withMissing {
+			conditions = append(conditions, key.Ref().Present())
+		}
+	}
+	return expr.All(conditions...)
+}
+
+func (d *drawing) notef(format string, args ...any) {
+	d.chart.Notes = append(d.chart.Notes, fmt.Sprintf(format, args...))
+}
+
+// noteLeftOut counts the rows that lack a key or a finite measurement.
+func (d *drawing) noteLeftOut(rows int64, keys expr.Schema, measured ...expr.Column) {
+	if rows == 0 {
+		return
+	}
+	if d.withMissing {
+		keys = nil
+	}
+	var names []string
+	for _, column := range slices.Concat(measured, keys) {
+		if !slices.Contains(names, column.Name) {
+			names = append(names, column.Name)
+		}
+	}
+	lack := "missing"
+	if slices.ContainsFunc(measured, func(column expr.Column) bool { return column.Type.Floating() }) {
+		lack = "missing or not finite"
+	}
+	d.notef("Left out: %s where %s is %s.", runtime.Plural(rows, "row"), strings.Join(names, " or "), lack)
+}
+
+// describe writes the alt text: the kind of chart and its title, then the first few of its facts.
+func (d *drawing) describe(kind string, facts ...string) {
+	const mostFacts = 8
+	if len(facts) > mostFacts {
+		facts = append(facts[:mostFacts:mostFacts], fmt.Sprintf("and %d more", len(facts)-mostFacts))
+	}
+	d.chart.Alt = fmt.Sprintf("%s: %s. %s.", kind, d.chart.Title, cmp.Or(strings.Join(facts, "; "), "There are no values to draw"))
+}

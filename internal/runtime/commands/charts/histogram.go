@@ -1,0 +1,109 @@
+package charts
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
+)
+
+const mostBins = 1000
+
+var histogramCommand = runtime.Command{
+	Name: "histogram", Aliases: []string{"hist"},
+	Summary: "Draw the distribution of a number or a date",
+	Manual: `Each bin holds its lower edge, and the last its upper edge too. With bins(), that many equal bins run from the smallest value to the largest. Otherwise the edges are round numbers, and a short range of whole numbers gets a bin for each.
+
+The groups of by() share their bins, and are drawn over one another.`,
+	Examples: []string{"histogram age", "histogram income, bins=4 by(urban) percent"},
+	Declare: func(g *lang.Grammar) runtime.Run {
+		h := histogram{
+			variable: lang.Required(g, lang.Variable, "a number or a date"),
+			bins:     lang.Option(g, "bins|bin", lang.Whole(1, mostBins), "the number of bins"),
+			percent:  g.Flag("percent", "show each bin's share of its group"),
+		}
+		return declareChart(g, h.draw)
+	},
+}
+
+type histogram struct {
+	variable *lang.Arg[lang.Text]
+	bins     *lang.Arg[int64]
+	percent  *bool
+}
+
+func (h histogram) draw(ctx context.Context, d *drawing) error {
+	column, err := d.variable(h.variable.Value, onAxis...)
+	if err != nil {
+		return err
+	}
+	position, scale := positionOf(column), scaleOf(column)
+	statistics := extentStatistics(position)
+	// Files often hold whole numbers as floats.
+	mayBeWhole := scale == result.Numbers && !h.bins.Given
+	if mayBeWhole {
+		statistics = append(statistics, expr.CountWhere(expr.Relate(expr.NotEqual, position, expr.Apply(expr.Floor, expr.Double, position))))
+	}
+	kept, groups, err := d.survey(ctx, expr.Schema{column}, statistics...)
+	if err != nil {
+		return err
+	}
+	amount, format := "count", result.Count
+	if *h.percent {
+		amount, format = "percent", result.Percent
+	}
+	d.chart.Title, d.chart.XTitle, d.chart.YTitle = "Distribution of "+d.titleOf(column), d.titleOf(column), amount
+	d.chart.Numbers = &result.Table{Columns: append([]result.Column{{Name: "from"}, {Name: "to"}}, groups.columns(amount, format)...)}
+	if groups.rows == 0 {
+		d.describe("Histogram")
+		return nil
+	}
+	if mayBeWhole && !slices.ContainsFunc(groups.shown, func(group category) bool { return group.statistics[2] != int64(0) }) {
+		scale = result.Integers
+	}
+	covered := extentOf(groups, 0)
+	b := evenBins(covered, int(h.bins.Value), scale)
+	if !h.bins.Given {
+		// This is Stata's rule, up to the number of bins that can still be seen apart.
+		n := float64(groups.rows)
+		b = roundBins(covered, int(max(min(math.Sqrt(n), 10*math.Log10(n), 50), 5)), scale)
+	}
+	binned, index := kept.Compute(plan.Named{Expr: b.index(position)})
+	counts, err := d.Fetch(ctx, binned.Aggregate(slices.Concat(d.by, index), plan.Named{Expr: expr.RowCount()}))
+	if err != nil {
+		return err
+	}
+	marks := result.Histogram{Edges: b.edges(), Scale: scale}
+	for _, group := range groups.shown {
+		marks.Series = append(marks.Series, result.Series{Name: group.label, Values: make([]float64, b.count)})
+	}
+	for _, row := range counts {
+		group, row := groups.take(row)
+		marks.Series[group].Values[b.at(row[0])] += number(row[1])
+	}
+	h.tabulate(d, marks, groups)
+	d.chart.Marks = marks
+	d.describe("Histogram", fmt.Sprintf("%s in %s", runtime.Plural(groups.rows, "value"), runtime.Plural(b.count, "bin")), covered.describe(column.Name, scale))
+	return nil
+}
+
+// tabulate lists the bins, and turns their counts into shares if that was asked for.
+func (h histogram) tabulate(d *drawing, marks result.Histogram, groups *categories) {
+	for bin := range len(marks.Edges) - 1 {
+		row := []result.Value{valueAt(marks.Edges[bin], marks.Scale), valueAt(marks.Edges[bin+1], marks.Scale)}
+		for i, series := range marks.Series {
+			var cell result.Value = int64(series.Values[bin])
+			if *h.percent {
+				cell = result.PercentOf(cell, groups.shown[i].rows)
+			}
+			row, series.Values[bin] = append(row, cell), number(cell)
+		}
+		d.chart.Numbers.Rows = append(d.chart.Numbers.Rows, row)
+	}
+}
