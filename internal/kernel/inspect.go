@@ -58,7 +58,12 @@ func (t typing) explain(ctx context.Context) string {
 		}
 	}
 	if offering(before.Slots, lang.OfferStatement) && name != "" {
-		return t.help(ctx, t.commandName(name))
+		// The rest of the line may hold a subcommand.
+		restOfLine, _, _ := strings.Cut(t.after, "\n")
+		if command := t.session.Catalog().Find(name + " " + lang.NewParser(restOfLine).Next().Text); command != nil {
+			name = command.Name
+		}
+		return t.commandPage(ctx, name)
 	}
 	inExpression := offering(before.Slots, lang.OfferExpression)
 	if _, isFunction := expr.FindFunction(name); isFunction && inExpression && strings.HasPrefix(t.after, "(") {
@@ -73,15 +78,15 @@ func (t typing) explain(ctx context.Context) string {
 	if function, found := expr.FindFunction(enclosingCall(t.text)); found && inExpression {
 		return t.help(ctx, function.Name()+"()")
 	}
-	return t.help(ctx, t.commandName(""))
+	if command := t.expect(t.text).Command; command != nil {
+		return t.commandPage(ctx, command.Name)
+	}
+	return ""
 }
 
-// commandName names the statement's command, or gives the fallback.
-func (t typing) commandName(fallback string) string {
-	if command := t.expect(t.text).Command; command != nil {
-		return command.Name
-	}
-	return fallback
+// commandPage asks in capitals, which commands ignore, to pass over a variable of the same name.
+func (t typing) commandPage(ctx context.Context, name string) string {
+	return t.help(ctx, strings.ToUpper(name))
 }
 
 func (t typing) variablePage(ctx context.Context, name string) string {
@@ -106,7 +111,7 @@ func (t typing) variablePage(ctx context.Context, name string) string {
 
 // help gives the page that the help command would show, or "".
 func (t typing) help(ctx context.Context, topic string) string {
-	if topic != "" && !strings.ContainsAny(topic, "\r\n") {
+	if !strings.ContainsAny(topic, "\r\n") {
 		for _, block := range t.session.Try(ctx, "help "+enclosed(topic, `"`)).Blocks {
 			if page, isPage := block.(result.Listing); isPage {
 				return page.Text
