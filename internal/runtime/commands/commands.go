@@ -7,6 +7,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/charts"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/files"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/inspect"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/labels"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/past"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/reshaping"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/rows"
@@ -26,6 +27,8 @@ func Catalog() *runtime.Catalog {
 		summaries.Family,
 
 		variables.Family,
+
+		labels.Family,
 
 		rows.Family,
 
