@@ -73,14 +73,6 @@ func (o amountOptions) resolve(d *drawing) (amount, error) {
 	return a, nil
 }
 
-// usable is the condition that a variable has a value with a place on an axis.
-func usable(column expr.Column) *expr.Expr {
-	if column.Type.Floating() {
-		return positionOf(column).Present()
-	}
-	return column.Ref().Present()
-}
-
 // number gives a value for drawing, where NaN stands for none.
 func number(value result.Value) float64 {
 	if real, isNumber := result.Float(value); isNumber {

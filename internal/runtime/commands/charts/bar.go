@@ -3,12 +3,10 @@ package charts
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang"
 	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime"
-	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
 )
 
@@ -62,7 +60,8 @@ func (b bar) draw(ctx context.Context, d *drawing) error {
 	if err := b.measure(ctx, d, key, &t); err != nil {
 		return err
 	}
-	d.chart.Title, d.chart.XTitle, d.chart.YTitle = capitalized(t.title)+" by "+d.titleOf(key), d.titleOf(key), t.title
+	d.entitle(capitalized(t.title), key)
+	d.chart.XTitle, d.chart.YTitle = d.titleOf(key), t.title
 	if *b.percent {
 		b.toPercent(d, key, &t)
 	}
@@ -73,10 +72,10 @@ func (b bar) draw(ctx context.Context, d *drawing) error {
 	for _, group := range t.groups.shown {
 		marks.Series = append(marks.Series, result.Series{Name: group.label})
 	}
-	d.chart.Numbers = &result.Table{Columns: append([]result.Column{keyColumn(key)}, t.groups.columns(freeName(t.name, key), t.format)...)}
+	d.chart.Numbers = tableOf(headings(key), t.groups.columns(t.name, t.format))
 	var facts []string
 	for i, label := range marks.Categories {
-		d.chart.Numbers.Rows = append(d.chart.Numbers.Rows, append([]result.Value{label}, t.cells[i]...))
+		d.chart.Numbers.Rows = append(d.chart.Numbers.Rows, t.categories.labelled(i, t.cells[i]...))
 		for j, cell := range t.cells[i] {
 			marks.Series[j].Values = append(marks.Series[j].Values, number(cell))
 			facts = append(facts, named(label, marks.Series[j].Name)+": "+brief(cell))
@@ -91,7 +90,7 @@ func (b bar) draw(ctx context.Context, d *drawing) error {
 // measure fills in the table. A plain bar chart takes one scan.
 func (b bar) measure(ctx context.Context, d *drawing, key expr.Column, t *barTable) (err error) {
 	rows, lanes := d.rows.Where(expr.All(t.usable, d.known(d.by...))), 1
-	t.groups = &categories{shown: []category{{}}}
+	t.groups = everything()
 	if d.by != nil || *b.percent {
 		if t.groups, err = d.groups(ctx, rows.Where(d.known(key)), t.statistic); err != nil {
 			return err
@@ -108,23 +107,17 @@ func (b bar) measure(ctx context.Context, d *drawing, key expr.Column, t *barTab
 		return err
 	}
 	if d.by != nil {
-		t.cells, err = d.cross(ctx, rows, t.categories, t.groups, t.statistic, t.empty)
+		cells, err := d.cells(ctx, rows, []*categories{t.categories, t.groups}, nil, t.statistic)
+		t.cells = t.grid(len(t.categories.shown), len(t.groups.shown))
+		for _, c := range cells {
+			t.cells[c.at[0]][c.at[1]] = c.values[0]
+		}
 		return err
 	}
 	for _, c := range t.categories.shown {
 		t.cells = append(t.cells, c.statistics)
 	}
 	return nil
-}
-
-// countLeftOut notes the chosen rows that are in none of the categories, which were listed from kept.
-func (d *drawing) countLeftOut(ctx context.Context, kept plan.Relation, found *categories, keys expr.Schema, measured ...expr.Column) (err error) {
-	chosen := found.rows + found.unknown
-	if kept.Node != d.rows.Node {
-		chosen, err = d.Count(ctx, d.rows)
-	}
-	d.noteLeftOut(chosen-found.rows, keys, measured...)
-	return err
 }
 
 // toPercent divides by totals that cover the categories that are not shown as well.
@@ -146,21 +139,11 @@ func (b bar) toPercent(d *drawing, key expr.Column, t *barTable) {
 	if t.measured != nil {
 		title += " of the " + t.title
 	}
-	d.chart.Title, d.chart.YTitle = capitalized(title)+" by "+d.titleOf(key), title
+	d.entitle(capitalized(title), key)
+	d.chart.YTitle = title
 	if byCategory {
 		d.chart.YTitle += " within " + d.titleOf(key)
 	} else if d.by != nil {
 		d.chart.YTitle += " within " + d.titleOf(d.by[0])
 	}
-}
-
-// capitalized starts one of our own phrases, which begin in ASCII, with a capital.
-func capitalized(phrase string) string { return strings.ToUpper(phrase[:1]) + phrase[1:] }
-
-// freeName keeps a column of ours from taking the name of one of the user's.
-func freeName(name string, taken ...expr.Column) string { return expr.Schema(taken).UnusedName(name) }
-
-// named joins the names that are not empty.
-func named(names ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }), ", ")
 }

@@ -3,6 +3,7 @@ package charts
 import (
 	"math"
 	"strconv"
+	"time"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
@@ -16,7 +17,7 @@ type bins struct {
 
 // evenBins parts an extent into that many bins. One too narrow for that is widened about its middle.
 func evenBins(e extent, count int, scale result.Scale) bins {
-	if least := max(e.precision()*float64(count)*16, 1e-290); e.high-e.low < least {
+	if least := max(e.precision()*float64(count)*64, 1e-290); e.high-e.low < least {
 		half := max(least, 0.5)
 		if scale == result.Dates {
 			half = secondsInDay / 2
@@ -50,6 +51,30 @@ func roundBins(e extent, about int, scale result.Scale) bins {
 	return round
 }
 
+// calendarBins covers an extent of dates with about that many bins of whole months or years.
+// It gives bins of the months' numbers, each row's index among them, and their edges on the axis.
+func calendarBins(column expr.Column, e extent, about int) (b bins, index *expr.Expr, edges []float64) {
+	monthOf := func(seconds float64) float64 {
+		t := time.Unix(int64(math.Floor(seconds)), 0).UTC()
+		return float64(12*t.Year() + int(t.Month()) - 1)
+	}
+	rough := (monthOf(e.high) - monthOf(e.low) + 1) / float64(about)
+	width := nearest(rough, 1, 3, 6, 12)
+	if rough > 12 {
+		width = 12 * roundWidth(rough/12, result.Numbers)
+	}
+	first, last := math.Floor(monthOf(e.low)/width), math.Floor(monthOf(e.high)/width)+1
+	b = bins{extent{first * width, last * width}, int(last - first)}
+	for _, month := range b.edges() {
+		edges = append(edges, float64(time.Date(0, time.Month(month+1), 1, 0, 0, 0, 0, time.UTC).Unix()))
+	}
+	part := func(op expr.Op) *expr.Expr {
+		return expr.Apply(op, expr.Integer, column.Ref().CastTo(expr.Date)).CastTo(expr.Double)
+	}
+	months := apply(expr.Subtract, expr.Apply(expr.Add, expr.Double, apply(expr.Multiply, part(expr.Year), 12), part(expr.Month)), 1)
+	return b, b.index(months), edges
+}
+
 // roundWidth gives the round number, or length of time, that is nearest to a rough one.
 func roundWidth(rough float64, scale result.Scale) float64 {
 	if rough <= 0 {
@@ -64,6 +89,10 @@ func roundWidth(rough float64, scale result.Scale) float64 {
 			choices = []float64{10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 10800, 21600, 43200, secondsInDay}
 		}
 	}
+	return nearest(rough, choices...)
+}
+
+func nearest(rough float64, choices ...float64) float64 {
 	best := choices[0]
 	for _, choice := range choices {
 		if math.Abs(math.Log(choice/rough)) < math.Abs(math.Log(best/rough)) {
@@ -99,19 +128,21 @@ func (b bins) edges() []float64 {
 	return edges
 }
 
-// index numbers a position's bin from 0. The upper end gets count, which at puts right, since
+// index numbers a place's bin from 0. The upper end gets count, which at puts right, since
 // that is cheaper than a comparison in each row.
-func (b bins) index(position *expr.Expr) *expr.Expr {
-	apply := func(op expr.Op, left *expr.Expr, right float64) *expr.Expr {
-		return expr.Apply(op, expr.Double, left, expr.Real(right))
-	}
+func (b bins) index(place *expr.Expr) *expr.Expr {
 	low, perUnit := b.low, 0.5/b.halfWidth()
 	// A value that only rounding has put below an edge, as 0.3 is below 3 * 0.1, belongs above it.
-	slack := 2 * b.precision() * perUnit
+	slack := 4 * b.precision() * perUnit
 	if math.IsInf(b.high-b.low, 0) {
-		position, low, perUnit = apply(expr.Multiply, position, 0.5), low/2, perUnit*2
+		place, low, perUnit = apply(expr.Multiply, place, 0.5), low/2, perUnit*2
 	}
-	return expr.Apply(expr.Floor, expr.Double, apply(expr.Add, apply(expr.Multiply, apply(expr.Subtract, position, low), perUnit), slack))
+	return expr.Apply(expr.Floor, expr.Double, apply(expr.Add, apply(expr.Multiply, apply(expr.Subtract, place, low), perUnit), slack))
+}
+
+// apply is arithmetic without the language's guards, for places that are known to be finite.
+func apply(op expr.Op, left *expr.Expr, right float64) *expr.Expr {
+	return expr.Apply(op, expr.Double, left, expr.Real(right))
 }
 
 // at gives the bin of a value of index.

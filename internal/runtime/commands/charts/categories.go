@@ -39,6 +39,9 @@ type categories struct {
 	positions     map[result.Value]int
 }
 
+// everything stands for the categories of no key, where their rows need not be counted.
+func everything() *categories { return &categories{shown: []category{{}}} }
+
 // listing asks for a key's categories.
 type listing struct {
 	key        expr.Schema
@@ -168,37 +171,29 @@ func (d *drawing) noteCut(found *categories) {
 	d.notef("Not shown: %s of %s, with %s.", runtime.Plural(found.more, "more category"), found.key[0].Name, runtime.Plural(rows, "row"))
 }
 
+// labelled starts a table's row with a category's label, if there is a key.
+func (found *categories) labelled(position int, cells ...result.Value) []result.Value {
+	if found.key == nil {
+		return cells
+	}
+	return append([]result.Value{found.shown[position].label}, cells...)
+}
+
+// zeros gives each category a series of that many zeros.
+func (found *categories) zeros(length int) []result.Series {
+	series := make([]result.Series, len(found.shown))
+	for i, c := range found.shown {
+		series[i] = result.Series{Name: c.label, Values: make([]float64, length)}
+	}
+	return series
+}
+
 func (found *categories) labels() []string {
 	labels := make([]string, len(found.shown))
 	for i, c := range found.shown {
 		labels[i] = c.label
 	}
 	return labels
-}
-
-// take reads the key, if there is one, off the front of a row, and gives its category's position.
-func (found *categories) take(row []result.Value) (position int, rest []result.Value) {
-	if found.key == nil {
-		return 0, row
-	}
-	return found.positions[identity(row[0])], row[1:]
-}
-
-// holds is the condition that a row is in a category that is shown. It is nil when all rows are.
-func (found *categories) holds() *expr.Expr {
-	if found.more == 0 {
-		if found.unknown > 0 {
-			return found.key[0].Ref().Present()
-		}
-		return nil
-	}
-	key, conditions := found.key[0].Ref(), make([]*expr.Expr, len(found.shown))
-	for i, c := range found.shown {
-		if conditions[i] = expr.Apply(expr.Equal, expr.Boolean, key, c.constant); c.value == nil {
-			conditions[i] = key.Missing()
-		}
-	}
-	return expr.Any(conditions...)
 }
 
 // columns heads a table's column for each category, under the key's name. Without a key, the one column has that name.
@@ -212,21 +207,3 @@ func (found *categories) columns(name string, format result.Format) []result.Col
 	}
 	return columns
 }
-
-// cross gives a statistic for each pair of categories. A pair without rows has the value empty.
-func (d *drawing) cross(ctx context.Context, rows plan.Relation, down, across *categories, statistic *expr.Expr, empty result.Value) ([][]result.Value, error) {
-	cells := make([][]result.Value, len(down.shown))
-	for i := range cells {
-		cells[i] = slices.Repeat([]result.Value{empty}, len(across.shown))
-	}
-	found, err := d.Fetch(ctx, rows.Where(expr.All(down.holds(), across.holds())).Aggregate(slices.Concat(down.key, across.key), plan.Named{Expr: statistic}))
-	for _, row := range found {
-		i, row := down.take(row)
-		j, row := across.take(row)
-		cells[i][j] = row[0]
-	}
-	return cells, err
-}
-
-// keyColumn heads the labels of a key. They are text already, so a table must not mark them again.
-func keyColumn(key expr.Column) result.Column { return result.Column{Name: key.Name} }

@@ -50,9 +50,6 @@ func declareChart(g *lang.Grammar, draw func(context.Context, *drawing) error) r
 		if err := draw(ctx, d); err != nil {
 			return err
 		}
-		if by.Given {
-			d.chart.Title += ", by " + d.titleOf(d.by[0])
-		}
 		return options.Show(ctx, c, &d.chart, append(d.subjects, d.by.Names()...)...)
 	}
 }
@@ -67,12 +64,35 @@ func (d *drawing) variable(name lang.Text, domains ...expr.Domain) (expr.Column,
 	return column, err
 }
 
+// variables is variable for a list.
+func (d *drawing) variables(list lang.VarList, domains ...expr.Domain) (expr.Schema, error) {
+	columns, err := d.rows.Columns.Resolve(list)
+	d.subjects = append(d.subjects, columns.Names()...)
+	return columns, cmp.Or(err, columns.Require(d.Name(), list.Where(), domains...))
+}
+
 // titleOf gives a variable's label, or else its name.
 func (d *drawing) titleOf(column expr.Column) string {
 	if d.noLabel {
 		return column.Name
 	}
 	return cmp.Or(column.Label, column.Name)
+}
+
+// entitle makes the title from what is shown, the keys that it is split by, and by().
+func (d *drawing) entitle(shown string, keys ...expr.Column) {
+	d.chart.Title = shown
+	if keys = slices.Concat(keys, d.by); len(keys) > 0 {
+		d.chart.Title += " by " + enumerated(d.titlesOf(keys), "and")
+	}
+}
+
+func (d *drawing) titlesOf(columns expr.Schema) []string {
+	titles := make([]string, len(columns))
+	for i, column := range columns {
+		titles[i] = d.titleOf(column)
+	}
+	return titles
 }
 
 // known is the condition that none of the keys is missing. It is nil under the option missing.
@@ -88,6 +108,16 @@ func (d *drawing) known(keys ...expr.Column) *expr.Expr {
 
 func (d *drawing) notef(format string, args ...any) {
 	d.chart.Notes = append(d.chart.Notes, fmt.Sprintf(format, args...))
+}
+
+// countLeftOut notes the chosen rows that are in none of the categories, which were listed from kept.
+func (d *drawing) countLeftOut(ctx context.Context, kept plan.Relation, found *categories, keys expr.Schema, measured ...expr.Column) (err error) {
+	chosen := found.rows + found.unknown
+	if kept.Node != d.rows.Node {
+		chosen, err = d.Count(ctx, d.rows)
+	}
+	d.noteLeftOut(chosen-found.rows, keys, measured...)
+	return err
 }
 
 // noteLeftOut counts the rows that lack a key or a finite measurement.
@@ -108,7 +138,15 @@ func (d *drawing) noteLeftOut(rows int64, keys expr.Schema, measured ...expr.Col
 	if slices.ContainsFunc(measured, func(column expr.Column) bool { return column.Type.Floating() }) {
 		lack = "missing or not finite"
 	}
-	d.notef("Left out: %s where %s is %s.", runtime.Plural(rows, "row"), strings.Join(names, " or "), lack)
+	d.notef("Left out: %s where %s is %s.", runtime.Plural(rows, "row"), enumerated(names, "or"), lack)
+}
+
+// cutNumbers holds the table of a chart with many points to max_rows.
+func (d *drawing) cutNumbers() {
+	if table, limit := d.chart.Numbers, d.State.Settings.MaxRows; int64(len(table.Rows)) > limit {
+		runtime.NoteCutRows(table, int64(len(table.Rows))-limit, "row")
+		table.Rows = table.Rows[:limit]
+	}
 }
 
 // describe writes the alt text: the kind of chart and its title, then the first few of its facts.

@@ -7,7 +7,7 @@ import "github.com/tabdat/tabdat-jupyter/internal/runtime"
 // Family lists the commands.
 var Family = runtime.Family{
 	Title:    "Charts",
-	Commands: []runtime.Command{barCommand, histogramCommand},
+	Commands: []runtime.Command{barCommand, histogramCommand, scatterCommand, lineCommand, boxCommand, heatmapCommand},
 	Foreign: map[string]string{
 		"graph":        "write bar, histogram, scatter, line, box or heatmap",
 		"graph bar":    "write bar GROUP, values(VAR) stat(mean)",

@@ -9,7 +9,6 @@ import (
 	"github.com/tabdat/tabdat-jupyter/internal/lang"
 	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime"
-	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
 )
 
@@ -18,7 +17,7 @@ const mostBins = 1000
 var histogramCommand = runtime.Command{
 	Name: "histogram", Aliases: []string{"hist"},
 	Summary: "Draw the distribution of a number or a date",
-	Manual: `Each bin holds its lower edge, and the last its upper edge too. With bins(), that many equal bins run from the smallest value to the largest. Otherwise the edges are round numbers, and a short range of whole numbers gets a bin for each.
+	Manual: `Each bin holds its lower edge, and the last its upper edge too. With bins(), that many equal bins run from the smallest value to the largest. Otherwise the edges are round numbers or the starts of months, and a short range of whole numbers gets a bin for each.
 
 The groups of by() share their bins, and are drawn over one another.`,
 	Examples: []string{"histogram age", "histogram income, bins=4 by(urban) percent"},
@@ -43,12 +42,12 @@ func (h histogram) draw(ctx context.Context, d *drawing) error {
 	if err != nil {
 		return err
 	}
-	position, scale := positionOf(column), scaleOf(column)
-	statistics := extentStatistics(position)
+	place, scale := placeOf(column), scaleOf(column)
+	statistics := extentStatistics(place)
 	// Files often hold whole numbers as floats.
 	mayBeWhole := scale == result.Numbers && !h.bins.Given
 	if mayBeWhole {
-		statistics = append(statistics, expr.CountWhere(expr.Relate(expr.NotEqual, position, expr.Apply(expr.Floor, expr.Double, position))))
+		statistics = append(statistics, expr.CountWhere(expr.Relate(expr.NotEqual, place, expr.Apply(expr.Floor, expr.Double, place))))
 	}
 	kept, groups, err := d.survey(ctx, expr.Schema{column}, statistics...)
 	if err != nil {
@@ -58,8 +57,9 @@ func (h histogram) draw(ctx context.Context, d *drawing) error {
 	if *h.percent {
 		amount, format = "percent", result.Percent
 	}
-	d.chart.Title, d.chart.XTitle, d.chart.YTitle = "Distribution of "+d.titleOf(column), d.titleOf(column), amount
-	d.chart.Numbers = &result.Table{Columns: append([]result.Column{{Name: "from"}, {Name: "to"}}, groups.columns(amount, format)...)}
+	d.entitle("Distribution of " + d.titleOf(column))
+	d.chart.XTitle, d.chart.YTitle = d.titleOf(column), amount
+	d.chart.Numbers = tableOf([]result.Column{{Name: "from"}, {Name: "to"}}, groups.columns(amount, format))
 	if groups.rows == 0 {
 		d.describe("Histogram")
 		return nil
@@ -68,29 +68,34 @@ func (h histogram) draw(ctx context.Context, d *drawing) error {
 		scale = result.Integers
 	}
 	covered := extentOf(groups, 0)
-	b := evenBins(covered, int(h.bins.Value), scale)
-	if !h.bins.Given {
-		// This is Stata's rule, up to the number of bins that can still be seen apart.
-		n := float64(groups.rows)
-		b = roundBins(covered, int(max(min(math.Sqrt(n), 10*math.Log10(n), 50), 5)), scale)
-	}
-	binned, index := kept.Compute(plan.Named{Expr: b.index(position)})
-	counts, err := d.Fetch(ctx, binned.Aggregate(slices.Concat(d.by, index), plan.Named{Expr: expr.RowCount()}))
+	b, index, edges := h.binning(column, covered, scale, groups.rows)
+	cells, err := d.cells(ctx, kept, []*categories{groups}, []*expr.Expr{index}, expr.RowCount())
 	if err != nil {
 		return err
 	}
-	marks := result.Histogram{Edges: b.edges(), Scale: scale}
-	for _, group := range groups.shown {
-		marks.Series = append(marks.Series, result.Series{Name: group.label, Values: make([]float64, b.count)})
-	}
-	for _, row := range counts {
-		group, row := groups.take(row)
-		marks.Series[group].Values[b.at(row[0])] += number(row[1])
+	marks := result.Histogram{Edges: edges, Scale: scale, Series: groups.zeros(b.count)}
+	for _, c := range cells {
+		marks.Series[c.at[0]].Values[b.at(c.values[0])] += number(c.values[1])
 	}
 	h.tabulate(d, marks, groups)
 	d.chart.Marks = marks
 	d.describe("Histogram", fmt.Sprintf("%s in %s", runtime.Plural(groups.rows, "value"), runtime.Plural(b.count, "bin")), covered.describe(column.Name, scale))
 	return nil
+}
+
+// binning chooses the bins, and gives each row's index among them and their edges on the axis.
+func (h histogram) binning(column expr.Column, covered extent, scale result.Scale, rows int64) (b bins, index *expr.Expr, edges []float64) {
+	// This is Stata's rule, held to a number of bins that can be seen apart.
+	about := int(max(min(math.Sqrt(float64(rows)), 10*math.Log10(float64(rows)), 50), 5))
+	switch {
+	case h.bins.Given:
+		b = evenBins(covered, int(h.bins.Value), scale)
+	case column.Type.Domain() == expr.Temporal && (covered.high-covered.low)/float64(about) > 15*secondsInDay:
+		return calendarBins(column, covered, about)
+	default:
+		b = roundBins(covered, about, scale)
+	}
+	return b, b.index(placeOf(column)), b.edges()
 }
 
 // tabulate lists the bins, and turns their counts into shares if that was asked for.

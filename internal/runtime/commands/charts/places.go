@@ -3,7 +3,6 @@ package charts
 import (
 	"context"
 	"math"
-	"strconv"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
@@ -15,15 +14,31 @@ const secondsInDay = 24 * 60 * 60
 // onAxis are the domains whose values have a place on an axis.
 var onAxis = []expr.Domain{expr.Numeric, expr.Logical, expr.Temporal}
 
-// positionOf gives a variable's place on an axis, as result.Scale defines it. What is not finite has none.
-func positionOf(column expr.Column) *expr.Expr {
-	switch {
-	case column.Type.Domain() == expr.Temporal:
+// placeOf gives a variable's place on an axis, as result.Scale defines it.
+func placeOf(column expr.Column) *expr.Expr {
+	switch scaleOf(column) {
+	case result.Dates:
+		days := expr.Apply(expr.DaysBetween, expr.Integer, expr.Constant(expr.Date, int64(0)), column.Ref())
+		return apply(expr.Multiply, days.CastTo(expr.Double), secondsInDay)
+	case result.Times:
 		return expr.Apply(expr.Epoch, expr.Double, column.Ref())
-	case column.Type.Floating():
-		return expr.Apply(expr.Finite, expr.Double, column.Ref().CastTo(expr.Double))
 	}
 	return column.Ref().Number().CastTo(expr.Double)
+}
+
+// usable is the condition that a variable is neither missing nor NaN nor infinite.
+func usable(column expr.Column) *expr.Expr {
+	switch {
+	case column.Type.Floating():
+		// Both hold for finite numbers alone, since NaN is above all others. An engine tests them as it reads.
+		above := expr.Apply(expr.Greater, expr.Boolean, column.Ref(), expr.Constant(column.Held(), math.Inf(-1)))
+		return expr.All(above, expr.Apply(expr.Less, expr.Boolean, column.Ref(), expr.Constant(column.Held(), math.Inf(1))))
+	case column.Type == expr.Date:
+		return expr.Apply(expr.Year, expr.Integer, column.Ref()).Present()
+	case column.Type.Domain() == expr.Temporal:
+		return placeOf(column).Present()
+	}
+	return column.Ref().Present()
 }
 
 func scaleOf(column expr.Column) result.Scale {
@@ -39,46 +54,41 @@ func scaleOf(column expr.Column) result.Scale {
 }
 
 // valueAt turns a place on an axis back into a value for a table.
-func valueAt(position float64, scale result.Scale) result.Value {
+func valueAt(place float64, scale result.Scale) result.Value {
 	switch {
-	case scale == result.Dates && math.Mod(position, secondsInDay) == 0:
-		return result.Date(position / secondsInDay)
+	case scale == result.Dates && math.Mod(place, secondsInDay) == 0:
+		return result.Date(place / secondsInDay)
 	case scale == result.Dates || scale == result.Times:
-		return result.Timestamp{Micros: int64(math.Round(position * 1e6))}
+		return result.Timestamp{Micros: int64(math.Round(place * 1e6))}
 	}
-	return position
-}
-
-// brief writes a value for alt text and notes.
-func brief(value result.Value) string {
-	if real, isReal := value.(float64); isReal && real != math.Trunc(real) {
-		value, _ = strconv.ParseFloat(strconv.FormatFloat(real, 'g', 6, 64), 64)
-	}
-	if value == nil {
-		return "none"
-	}
-	return result.Text(value)
+	return place
 }
 
 // extent is the range of the places on an axis.
 type extent struct{ low, high float64 }
 
+func nowhere() extent { return extent{math.Inf(1), math.Inf(-1)} }
+
+func (e extent) with(other extent) extent {
+	return extent{min(e.low, other.low), max(e.high, other.high)}
+}
+
 // extentStatistics gives the two statistics that extentOf reads.
-func extentStatistics(position *expr.Expr) []*expr.Expr {
-	return []*expr.Expr{expr.Statistic(expr.Min, position), expr.Statistic(expr.Max, position)}
+func extentStatistics(place *expr.Expr) []*expr.Expr {
+	return []*expr.Expr{expr.Statistic(expr.Min, place), expr.Statistic(expr.Max, place)}
 }
 
 // extentOf joins the groups' extents, whose statistics start at an index.
 func extentOf(groups *categories, at int) extent {
-	whole := extent{math.Inf(1), math.Inf(-1)}
+	whole := nowhere()
 	for _, group := range groups.shown {
-		whole = extent{min(whole.low, number(group.statistics[at])), max(whole.high, number(group.statistics[at+1]))}
+		whole = whole.with(extent{number(group.statistics[at]), number(group.statistics[at+1])})
 	}
 	return whole
 }
 
 func (e extent) describe(name string, scale result.Scale) string {
-	return name + " from " + brief(valueAt(e.low, scale)) + " to " + brief(valueAt(e.high, scale))
+	return name + " from " + briefPlace(e.low, scale) + " to " + briefPlace(e.high, scale)
 }
 
 // survey lists the groups of by() among the rows that have all the measured variables, and notes
@@ -86,7 +96,7 @@ func (e extent) describe(name string, scale result.Scale) string {
 func (d *drawing) survey(ctx context.Context, measured expr.Schema, statistics ...*expr.Expr) (kept plan.Relation, groups *categories, err error) {
 	conditions := []*expr.Expr{d.known(d.by...)}
 	for _, column := range measured {
-		conditions = append(conditions, positionOf(column).Present())
+		conditions = append(conditions, usable(column))
 	}
 	kept = d.rows.Where(expr.All(conditions...))
 	if groups, err = d.groups(ctx, kept, statistics...); err != nil {
