@@ -151,6 +151,6 @@ func (t *Table) NoteWrittenAsText(asText func(expr.Type) bool) {
 		}
 	}
 	if len(names) > 0 {
-		t.Warn("Written as text: %s. A .parquet file keeps every type.", List(names))
+		t.Warn("Written as text, since this format has no such type: %s.", List(names))
 	}
 }

@@ -7,9 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"syscall"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats/atomicfile"
@@ -21,7 +24,7 @@ import (
 var saveCommand = runtime.Command{
 	Name:    "save",
 	Summary: "Write the data to a file",
-	Manual: "The extension chooses the format, among those that use reads. Parquet keeps every type, name and label; " +
+	Manual: "The extension chooses the format, among those that use reads. Parquet keeps every value, name and label; " +
 		"another format refuses what it cannot hold, and says what will read back differently.\n\n" +
 		"The file is replaced in one step, so an interrupt or a full disk leaves the old one whole. " +
 		"It is safe to save over the file that lazy data are read from.",
@@ -100,8 +103,26 @@ func (w *writer) save(ctx context.Context, name lang.Text, replace bool) error {
 	})
 }
 
+// alteredByParquet matches the types that would lose something: an interval its microseconds, a time its zone,
+// a 128-bit number in a list its last digits.
+var alteredByParquet = regexp.MustCompile(`\b(INTERVAL|TIME WITH TIME ZONE|U?HUGEINT|BIGNUM|UNION|BIT)\b`)
+
 func (w *writer) writeParquet(ctx context.Context, path string) error {
+	altered := func(t expr.Type) bool { return alteredByParquet.MatchString(string(t)) }
+	w.table.Schema = w.relation.Columns
+	w.table.NoteWrittenAsText(altered)
+	for _, column := range w.table.Schema {
+		if altered(column.Type) {
+			w.relation = w.relation.With(plan.Named{Name: column.Name, Expr: column.Ref().CastTo(expr.Varchar)})
+		}
+	}
 	if err := w.c.WriteParquet(ctx, w.relation, path); err != nil {
+		// The engines give the system's reason only as text, amid their own details and the temporary file's name.
+		for _, full := range []error{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG} {
+			if strings.Contains(strings.ToLower(err.Error()), full.Error()) {
+				return full
+			}
+		}
 		return err
 	}
 	_, footer, err := openParquet(source{path: path, format: datafile.Format{Kind: datafile.Parquet}})
@@ -124,5 +145,5 @@ func (w *writer) writeRows(ctx context.Context, path string, format datafile.For
 			return cmp.Or(ctx.Err(), yield(batch))
 		})
 	}
-	return datafile.Write(path, w.c.Workspace().Folder(), format, w.options.Options, &w.table)
+	return datafile.Write(path, format, w.options.Options, &w.table)
 }

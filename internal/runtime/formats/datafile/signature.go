@@ -3,13 +3,14 @@ package datafile
 import (
 	"bytes"
 	"io"
+	"regexp"
 
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats"
 )
 
 // CheckSignature refuses a file whose first bytes are those of another format.
 func CheckSignature(file io.ReaderAt, format Format) error {
-	start := make([]byte, 16)
+	start := make([]byte, 256)
 	n, _ := file.ReadAt(start, 0)
 	if format.Gzipped && n > 1 && start[0] == 0x1f && start[1] == 0x8b {
 		return nil
@@ -31,13 +32,15 @@ func refuseOtherFormat(start []byte, wanted string) error {
 		{"\xd0\xcf\x11\xe0", "an old or password-protected Excel workbook", "save it from Excel as .xlsx, without a password"},
 		{"\x1f\x8b", "gzip", "add .gz to its name"},
 		{"%PDF-", "PDF", ""},
-		{"<!DOCTYPE html", "a web page", "download the data file itself, not the page that shows it"},
-		{"<!doctype html", "a web page", "download the data file itself, not the page that shows it"},
-		{"<html", "a web page", "download the data file itself, not the page that shows it"},
 	} {
 		if known.format != wanted && bytes.HasPrefix(start, []byte(known.signature)) {
 			return &formats.Error{Message: "its content is " + known.format + ", not " + wanted, Hint: known.hint}
 		}
 	}
+	if webPage.Match(start) {
+		return formats.Errorf("its content is a web page, not %s", wanted).WithHint("download the data file itself, not the page that shows it")
+	}
 	return nil
 }
+
+var webPage = regexp.MustCompile(`(?i)^\x{feff}?\s*<(!doctype html|html)`)

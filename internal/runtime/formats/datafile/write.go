@@ -16,8 +16,8 @@ import (
 )
 
 // Write writes a table to path, which should be the temporary file of atomicfile.Replace.
-// Scratch is a private folder. Of the options, Delimiter and Sheet apply.
-func Write(path, scratch string, format Format, o Options, table *formats.Table) (err error) {
+// Of the options, Delimiter and Sheet apply.
+func Write(path string, format Format, o Options, table *formats.Table) (err error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
 	if err != nil {
 		return err
@@ -29,15 +29,15 @@ func Write(path, scratch string, format Format, o Options, table *formats.Table)
 	buffered := bufio.NewWriterSize(file, 1<<18)
 	if format.Gzipped {
 		packed := gzip.NewWriter(buffered)
-		return cmp.Or(write(packed, scratch, format.Kind, o, table), packed.Close(), buffered.Flush())
+		return cmp.Or(write(packed, format.Kind, o, table), packed.Close(), buffered.Flush())
 	}
-	return cmp.Or(write(buffered, scratch, format.Kind, o, table), buffered.Flush())
+	return cmp.Or(write(buffered, format.Kind, o, table), buffered.Flush())
 }
 
-func write(to io.Writer, scratch string, kind Kind, o Options, table *formats.Table) error {
+func write(to io.Writer, kind Kind, o Options, table *formats.Table) error {
 	switch kind {
 	case Excel:
-		return xlsx.Write(to, table, o.Sheet, scratch)
+		return xlsx.Write(to, table, o.Sheet)
 	case Feather:
 		return feather.Write(to, table)
 	case JSON, JSONLines:

@@ -131,9 +131,12 @@ func fill(table *formats.Table, rows []cells.Row, o Options) error {
 		last = rows[len(rows)-1]
 		blanks = last.Place - first + 1 - int64(len(rows))
 	}
+	// Empty text looks like a blank cell, and is what pandas and many formulas write for a missing value.
 	for _, row := range rows {
-		if cells.Void(row.Cells) {
-			clear(row.Cells)
+		for i, cell := range row.Cells {
+			if cell.Text == "" {
+				row.Cells[i] = cells.Cell{}
+			}
 		}
 	}
 	cells.NoteLayout(table, "row", titles, header, last, blanks)

@@ -100,6 +100,7 @@ func TestWritingKeepsOrRefuses(t *testing.T) {
 		v            plan.Vector
 		want, phrase string
 	}{
+		{expr.Double, 2, plan.Vector{Floats: []float64{0.30000000000000004, 1.2345678901234567e20}}, "x:DOUBLE | 0.30000000000000004 | 1.2345678901234567e+20", ""},
 		{expr.Varchar, 3, plan.Vector{Texts: []string{"=1+1", " <a>\r\n", "_x0041_"}}, `x:VARCHAR | "=1+1" | " <a>\r\n" | "_x0041_"`, ""},
 		{expr.BigInt, 2, plan.Vector{Ints: []int64{1, 0}, Missing: []bool{false, true}}, "x:BIGINT | 1 | .", ""},
 		{expr.BigInt, 1, plan.Vector{Ints: []int64{1e15 + 1}}, "error", "15 digits"},
@@ -111,7 +112,7 @@ func TestWritingKeepsOrRefuses(t *testing.T) {
 	} {
 		var data bytes.Buffer
 		table := formattest.Table(expr.Schema{expr.NewColumn("x", c.t)}, c.rows, c.v)
-		err := Write(&data, table, "", t.TempDir())
+		err := Write(&data, table, "")
 		if err == nil {
 			table, err = readBytes(t, data.Bytes(), Options{})
 		}

@@ -1,0 +1,67 @@
+package files_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/commandtest"
+)
+
+func TestPathsOfEveryKind(t *testing.T) {
+	for _, mode := range commandtest.Modes() {
+		t.Run(mode.Name, func(t *testing.T) {
+			session := commandtest.New(t)
+			home, _ := os.Getwd()
+			t.Setenv("HOME", home)
+			// Were a name taken for a pattern, it would find this file.
+			session.Must(table(1), "save a1.parquet", table(2))
+			for _, path := range []string{"a[1].parquet", "a*.parquet", "a?.parquet", "it's (new), {x}.PQ", "데이터/表.Parquet", "~/home.parquet", "k=v/-x.parquet"} {
+				expectRows(t, session.Rows("use t", `save "`+path+`"`, `use "`+path+`"`+mode.Options, "list id"), "[[0] [1]]")
+			}
+			session.Must(`save "[raw] data/a.parquet"`, `save "[raw] data/b.parquet"`, `save "[raw] data/.hidden.parquet"`)
+			expectRows(t, session.Rows(`use "~/[raw] data/*.parquet"`+mode.Options, "count"), "[[4]]")
+		})
+	}
+}
+
+func TestATableWithALogIsNotReadAsAFolder(t *testing.T) {
+	session := commandtest.New(t)
+	write(t, "lake/_delta_log/0.json", nil)
+	expectFailure(t, session.Fails(table(1), "save lake/part.parquet", "use lake"), "FileError", "Delta")
+}
+
+func TestAddresses(t *testing.T) {
+	session := commandtest.New(t)
+	routes := http.NewServeMux()
+	routes.Handle("/", http.FileServer(http.Dir(".")))
+	routes.Handle("/latest", http.RedirectHandler("/d.dta", http.StatusFound))
+	routes.HandleFunc("/broken.csv", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Length", "1000")
+		_, _ = fmt.Fprint(w, "id\n1\n")
+	})
+	routes.HandleFunc("/page.csv", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprint(w, "\n\n<!DOCTYPE html>\n<title>Sign in</title>")
+	})
+	server := httptest.NewServer(routes)
+	defer server.Close()
+
+	for _, extension := range extensions {
+		expectRows(t, session.Rows(table(2), "save d."+extension, "use "+server.URL+"/d."+extension, "list id"), "[[0] [1]]")
+	}
+	for _, mode := range commandtest.Modes() {
+		loaded := session.Must(`use "` + server.URL + `/d.parquet?token=secret"` + mode.Options)
+		if shown := fmt.Sprint(loaded.Blocks, session.Rows("status")); strings.Contains(shown, "secret") {
+			t.Errorf("the query is shown in %s", shown)
+		}
+		expectRows(t, session.Rows("list id"), "[[0] [1]]")
+	}
+	session.Must("use "+server.URL+"/latest", "keep in 1")
+	for path, phrase := range map[string]string{"/none.csv": "404", "/broken.csv": "broke off", "/page.csv": "web page", "/": "extension"} {
+		expectFailure(t, session.Fails("use "+server.URL+path), "FileError", phrase)
+	}
+	expectRows(t, session.Rows("count"), "[[1]]")
+}
