@@ -40,7 +40,7 @@ func extensionFiles(vocabulary Vocabulary) (map[string][]byte, error) {
 	manifest := fmt.Appendf(nil, `{
   "name": %q,
   "version": "1.0.0",
-  "description": "Syntax highlighting for TabDat",
+  "description": "Syntax highlighting and alt text for TabDat",
   "jupyterlab": {"extension": true, "_build": {"load": %q, "extension": "./extension"}}
 }
 `, extensionName, entry)

@@ -1,5 +1,26 @@
 "use strict";
 (() => {
+  // src/alt.ts
+  function describing(renderer, mimeType) {
+    const render = renderer.renderModel.bind(renderer);
+    renderer.renderModel = async (model) => {
+      await render(model);
+      const { alt } = model.metadata[mimeType] ?? {};
+      if (typeof alt === "string") {
+        renderer.node.querySelector("img")?.setAttribute("alt", alt);
+      }
+    };
+    return renderer;
+  }
+  function describePictures(renderers) {
+    for (const factory of ["image/png", "image/svg+xml"].map((mimeType) => renderers.getFactory(mimeType))) {
+      if (factory) {
+        const create = factory.createRenderer.bind(factory);
+        factory.createRenderer = (options) => describing(create(options), options.mimeType);
+      }
+    }
+  }
+
   // src/parser.ts
   var NAME = /^[\p{L}_][\p{L}\p{N}\p{M}_]*/u;
   var MACRO = /^\$(\{[\p{L}\p{N}\p{M}_]+\}|[\p{L}_][\p{L}\p{N}\p{M}_]*)/u;
@@ -155,7 +176,19 @@
     }
     return (await copy.get())();
   }
-  async function plugin() {
+  async function altText() {
+    const { IRenderMimeRegistry } = await borrow("@jupyterlab/rendermime");
+    return {
+      id: "jupyterlab-tabdat:alt-text",
+      description: "Gives pictures the alt text in their metadata.",
+      autoStart: true,
+      requires: [IRenderMimeRegistry],
+      activate(_app, renderers) {
+        describePictures(renderers);
+      }
+    };
+  }
+  async function highlighting() {
     const editor = await borrow("@jupyterlab/codemirror");
     const codeMirror = await borrow("@codemirror/language");
     return {
@@ -180,7 +213,7 @@
       lent = scope;
     },
     async get() {
-      const module = { __esModule: true, default: await plugin() };
+      const module = { __esModule: true, default: await Promise.all([highlighting(), altText()]) };
       return () => module;
     }
   };

@@ -1,10 +1,11 @@
 // JupyterLab loads a prebuilt extension as a module-federation container: it lends its own
-// packages through init, then asks for the plugin through get. This one only borrows two
+// packages through init, then asks for the plugins through get. This one only borrows a few
 // packages, so those two functions are written out here in place of a bundler's runtime.
 
 import type * as CodeMirror from '@codemirror/language';
 import type * as Editor from '@jupyterlab/codemirror';
 
+import { describePictures, type Renderers } from './alt';
 import { parser, type Vocabulary } from './parser';
 
 /** The packages that the application lends, by name and then by version. */
@@ -36,7 +37,20 @@ async function borrow(name: string): Promise<unknown> {
   return (await copy.get())();
 }
 
-async function plugin(): Promise<object> {
+async function altText(): Promise<object> {
+  const { IRenderMimeRegistry } = (await borrow('@jupyterlab/rendermime')) as { IRenderMimeRegistry: unknown };
+  return {
+    id: 'jupyterlab-tabdat:alt-text',
+    description: 'Gives pictures the alt text in their metadata.',
+    autoStart: true,
+    requires: [IRenderMimeRegistry],
+    activate(_app: unknown, renderers: Renderers): void {
+      describePictures(renderers);
+    },
+  };
+}
+
+async function highlighting(): Promise<object> {
   const editor = (await borrow('@jupyterlab/codemirror')) as typeof Editor;
   const codeMirror = (await borrow('@codemirror/language')) as typeof CodeMirror;
   return {
@@ -62,7 +76,7 @@ window._JUPYTERLAB['jupyterlab-tabdat'] = {
     lent = scope;
   },
   async get() {
-    const module = { __esModule: true, default: await plugin() };
+    const module = { __esModule: true, default: await Promise.all([highlighting(), altText()]) };
     return () => module;
   },
 };
