@@ -19,7 +19,7 @@ func (d *decision) choose(name string, p *Profile, r *Reader) expr.Type {
 		return r.temporal(d.Dates.timed, d.Dates.zoned)
 	case literal && (!d.LiteralDates || p.has(^(anyDate | 1<<shortYear))):
 		if p.Typed() {
-			d.remark(name, "stored as text in the file, and read as text", false)
+			d.remark(name, "stored as text in the file, and read as text; destring converts numbers, and dateformat() dates", false)
 		}
 		return expr.Varchar
 	case !p.has(^anyNumber):

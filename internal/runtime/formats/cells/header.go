@@ -63,7 +63,7 @@ func (r Row) filled() (n int) {
 func (r Row) Names(width int) []string {
 	names := make([]string, width)
 	for i, cell := range r.Cells[:min(width, len(r.Cells))] {
-		if names[i] = cell.Text; cell.Form == Bare {
+		if names[i] = cell.Text; cell.Form != Quoted {
 			names[i] = strings.TrimSpace(cell.Text)
 		}
 	}

@@ -69,7 +69,12 @@ func topValues(ctx context.Context, data []byte) ([]value, error) {
 		if !json.Valid(data[start : start+n]) {
 			err := json.NewDecoder(bytes.NewReader(data[start:])).Decode(new(json.RawMessage))
 			if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-				return nil, formats.Errorf("line %d is not JSON: %v", lineAt(data, start+int(syntax.Offset)-1), err)
+				at := start + int(syntax.Offset) - 1
+				fault := formats.Errorf("line %d is not JSON: %v", lineAt(data, at), err)
+				if bytes.HasPrefix(data[at:], []byte("NaN")) || bytes.HasPrefix(data[at:], []byte("Infinity")) {
+					fault.Hint = "JSON has no NaN or Infinity, though Python's json module writes them; write null, as pandas's to_json does"
+				}
+				return nil, fault
 			} else if err == nil {
 				return nil, formats.Errorf("line %d is not JSON", lineAt(data, start))
 			}

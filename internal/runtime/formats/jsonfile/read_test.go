@@ -24,6 +24,7 @@ func TestRead(t *testing.T) {
 		{`[{"x": 1, "x": 2}]`, "error", "two values"},
 		{`{"a": [1, 2], "b": [1]}`, "error", "column b has 1 value"},
 		{"{\"a\":1}\n{\"a\":NaN}", "error", "line 2 is not JSON"},
+		{`[{"a": -Infinity}]`, "error", "write null"},
 		{"[\n{\"a\":1},\n{\"a\"", "error", "cut short"},
 		{`[1, 2]`, "error", "not an object"},
 		{`[]`, "error", "no columns"},

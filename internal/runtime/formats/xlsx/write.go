@@ -100,6 +100,9 @@ func (w *writer) header() error {
 		if refusal := refuseText(column.Name); refusal != "" {
 			return formats.Errorf("a column cannot be named %s: %s", formats.Excerpt(column.Name), refusal).WithHint("rename it")
 		}
+		if strings.TrimSpace(column.Name) != column.Name {
+			w.table.Note("The name %s reads back without the spaces around it.", formats.Excerpt(column.Name))
+		}
 		if column.Type == expr.TimestampTZ {
 			w.table.Note("Excel has no time zones, so times were written in UTC.")
 		}

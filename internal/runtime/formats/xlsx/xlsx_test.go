@@ -41,7 +41,7 @@ func TestSheetsAndRanges(t *testing.T) {
 		book.SetSheetRow("Sheet1", "B3", &[]any{"zip", "n", "ok", "at"}),
 		book.SetSheetRow("Sheet1", "B4", &[]any{"10001", 0.1, true, time.Date(2024, 2, 29, 10, 30, 1, 0, time.UTC)}),
 		book.SetSheetRow("Sheet1", "B6", &[]any{"02134", "NA"}),
-		book.SetSheetRow("Costs", "A1", &[]any{"x", "y"}),
+		book.SetSheetRow("Costs", "A1", &[]any{"x ", " y"}),
 		book.SetSheetRow("Costs", "A2", &[]any{1}),
 		book.SetCellFormula("Costs", "B2", "A2*2"))
 	data := saved(t, book)
