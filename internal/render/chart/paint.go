@@ -28,22 +28,29 @@ func (s *scene) onCanvas(p point) vg.Point {
 }
 
 func (s *scene) paint(canvas vg.Canvas, write func(vg.Canvas, label)) {
-	var path vg.Path
 	for _, shape := range s.shapes {
-		path = path[:0]
-		path.Move(s.onCanvas(shape.points[0]))
-		for _, p := range shape.points[1:] {
-			path.Line(s.onCanvas(p))
-		}
-		canvas.SetColor(shape.colour)
-		if shape.width > 0 {
-			canvas.SetLineWidth(length(shape.width))
-			canvas.Stroke(path)
-		} else {
-			path.Close()
-			canvas.Fill(path)
-		}
+		s.paintShape(canvas, shape)
 	}
+	s.paintLabels(canvas, write)
+}
+
+func (s *scene) paintShape(canvas vg.Canvas, shape shape) {
+	path := make(vg.Path, 0, len(shape.points)+1)
+	path.Move(s.onCanvas(shape.points[0]))
+	for _, p := range shape.points[1:] {
+		path.Line(s.onCanvas(p))
+	}
+	canvas.SetColor(shape.colour)
+	if shape.width > 0 {
+		canvas.SetLineWidth(length(shape.width))
+		canvas.Stroke(path)
+	} else {
+		path.Close()
+		canvas.Fill(path)
+	}
+}
+
+func (s *scene) paintLabels(canvas vg.Canvas, write func(vg.Canvas, label)) {
 	for _, l := range s.labels {
 		canvas.SetColor(l.ink)
 		write(canvas, l)
