@@ -20,7 +20,7 @@ func Text(block result.Block) string {
 	case *result.Table:
 		return tableText(layOut(b, cellLimit))
 	case *result.Chart:
-		return tableText(layOut(numbersOf(b), cellLimit))
+		return tableText(layOut(numbersOf(abridged(b)), cellLimit))
 	}
 	return ""
 }
@@ -61,6 +61,20 @@ func tableOf(block result.Block) *result.Table {
 		return numbersOf(b)
 	}
 	return nil
+}
+
+// abridged keeps the first few rows of a chart of points, which nobody reads one by one.
+func abridged(chart *result.Chart) *result.Chart {
+	const kept = 20
+	switch chart.Marks.(type) {
+	case result.Scatter, result.Density, result.Lines:
+		if chart.Numbers != nil && len(chart.Numbers.Rows) > kept {
+			short, table := *chart, *chart.Numbers
+			short.Numbers, table.Rows, table.Notes = &table, table.Rows[:kept], []string{"The chart has more points than these."}
+			return &short
+		}
+	}
+	return chart
 }
 
 // numbersOf gives a chart's table, under the chart's title and above its notes.

@@ -134,3 +134,17 @@ func TestJSON(t *testing.T) {
 	equal(t, string(render.JSON(result.Outcome{Command: "summarize", Failure: failure()})),
 		`{"command":"summarize","error":{"type":"UnknownVariable","message":"no variable named incme","hint":"did you mean income?","line":2,"column":14}}`)
 }
+
+func TestAChartOfPointsPrintsFewOfThemButGivesAllAsJSON(t *testing.T) {
+	points := &result.Table{Columns: []result.Column{{Name: "x"}}}
+	for i := range int64(50) {
+		points.Rows = append(points.Rows, []result.Value{100 + i})
+	}
+	chart := &result.Chart{Marks: result.Scatter{}, Numbers: points}
+	if text := render.Text(chart); !strings.Contains(text, "119\nThe chart has more points") {
+		t.Errorf("got %s", text)
+	}
+	if line := string(render.JSON(result.Outcome{Blocks: []result.Block{chart}})); !strings.Contains(line, "[149]") {
+		t.Errorf("got %s", line)
+	}
+}

@@ -14,6 +14,7 @@ const (
 	tickSpace = 38
 	// smallestPlot is the least width and height of the area that holds the marks.
 	smallestPlot = 80
+	tallPlot     = 600
 	// widestCategory is where a category's label wraps beside the plot.
 	widestCategory = 240
 )
@@ -67,10 +68,18 @@ func (s *scene) layOut(p panel) {
 	xTitle := s.wrap(p.x.title, area.width(), axisTitleStyle)
 	area.top = s.header(p)
 	notes := s.notes()
+	// The foot of a tall chart is off the screen, so its ticks are written at the head as well.
+	tall := rowsHeight > tallPlot && p.x.covered
+	if tall {
+		area.top += tickStyle.height(1)
+	}
 
 	xTitleTop := labelGap + columnsHeight + titleGap
 	notesTop := xTitleTop + axisTitleStyle.height(len(xTitle)) + labelGap
 	beneath := notesTop + noteStyle.height(len(notes)) + titleGap
+	if s.chart.Height == 0 {
+		s.height += noteStyle.height(len(notes)) // Notes take no room from the marks.
+	}
 	if p.compact && s.chart.Height == 0 {
 		s.height = min(s.height, area.top+1.6*rowsHeight+beneath)
 	}
@@ -79,7 +88,7 @@ func (s *scene) layOut(p panel) {
 	p.x.from, p.x.to, p.y.from, p.y.to = area.left, area.right, area.bottom, area.top
 
 	s.drawSide(p.y, area, rows, yTicks)
-	s.drawFoot(p.x, area, columns, columnStyle)
+	s.drawFoot(p.x, area, columns, columnStyle, tall)
 	s.write(yTitle, point{margin, area.centre().y}, topMid, yTitleStyle)
 	s.write(xTitle, point{area.centre().x, area.bottom + xTitleTop}, topMid, axisTitleStyle)
 	s.write(notes, point{margin, area.bottom + notesTop}, topLeft, noteStyle)
@@ -106,10 +115,15 @@ func textsOf(ticks []tick) []string {
 	return texts
 }
 
-// wrapAll wraps each category, and gives the most lines that one took.
+// wrapAll wraps each category, and gives the most lines that one took. All get the room of the
+// deepest, so among very many categories a very long label is cut, lest the chart be too large to draw.
 func (s *scene) wrapAll(categories []string, width float64) (labels [][]string, deepest int) {
+	const mostLines = 800
 	for _, category := range categories {
 		lines := s.wrap(category, width, categoryStyle)
+		if allowed := max(mostLines/len(categories), 2); len(lines) > allowed {
+			lines = append(lines[:allowed-1], s.wrap(lines[allowed-1], width-textSize, categoryStyle)[0]+"…")
+		}
 		labels, deepest = append(labels, lines), max(deepest, len(lines))
 	}
 	return labels, deepest
@@ -172,7 +186,7 @@ func (s *scene) drawSide(y *axis, area box, rows [][]string, ticks []tick) {
 	}
 }
 
-func (s *scene) drawFoot(x *axis, area box, columns [][]string, st style) {
+func (s *scene) drawFoot(x *axis, area box, columns [][]string, st style, atHead bool) {
 	for i, lines := range columns {
 		s.write(lines, point{x.middle(i), area.bottom + labelGap}, map[bool]anchor{false: topMid, true: rightMid}[st.upright], st)
 	}
@@ -181,6 +195,9 @@ func (s *scene) drawFoot(x *axis, area box, columns [][]string, st style) {
 		s.rule(gridInk, 1, point{at, area.top}, point{at, area.bottom})
 		if at-half >= 2 && at+half <= s.width-2 {
 			s.write([]string{t.text}, point{at, area.bottom + labelGap}, topMid, tickStyle)
+			if atHead {
+				s.write([]string{t.text}, point{at, area.top - 2}, bottomMid, tickStyle)
+			}
 		}
 	}
 }

@@ -104,7 +104,13 @@ func (s *scene) fill(colour color.NRGBA, points ...point) {
 	s.shapes = append(s.shapes, shape{points: points, colour: colour})
 }
 
+// stroke draws a long line in pieces that share a segment: a rasterizer's time grows with the
+// square of the number of times that one path crosses a row of pixels.
 func (s *scene) stroke(colour color.NRGBA, width float64, points ...point) {
+	const piece = 32
+	for ; len(points) > piece; points = points[piece-2:] {
+		s.shapes = append(s.shapes, shape{points[:piece], colour, width})
+	}
 	s.shapes = append(s.shapes, shape{points, colour, width})
 }
 

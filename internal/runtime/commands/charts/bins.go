@@ -110,7 +110,7 @@ func tidy(edge, width float64) float64 {
 	if math.Abs(edge) < width*1e-12 {
 		return 0
 	}
-	if tidied, err := strconv.ParseFloat(strconv.FormatFloat(edge, 'g', 14, 64), 64); err == nil && math.Abs(tidied-edge) < width*1e-6 {
+	if tidied, err := strconv.ParseFloat(strconv.FormatFloat(edge, 'g', 14, 64), 64); err == nil && math.Abs(tidied-edge) < max(width*1e-9, math.Abs(edge)*0x1p-50) {
 		return tidied
 	}
 	return edge

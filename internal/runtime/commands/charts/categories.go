@@ -1,6 +1,7 @@
 package charts
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -129,7 +130,7 @@ func (d *drawing) label(found *categories) {
 		if !d.noLabel {
 			value = runtime.Labelled(found.key[0], value)
 		}
-		c.label = result.Label(value)
+		c.label = cmp.Or(result.Label(value), `""`)
 		uses[c.label]++
 	}
 	for i, c := range found.shown {

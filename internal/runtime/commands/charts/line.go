@@ -1,6 +1,7 @@
 package charts
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -121,21 +122,21 @@ func (l *line) outline(ctx context.Context, means plan.Relation, groups *categor
 	const stripCount = 600
 	x, y := means.Columns[len(l.by)].Ref(), means.Columns[len(l.by)+1].Ref()
 	strip := evenBins(extentOf(groups, 0), stripCount, scaleOf(l.x)).index(x)
-	first, last := expr.Apply(expr.AtLeastOf, expr.Double, y, x), expr.Apply(expr.AtLeastOf, expr.Double, y, expr.Apply(expr.Negate, expr.Double, x))
-	strips, err := l.cells(ctx, means, []*categories{groups}, []*expr.Expr{strip},
-		slices.Concat([]*expr.Expr{expr.RowCount(), first, last}, extentStatistics(x), extentStatistics(y))...)
-	for _, c := range strips {
-		v, path := numbers(c.values[1:]), &paths[c.at[0]]
-		count, first, last, left, right, low, high := v[0], v[1], v[2], v[3], v[4], v[5], v[6]
-		points += int64(count)
-		extend(path, left, first)
-		for _, peak := range []float64{low, high} {
-			if peak != first && peak != last {
-				extend(path, left, peak)
-			}
+	// where gives a value from the point at which another is least, and from that at which it is greatest.
+	where := func(value, other *expr.Expr) []*expr.Expr {
+		return []*expr.Expr{
+			expr.Apply(expr.AtLeastOf, expr.Double, value, other),
+			expr.Apply(expr.AtLeastOf, expr.Double, value, expr.Apply(expr.Negate, expr.Double, other)),
 		}
-		if count > 1 {
-			extend(path, right, last)
+	}
+	strips, err := l.cells(ctx, means, []*categories{groups}, []*expr.Expr{strip},
+		slices.Concat([]*expr.Expr{expr.RowCount()}, extentStatistics(x), where(x, y), where(y, x), extentStatistics(y))...)
+	for _, c := range strips {
+		points += int64(number(c.values[1]))
+		xs, ys, order := numbers(c.values[2:6]), numbers(c.values[6:]), []int{0, 1, 2, 3}
+		slices.SortFunc(order, func(i, j int) int { return cmp.Compare(xs[i], xs[j]) })
+		for _, i := range slices.CompactFunc(order, func(i, j int) bool { return xs[i] == xs[j] }) {
+			extend(&paths[c.at[0]], xs[i], ys[i])
 		}
 	}
 	return points, err
