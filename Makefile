@@ -3,6 +3,7 @@
 # make dist      pack an archive in dist/         make soak      run the long soak
 
 PREFIX ?= $(HOME)/.local
+SOAK_CELLS ?= 10000
 ENV := $(CURDIR)/.env
 IN_ENV := PATH="$(ENV)/bin:$$PATH" TABDAT_PYTHON="$(ENV)/bin/python"
 EXTENSION := internal/kernelspec/labextension
@@ -46,7 +47,7 @@ test: build env
 
 soak: env
 	go build -race -o bin/tabdat-race ./cmd/tabdat
-	$(IN_ENV) TABDAT_BINARY=bin/tabdat-race TABDAT_SOAK_CELLS=10000 pytest -s tests/test_soak.py
+	$(IN_ENV) TABDAT_BINARY=bin/tabdat-race TABDAT_SOAK_CELLS=$(SOAK_CELLS) pytest -s tests/test_soak.py
 
 lint: env $(EXTENSION)/node_modules
 	test -z "$$(gofmt -l $$(git ls-files '*.go') | tee /dev/stderr)"
