@@ -61,15 +61,19 @@ func (c *Call) Scope() (*expr.Scope, error) {
 	return scope, err
 }
 
-// savedResult gives r(name) or e(name): a saved value, or else a carried column called so, such as e(sample).
+// savedResult gives r(name) or e(name). A saved Field, such as e(sample), stands for that very
+// carried column: after undo or restore the data may carry an earlier model's under the same name.
 func (c *Call) savedResult(family string, name lang.Text) (*expr.Expr, *lang.Error) {
 	values, found := Saved.Get(c, family)
+	written := family + "(" + name.Text + ")"
+	if field, carried := values[name.Text].(expr.Field); carried {
+		if data, err := c.Data(); err == nil && slices.Contains(data.Carried.Fields(), field) {
+			return data.Carried[slices.Index(data.Carried.Fields(), field)].Ref(), nil
+		}
+		return nil, lang.Errorf(lang.UnknownVariable, "%s belongs to other data than these", written).At(name.Span).Hintf("fit the model again")
+	}
 	if value, known := values[name.Text]; known {
 		return Literal(value), nil
-	}
-	written := family + "(" + name.Text + ")"
-	if data, err := c.Data(); err == nil && data.Carried.Index(written) >= 0 {
-		return data.Carried[data.Carried.Index(written)].Ref(), nil
 	}
 	err := lang.Errorf(lang.UnknownVariable, "%s is not defined", written).At(name.Span)
 	if !found {

@@ -8,6 +8,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/files"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/inspect"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/labels"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/models"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/past"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/reshaping"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/rows"
@@ -39,6 +40,8 @@ func Catalog() *runtime.Catalog {
 		past.Family,
 
 		charts.Family,
+
+		models.Family,
 
 		script.Family,
 	)

@@ -16,6 +16,7 @@ import statsmodels.formula.api as smf
 from linearmodels import IV2SLS, PanelOLS, RandomEffects
 from patsy import dmatrix
 from scipy import stats
+from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 HERE = Path(__file__).parent
@@ -94,7 +95,8 @@ def least_squares(d: pd.DataFrame) -> None:
             rows = terms(r.params, r.cov_params(), df) | {
                 "R-squared": [r.rsquared],
                 "Adjusted R-squared": [r.rsquared_adj],
-                "Prob > F": [r.f_pvalue],
+                # With clusters, statsmodels' own f_pvalue keeps N - k degrees of freedom.
+                "Prob > F": [stats.f.sf(r.fvalue, r.df_model, df)],
             }
             command = with_options("regress y x1 x2", extra + option)
             case(command, rows, F=r.fvalue, Root_MSE=np.sqrt(r.scale), Observations=r.nobs)
@@ -307,10 +309,79 @@ def means(d: pd.DataFrame) -> None:
         case(f"ttest {line}", rows, t=r.statistic, Degrees_of_freedom=r.df)
 
 
+def codings(d: pd.DataFrame) -> None:
+    """Factors without their main effects, and with other bases, against indicators made by hand."""
+    cells = {f"kind={k}#treat={t}": (d.kind == k) & (d.treat == t) for k in range(3) for t in range(2)}
+    levels = {f"kind={k}": d.kind == k for k in range(3)}
+    slopes = {f"{name}#x1": level * d.x1 for name, level in levels.items()}
+    one = {"intercept": pd.Series(1.0, d.index)}
+
+    def less(columns: dict[str, Any], *marks: str) -> dict[str, Any]:
+        return {name: column for name, column in columns.items() if not any(mark in name for mark in marks)}
+
+    designs = {
+        "i.kind#i.treat": one | less(cells, "kind=0#treat=0"),
+        "i.kind i.kind#i.treat": one | less(levels, "kind=0") | less(cells, "treat=0"),
+        "i.kind##i.treat": one | less(levels, "kind=0") | {"treat=1": d.treat} | less(cells, "kind=0", "treat=0"),
+        "i.kind#c.x1": one | slopes,
+        "i.kind#c.x1 x1": one | {"x1": d.x1} | less(slopes, "kind=0"),
+        "ib2.kind": one | less(levels, "kind=2"),
+        "ibn.kind, noconstant": levels,
+    }
+    for typed, columns in designs.items():
+        r = OLS(d.y, pd.DataFrame(columns).astype(float)).fit()
+        case(f"regress y {typed}", terms(r.params, r.cov_params(), r.df_resid), Residual_df=r.df_resid)
+        case(f"regress y {typed}; predict v; summarize v", summary(r.fittedvalues))
+    r = smf.ols("y ~ C(kind)*x1", d).fit()
+    case("regress y i.kind##x1; test i.kind#x1", {}, F=r.compare_f_test(smf.ols("y ~ C(kind) + x1", d).fit())[0])
+
+
+def summary(values: Any) -> Rows:
+    v = np.asarray(values).ravel()
+    return {"v": [len(v), v.mean(), v.std(ddof=1), v.min(), v.max()]}
+
+
+def predictions(d: pd.DataFrame) -> None:
+    def check(line: str, option: str, values: Any) -> None:
+        case(f"{line}; {with_options('predict v', option)}; summarize v", summary(values))
+
+    for command, y, make in [("logit", "yes", smf.logit), ("probit", "yes", smf.probit), ("poisson", "visits", smf.poisson)]:
+        r = make(f"{y} ~ C(kind)*x1 + x2", d[d.year > 2002]).fit(disp=0, tol=1e-12)
+        line = f"{command} {y} i.kind##x1 x2 if year > 2002"
+        check(line, "", r.predict(d))
+        check(line, " xb", r.predict(d, which="linear"))
+        check(line, " residuals", d[y] - r.predict(d))
+    effects = smf.wls("y ~ x1 + C(firm) + C(year)", d, weights=d.w).fit()
+    check("regress y x1, absorb(firm year) wls(w)", " residuals", effects.resid)
+    check(f"{PANEL}; xtreg y x1, fe", " residuals", smf.ols("y ~ x1 + C(firm)", d).fit().resid)
+    iv: Any = IV2SLS.from_formula("y ~ 0 + x1 + [d1 ~ z1 + z2]", d).fit(cov_type="unadjusted")
+    line = "ivregress 2sls y x1, endog(d1) iv(z1 z2) noconstant"
+    case(line, terms(iv.params, iv.cov, np.inf))
+    check(line, " residuals", iv.resids)
+
+
+def spellings(d: pd.DataFrame) -> None:
+    model = smf.ols("y ~ x1 + x2", d)
+    case("regress y x1 x2, vce(robust)", terms(model.fit().params, model.fit(cov_type="HC1").cov_params(), len(d) - 3))
+    r = model.fit(cov_type="cluster", cov_kwds={"groups": d.firm})
+    for line in ["regress y x1 x2, vce(cluster firm)", f"{PANEL}; regress y x1 x2, robust"]:
+        case(line, terms(r.params, r.cov_params(), 39), Clusters=40)
+
+
+def other_margins(d: pd.DataFrame) -> None:
+    r = smf.wls("y ~ x1*x2", d, weights=d.w).fit()
+    slope = r.t_test([0, 1, 0, np.average(d.x2, weights=d.w)])
+    case("regress y x1##x2, wls(w); estat margins", {"x1": estimate(slope.effect[0], slope.sd[0, 0], r.df_resid)})
+    model = smf.negativebinomial("visits ~ x1 + x2", d)
+    m = model.fit(model.fit(disp=0).params, method="newton", tol=1e-10, disp=0).get_margeff()
+    case("nbreg visits x1 x2; estat margins", {"x1": estimate(m.margeff[0], m.margeff_se[0], np.inf)})
+
+
 def main() -> None:
     make_data().to_csv(HERE / "firms.csv", index=False)
     d = pd.read_csv(HERE / "firms.csv")
-    for family in [least_squares, absorbed, likelihood, interacted_margins, instruments, panels, differences, means]:
+    estimators = [least_squares, absorbed, likelihood, instruments, panels, differences, means]
+    for family in [*estimators, interacted_margins, other_margins, codings, predictions, spellings]:
         family(d)
     lines = ",\n".join(json.dumps(c, allow_nan=False) for c in cases)
     (HERE / "reference.json").write_text(f"[\n{lines}\n]\n")

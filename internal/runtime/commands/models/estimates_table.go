@@ -1,0 +1,198 @@
+package models
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/stats"
+)
+
+var tableCommand = runtime.Command{
+	Name: "estimates table", Aliases: []string{"est table", "est tab"}, Tables: true,
+	Summary: "Show stored models side by side, as in a paper",
+	Manual: "Each coefficient has its stars, and its standard error beneath it. A model that showed ratios shows them here too. " +
+		"The cells are text, rounded as they are seen; a model's own saving() keeps every digit.",
+	Examples: []string{"regress income age\nestimates store simple\nregress income age i.region, robust\nestimates store regional\n" +
+		"estimates table simple regional, drop(i.region) stars(0.1 0.05 0.01) saving(income.tex)"},
+	Declare: func(g *lang.Grammar) runtime.Run {
+		syntax := declareComparison(g, "the models; by default all that are stored, or else the last")
+		decimals := lang.Option(g, "decimals", lang.Whole(0, 12), "decimal places; by default 3, or more where a standard error needs them")
+		stars := lang.Option(g, "stars", starsForm, "the p-values that earn one star, two and so on, or none; 0.05 0.01 0.001 by default")
+		return func(_ context.Context, c *runtime.Call) error {
+			all, err := syntax.compare(c, stored.Names(c.State))
+			if err != nil {
+				return err
+			}
+			if len(all.models) >= c.ColumnLimit() {
+				return lang.Errorf(lang.LimitExceeded, "%s are too many for one table", runtime.Plural(len(all.models), "model")).
+					Hintf("name fewer, or raise the limit with set max_columns")
+			}
+			paper := paperTable{all, int(decimals.Or(automatic)), stars.Or([]float64{0.05, 0.01, 0.001})}
+			table := &result.Table{Columns: []result.Column{{Name: "(term)", Header: "Term", Key: true}}, Rows: paper.body(), Totals: paper.foot(), Notes: paper.notes()}
+			for _, entry := range all.models {
+				table.Columns = append(table.Columns, result.Column{Name: entry.name, Groups: []string{syntax.outcomeCaption(entry.fitted)}, Format: result.Statistic})
+			}
+			c.Show(table)
+			return nil
+		}
+	},
+}
+
+var starsForm = lang.Form[[]float64]{Usage: "LEVELS|none", Parse: func(p *lang.Parser) []float64 {
+	const most = 4
+	if p.Accept("none") {
+		return nil
+	}
+	start := p.Offset()
+	levels := lang.List((*lang.Parser).Float)(p)
+	if len(levels) > most || slices.Min(levels) <= 0 || slices.Max(levels) >= 1 {
+		p.Failf(p.From(start), "expected up to %d p-values between 0 and 1, or none", most)
+	}
+	slices.Sort(levels)
+	slices.Reverse(levels)
+	return slices.Compact(levels)
+}}
+
+const automatic = -1
+
+type paperTable struct {
+	comparison
+	decimals int
+	// stars holds the p-values that earn them, the largest first.
+	stars []float64
+}
+
+func (t paperTable) body() (rows [][]result.Value) {
+	add := func(caption string, cells func(i int, m *model) (above, below string)) {
+		upper, lower := []result.Value{caption}, []result.Value{""}
+		for i, entry := range t.models {
+			above, below := cells(i, entry.fitted)
+			upper, lower = append(upper, above), append(lower, below)
+		}
+		rows = append(rows, upper, lower)
+	}
+	for _, l := range t.lines {
+		add(l.caption, func(i int, m *model) (string, string) {
+			if j, has := l.terms[i]; !has {
+				return "", ""
+			} else if m.Omitted[j] {
+				return "omitted", ""
+			} else {
+				return t.cells(m.reported(j))
+			}
+		})
+	}
+	return rows
+}
+
+// cells writes an estimate and its standard error to the same decimal place.
+func (t paperTable) cells(e stats.Estimate) (above, below string) {
+	const usual, most = 3, 8
+	format, decimals := byte('f'), t.decimals
+	if decimals == automatic {
+		decimals = usual
+		if e.StdErr > 0 {
+			decimals = max(usual, -int(math.Floor(math.Log10(e.StdErr))))
+		}
+		if decimals > most || max(math.Abs(e.Value), e.StdErr) >= 1e12 {
+			format, decimals = 'e', usual
+		}
+	}
+	above = strconv.FormatFloat(e.Value, format, decimals, 64)
+	for _, level := range t.stars {
+		if e.P < level {
+			above += "*"
+		}
+	}
+	return above, "(" + strconv.FormatFloat(e.StdErr, format, decimals, 64) + ")"
+}
+
+func (t paperTable) foot() (rows [][]result.Value) {
+	add := func(label string, cell func(*model) result.Value) {
+		row := []result.Value{label}
+		for _, entry := range t.models {
+			row = append(row, cell(entry.fitted))
+		}
+		if slices.ContainsFunc(row[1:], func(value result.Value) bool { return value != nil }) {
+			rows = append(rows, row)
+		}
+	}
+	if slices.ContainsFunc(t.models, func(entry named) bool { return entry.fitted.method() != "regress" }) {
+		add("Estimator", func(m *model) result.Value { return m.method() })
+	}
+	add("Fixed effects", func(m *model) result.Value { return orNil(strings.Join(m.absorbed(), ", ")) })
+	if _, same := t.sharedErrors(); !same {
+		add("Standard errors", func(m *model) result.Value { return cmp.Or(m.errors(), "conventional") })
+	}
+	add("Observations", func(m *model) result.Value { return runtime.Grouped(m.Rows) })
+	for _, statistic := range [][2]string{
+		{"R-squared", "r2"}, {"Within R-squared", "r2_w"}, {"Pseudo R-squared", "r2_p"}, {"alpha", "alpha"},
+	} {
+		add(statistic[0], func(m *model) result.Value {
+			if value, has := m.statistics().saveIn(map[string]result.Value{})[statistic[1]].(float64); has {
+				return strconv.FormatFloat(value, 'f', 3, 64)
+			}
+			return nil
+		})
+	}
+	return rows
+}
+
+func orNil(text string) result.Value {
+	if text == "" {
+		return nil
+	}
+	return text
+}
+
+// method names the estimator in a few letters.
+func (m *model) method() string {
+	switch {
+	case m.Panel != nil:
+		return m.command + map[bool]string{false: ", fe", true: ", re"}[m.Panel.Random]
+	case m.ratio != "":
+		return m.command + ", " + strings.ToLower(m.ratio) + "s"
+	case m.weight() != nil:
+		return m.command + ", weighted"
+	}
+	return m.command
+}
+
+// errors names the kind of standard errors, and is empty for conventional ones.
+func (m *model) errors() string {
+	switch {
+	case m.spec.Cluster != nil:
+		return "clustered by " + m.spec.Cluster.Name
+	case m.spec.Robust:
+		return "robust"
+	}
+	return ""
+}
+
+func (t paperTable) sharedErrors() (kind string, same bool) {
+	kind = t.models[0].fitted.errors()
+	return kind, !slices.ContainsFunc(t.models, func(entry named) bool { return entry.fitted.errors() != kind })
+}
+
+func (t paperTable) notes() []string {
+	notes := []string{"Standard errors are in parentheses."}
+	if kind, same := t.sharedErrors(); same && kind != "" {
+		notes[0] = "Standard errors, " + kind + ", are in parentheses."
+	}
+	var legend []string
+	for i, level := range t.stars {
+		legend = append(legend, fmt.Sprintf("%s p < %g", strings.Repeat("*", i+1), level))
+	}
+	if legend != nil {
+		notes = append(notes, strings.Join(legend, ", "))
+	}
+	return notes
+}

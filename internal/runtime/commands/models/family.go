@@ -1,0 +1,47 @@
+// Package models holds the commands that fit models and test hypotheses. Package stats does the
+// arithmetic; this one turns what was typed into terms, streams the estimation sample to it, and
+// makes tables of what comes back. No command here keeps a copy of the rows.
+package models
+
+import (
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+)
+
+// Family lists the commands.
+var Family = runtime.Family{
+	Title: "Models and tests",
+	Commands: []runtime.Command{
+		regressCommand, logitCommand, probitCommand, poissonCommand, nbregCommand, ivregressCommand,
+		panelCommand, panelClearCommand, xtregCommand, didCommand,
+		predictCommand, testCommand, lincomCommand,
+		vifCommand, hausmanCommand, firstStageCommand, marginsCommand, criteriaCommand,
+		ttestCommand, storeCommand, tableCommand, coefplotCommand,
+	},
+	Foreign: foreign(),
+}
+
+// notYet lists the estimators and diagnostics of other programs that have no counterpart here.
+const notYet = `tobit, heckman, qreg, lasso, postlasso, ridge, elasticnet, cvlasso, cvridge, cvelasticnet, bayes, bayesplot, nl,
+	zip, zinb, streg, stcox, xtlogit, xtprobit, xtpoisson, xtabond, cfregress, spregress, drdid, dml, lowess, glm, mixed, anova,
+	ologit, oprobit, mlogit, clogit, arima, teffects,
+	estat overid, estat endogenous, estat ovtest, estat hettest, estat gof, estat residuals, estimates restore`
+
+func foreign() map[string]string {
+	advice := map[string]string{
+		"xtset": "write panel ID TIME", "tsset": "write panel ID TIME; for one series, generate id = 1 first",
+		"areg": "write regress Y TERMS, absorb(VARS)", "reghdfe": "write regress Y TERMS, absorb(VARS)",
+		"ivreg": "write ivregress 2sls Y TERMS, endog(VARS) iv(VARS)", "ivreg2": "write ivregress 2sls Y TERMS, endog(VARS) iv(VARS)",
+		"logistic": "write logit Y TERMS, or", "didregress": "write did Y TERMS, treat(VAR) post(VAR)",
+		"xtdidregress": "write panel ID TIME, and then did Y TERMS, treat(VAR) post(VAR)",
+		"margins":      "write estat margins", "vif": "write estat vif", "hausman": "write estat hausman after xtreg",
+		"testparm": "write test i.VAR", "eststo": "write estimates store NAME", "esttab": "write estimates table NAMES",
+		"outreg2": "write estimates table NAMES, saving(FILE)", "etable": "write estimates table NAMES",
+	}
+	for name := range strings.SplitSeq(notYet, ",") {
+		name = strings.TrimSpace(name)
+		advice[name] = name + " is not here yet; help lists the models and tests that are"
+	}
+	return advice
+}

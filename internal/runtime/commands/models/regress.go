@@ -1,0 +1,67 @@
+package models
+
+import (
+	"context"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/stats"
+)
+
+// maxAbsorbed bounds absorb(), whose work grows with the pairs of its variables.
+const maxAbsorbed = 8
+
+var regressCommand = runtime.Command{
+	Name: "regress", Aliases: []string{"reg"}, Tables: true,
+	Summary: "Fit a linear model by least squares",
+	Manual: `i.x makes an indicator for each value of x but the first, which is the base; ib3.x makes 3 the base, and ibn.x keeps every level. a#b is a product, and a##b stands for a b a#b. A boolean counts as 0 or 1.
+
+Rows with a missing value are left out, and e(sample) is true in the others. Of terms that are collinear, the last is omitted. The fit's statistics are saved as e(N), e(r2), e(rmse) and so on.`,
+	Examples: []string{"regress income age hours, robust", "regress income i.urban##c.age if hours > 20", "regress income age, absorb(region) wls(hours)"},
+	Declare: func(g *lang.Grammar) runtime.Run {
+		syntax := declareModel(g, "the outcome").withNoConstant(g)
+		weight := lang.Option(g, "wls", lang.Variable, "weights that are inversely proportional to the rows' variances")
+		absorb := lang.Option(g, "absorb|a", lang.Variables, "a fixed effect for each value of each of these, not shown")
+		g.Check(func() error {
+			if absorb.Given && *syntax.noConstant {
+				return lang.Errorf(lang.SyntaxError, "noconstant cannot go with absorb(), whose effects add up to a constant").At(absorb.Span)
+			}
+			return nil
+		})
+		return func(ctx context.Context, c *runtime.Call) error {
+			e, err := syntax.begin(ctx, c)
+			if err != nil {
+				return err
+			}
+			var linear stats.Linear
+			if weight.Given {
+				linear.Weight = e.weight(weight.Value)
+			}
+			for _, column := range e.columns(absorb.Value) {
+				linear.Absorb = append(linear.Absorb, e.grouping(column, absorb.Span))
+			}
+			if len(linear.Absorb) > maxAbsorbed {
+				e.fail(lang.Errorf(lang.LimitExceeded, "absorb() takes at most %d variables", maxAbsorbed).At(absorb.Span))
+			}
+			linear.Spec = e.specify(ctx)
+			return e.fit(ctx, "Linear regression", linear)
+		}
+	},
+}
+
+const zeroWeight = "zero or missing"
+
+// weight adds analytic weights. A row whose weight is zero is no observation.
+func (e *estimation) weight(name lang.Text) *stats.Term {
+	term := e.measured(name)
+	v := e.variables[term.Parts[0].Variable]
+	v.value, v.lack = v.value.Only(expr.Relate(expr.NotEqual, v.value, expr.Real(0))), zeroWeight
+	v.admit = func(weight float64) error {
+		if weight > 0 {
+			return nil
+		}
+		return lang.Errorf(lang.ExecutionError, "a weight must be zero or more, but %s is %g in a row", lang.QuoteName(v.Name), weight).At(name.Span)
+	}
+	return &term
+}
