@@ -130,13 +130,16 @@ func TestLaTeXCompilesWithinThePage(t *testing.T) {
 		t.Skip("xelatex is not installed")
 	}
 	body := saved(t, "tables.tex", crosstab(), awkward(), result.Listing{Text: strings.Join(oddTexts, "\n  ")}, wide(), &result.Table{Title: "no columns"})
+	// Short tables without notes, which together fill several pages.
+	bare := &result.Table{Columns: crosstab().Columns, Rows: crosstab().Rows}
+	body = append(body, strings.Repeat(render.LaTeX(bare), 30)...)
 	compile := exec.Command("xelatex", "-halt-on-error", "-interaction=nonstopmode", "-no-pdf", "paper.tex")
 	compile.Dir = t.TempDir()
 	paper := `\documentclass[11pt]{article}\usepackage{fontspec,booktabs,longtable}\textwidth=6.5in\begin{document}` + "\n" + string(body) + `\end{document}`
 	if err := os.WriteFile(filepath.Join(compile.Dir, "paper.tex"), []byte(paper), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if log, err := compile.CombinedOutput(); err != nil || bytes.Contains(log, []byte(`Overfull \hbox`)) {
+	if log, err := compile.CombinedOutput(); err != nil || bytes.Contains(log, []byte(`Overfull`)) {
 		t.Errorf("%v\n%s", err, log)
 	}
 }

@@ -155,15 +155,17 @@ func spansOf(columns []result.Column) [][]span {
 	for level := range rows {
 		var previous []string
 		for c, column := range columns {
-			if level >= len(column.Groups) {
+			// A column with fewer headers, such as a margin, has them next to its own.
+			own := level + 1 - (depth - len(column.Groups))
+			if own < 1 {
 				rows[level], previous = append(rows[level], span{"", c, 1}), nil
 				continue
 			}
-			path := column.Groups[:level+1]
+			path := column.Groups[:own]
 			if slices.Equal(path, previous) {
 				rows[level][len(rows[level])-1].count++
 			} else {
-				rows[level] = append(rows[level], span{path[level], c, 1})
+				rows[level] = append(rows[level], span{path[own-1], c, 1})
 			}
 			previous = path
 		}

@@ -34,7 +34,8 @@ func blockLaTeX(block result.Block, limit int) string {
 	default:
 		body = gridLaTeX(layOut(tableOf(block), limit))
 	}
-	return "\\par\\smallskip\\begingroup\\parskip=0pt\\relax\n" + fontChoices(body) + body + "\\endgroup\\medskip\n"
+	// A table holds on to its notes, so without the penalty no page could end between two tables.
+	return "\\par\\smallskip\\begingroup\\parskip=0pt\\relax\n" + fontChoices(body) + body + "\\endgroup\\penalty0\\medskip\n"
 }
 
 func paragraphs(font string, lines []string) string {
@@ -53,7 +54,7 @@ func gridLaTeX(g grid) string {
 	widths := g.measure(func(text string) int { return min(points(text), widestColumn) }, columnPadding)
 	for i, columns := range panels(g, widths) {
 		if i > 0 {
-			out.WriteString("\\medskip\n")
+			out.WriteString("\\penalty0\\medskip\n")
 		}
 		out.WriteString(panelLaTeX(g, columns))
 	}

@@ -17,6 +17,7 @@ const htmlPage = `<!DOCTYPE html>
 <meta charset="utf-8">
 <meta name="color-scheme" content="light dark">
 <title>%s</title>
+<style>.tabdat { margin-bottom: 1.5em }</style>
 </head>
 <body style="font-family:system-ui,sans-serif;font-size:14px;font-variant-numeric:tabular-nums;margin:2em">
 %s
