@@ -3,6 +3,7 @@ package lang
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // BlockKind tells a plain command from the blocks that hold others.
@@ -26,7 +27,7 @@ type Block struct {
 	Body, Else []Block
 }
 
-var blockOpeners = map[string]BlockKind{"if": If, "foreach": Foreach, "forvalues": Forvalues, "forval": Forvalues}
+var blockOpeners = map[string]BlockKind{"if": If, "foreach": Foreach, "forvalues": Forvalues, "forval": Forvalues, "forv": Forvalues}
 
 // ParseScript reads a cell or a script into blocks.
 func ParseScript(text string) ([]Block, *ScriptError) {
@@ -38,7 +39,7 @@ func ParseScript(text string) ([]Block, *ScriptError) {
 	blocks := reader.body(0)
 	if reader.err == nil && len(reader.statements) > 0 {
 		stray := reader.statements[0]
-		reader.fail(stray, Errorf(SyntaxError, "%s has no block to close", strings.TrimSpace(stray.Text)), false)
+		reader.fail(stray, Errorf(SyntaxError, "%s has no block to close", NewParser(stray.Text).Next().Text), false)
 	}
 	return blocks, reader.err
 }
@@ -56,7 +57,8 @@ func (r *blockReader) fail(statement Statement, err *Error, unfinished bool) {
 }
 
 func closesBlock(statement Statement) bool {
-	return slices.ContainsFunc([]string{"end", "else", "}"}, NewParser(statement.Text).Sees)
+	p := NewParser(statement.Text)
+	return slices.ContainsFunc([]string{"end", "else", "}"}, p.Sees) && !p.SeesAssignment()
 }
 
 // body reads blocks up to a statement that closes one.
@@ -72,10 +74,12 @@ func (r *blockReader) body(depth int) []Block {
 
 func (r *blockReader) block(head Statement, depth int) Block {
 	p := NewParser(head.Text)
-	first, kind := p.Next(), Command
-	if (first.Is("quietly") || first.Is("qui")) && p.Sees("{") {
-		kind = Quietly
-	} else if first.Kind == Word && !p.Sees("=") {
+	kind := Command
+	if p.AcceptQuietly() && p.Accept("{") {
+		if kind = Quietly; p.Remaining() != "" {
+			r.fail(head, Errorf(SyntaxError, "nothing may follow {").At(p.Rest().Span).Hintf("put each command on a line of its own"), false)
+		}
+	} else if first := p.Peek(); first.Kind == Word && !p.SeesAssignment() {
 		kind = blockOpeners[strings.ToLower(first.Text)]
 	}
 	if kind == Command {
@@ -84,7 +88,7 @@ func (r *blockReader) block(head Statement, depth int) Block {
 	if depth == MaxBlockNesting {
 		r.fail(head, Errorf(LimitExceeded, "blocks may nest at most %d deep", MaxBlockNesting), false)
 	}
-	head.Text = strings.TrimSuffix(strings.TrimRight(head.Text, " \t"), "{")
+	head.Text = strings.TrimSuffix(strings.TrimRightFunc(head.Text, unicode.IsSpace), "{")
 	block := Block{Kind: kind, Head: head, Body: r.body(depth + 1)}
 	r.close(&block, depth)
 	return block
@@ -93,7 +97,8 @@ func (r *blockReader) block(head Statement, depth int) Block {
 // close reads a block's end, or its else and all that belongs to it.
 func (r *blockReader) close(block *Block, depth int) {
 	if len(r.statements) == 0 {
-		r.fail(block.Head, Errorf(SyntaxError, "this block is never closed").Hintf("close it with end, or with } if it opens with {"), true)
+		r.fail(block.Head, Errorf(SyntaxError, "this block is never closed").
+			Hintf("put its commands on the lines below, and then end, or } if it opens with {"), true)
 		return
 	}
 	closing := r.statements[0]
@@ -105,9 +110,12 @@ func (r *blockReader) close(block *Block, depth int) {
 		r.close(block, depth)
 		return
 	}
-	if mayContinue && p.Accept("else") {
+	if p.Sees("else") && !mayContinue {
+		p.Failf(p.Peek().Span, "else may come once, within an if")
+	}
+	if p.Accept("else") {
 		if p.Sees("if") {
-			closing.Text = strings.Repeat(" ", p.Offset()) + closing.Text[p.Offset():]
+			closing.Text = blanked(closing.Text[:p.Offset()]) + closing.Text[p.Offset():]
 			block.Else = []Block{r.block(closing, depth+1)}
 			return
 		}
@@ -120,6 +128,21 @@ func (r *blockReader) close(block *Block, depth int) {
 	if p.ExpectEnd(); p.err != nil {
 		r.fail(closing, p.err, false)
 	}
+}
+
+// SeesAssignment reports whether "name =" comes next, in which the name may be any keyword.
+func (p *Parser) SeesAssignment() bool {
+	ahead := p.Ahead()
+	return ahead.Next().Kind == Word && ahead.Sees("=")
+}
+
+// AcceptQuietly reads the prefix quietly if it comes next.
+func (p *Parser) AcceptQuietly() bool {
+	if p.SeesAssignment() || !p.Accept("quietly") && !p.Accept("qui") {
+		return false
+	}
+	p.Accept(":")
+	return true
 }
 
 func opensElse(statement Statement) bool {

@@ -67,10 +67,10 @@ func (p *Parser) unary(operand func() Node) Node {
 		p.Fail(Errorf(LimitExceeded, "an expression may nest at most %d deep", MaxExpressionNesting).At(Span{start, start + 1}).
 			Hintf("build it in several steps"))
 	}
-	for _, operator := range []string{"-", "!"} {
+	for _, operator := range []string{"-", "!", "~"} {
 		if p.Accept(operator) {
 			inner := p.unary(operand)
-			return &Unary{p.above(start, inner), operator, inner}
+			return &Unary{p.above(start, inner), strings.Replace(operator, "~", "!", 1), inner}
 		}
 	}
 	return operand()
@@ -143,7 +143,7 @@ func (p *Parser) nameFollows() bool {
 
 func (p *Parser) nameOrCall() Node {
 	name := p.Name("a name")
-	if strings.HasPrefix(p.text[p.at:], "[_") {
+	if after := p.text[p.at:]; strings.HasPrefix(after, "[_") || strings.HasPrefix(after, "[") && isDigit(after, 1) {
 		p.Fail(Errorf(SyntaxError, "variables take no subscripts").At(Span{p.at, p.at + 1}).
 			Hintf("write lag(%[1]s) for %[1]s[_n-1], and lead(%[1]s) for %[1]s[_n+1]", QuoteName(name.Text)))
 	}
@@ -157,5 +157,7 @@ func (p *Parser) nameOrCall() Node {
 		}
 		p.Expect(")")
 	}
-	return &Call{p.above(name.Span.Start, args...), name, args}
+	call := &Call{p.above(name.Span.Start, args...), name, args}
+	p.calls = append(p.calls, call)
+	return call
 }

@@ -13,7 +13,10 @@ const (
 	// MaxExpressionNesting bounds brackets, calls and signs inside one another.
 	MaxExpressionNesting = 100
 	// MaxExpressionDepth bounds a chain of operators, such as a sum of many variables.
-	MaxExpressionDepth = 1000
-	// MaxBlockNesting bounds if, foreach and forvalues inside one another.
-	MaxBlockNesting = 50
+	// The time that DuckDB takes to plan one grows faster than its square.
+	MaxExpressionDepth = 500
+	// MaxQueryNesting bounds the brackets of a SQL query inside one another.
+	MaxQueryNesting = 1000
+	// MaxBlockNesting bounds if, foreach and forvalues inside one another. Each else if is one deeper.
+	MaxBlockNesting = 200
 )

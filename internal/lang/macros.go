@@ -10,7 +10,7 @@ func Expand(text string, lookup func(name string) (string, bool)) (string, *Erro
 		return text, checkStatementSize(len(text))
 	}
 	var expanded strings.Builder
-	isSQL := sqlStart.MatchString(text)
+	isSQL := startsSQL(text)
 	var quote byte
 	for at := 0; at < len(text); {
 		name, length := macroAt(text[at:])
@@ -22,7 +22,7 @@ func Expand(text string, lookup func(name string) (string, bool)) (string, *Erro
 		case defined:
 			expanded.WriteString(within(quote, value))
 		case length > 0 && quote == 0 && !isSQL:
-			return "", Errorf(SyntaxError, "no macro named %s", name).At(Span{at, at + length}).Hintf("define it with let %s = …", name)
+			return "", undefinedMacro(name, lookup).At(Span{at, at + length})
 		default:
 			length, quote = followQuotes(text, at, quote, isSQL)
 			expanded.WriteString(text[at : at+length])
@@ -33,6 +33,16 @@ func Expand(text string, lookup func(name string) (string, bool)) (string, *Erro
 		at += length
 	}
 	return expanded.String(), nil
+}
+
+func undefinedMacro(name string, lookup func(name string) (string, bool)) *Error {
+	err := Errorf(SyntaxError, "no macro named %s", name)
+	if stem, suffix, found := strings.Cut(name, "_"); found {
+		if _, defined := lookup(stem); defined {
+			return err.Hintf("did you mean ${%s}_%s?", stem, suffix)
+		}
+	}
+	return err.Hintf("define it with let %s = …", name)
 }
 
 // followQuotes steps over one unit of plain text, and gives the quote that is open after it.

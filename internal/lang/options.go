@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // Option declares name(value), which may also be typed name=value.
@@ -115,8 +114,10 @@ func (g *Grammar) unknownOption(name Token) *Error {
 
 // parseOptionValue finds where the value ends, and has the option's form read just that far.
 func (g *Grammar) parseOptionValue(p *Parser, option slot) {
-	bracketed := p.Sees("(")
-	opening := p.advance(1)
+	if strings.HasPrefix(p.Remaining(), "=") {
+		p.advance(1)
+	}
+	opening, bracketed := p.Ahead().Next().Span, p.Accept("(")
 	rest := p.Remaining()
 	length, closed := valueLength(rest, bracketed)
 	inner := &Parser{text: p.text[:p.at+length], at: p.at, lastEnd: p.lastEnd, inBrackets: true}
@@ -147,9 +148,8 @@ func valueLength(text string, bracketed bool) (length int, closed bool) {
 	for at, r := range text {
 		switch {
 		case at < skipTo:
-		case opensQuote(text, at):
-			_, quoted, _ := unquote(text[at:])
-			skipTo = at + quoted
+		case isQuote(r):
+			skipTo = at + unitLength(text, at)
 		case r == '(':
 			depth++
 		case r == ')' && depth > 0:
@@ -159,13 +159,4 @@ func valueLength(text string, bracketed bool) (length int, closed bool) {
 		}
 	}
 	return len(text), false
-}
-
-// opensQuote tells a quote from an apostrophe within a word.
-func opensQuote(text string, at int) bool {
-	if text[at] == '\'' {
-		before, _ := utf8.DecodeLastRuneInString(text[:at])
-		return !ContinuesName(before)
-	}
-	return text[at] == '"' || text[at] == '`'
 }

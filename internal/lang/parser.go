@@ -18,6 +18,7 @@ type Parser struct {
 	sawEnd bool
 	// inBrackets is true within an option's value, where commas may part the items of a list.
 	inBrackets bool
+	calls      []*Call
 }
 
 // NewParser reads text from its start.
@@ -30,6 +31,9 @@ func (p *Parser) Err() error {
 	}
 	return p.err
 }
+
+// Calls gives the calls of functions that have been read, whose names can be checked without any data.
+func (p *Parser) Calls() []*Call { return p.calls }
 
 // Fail records an error, unless there is one already.
 func (p *Parser) Fail(err *Error) {
@@ -134,7 +138,9 @@ func (p *Parser) Expect(text string) {
 
 // ExpectEnd fails if any text is left.
 func (p *Parser) ExpectEnd() {
-	if next := p.Peek(); next.Kind != End {
+	if next := p.Peek(); next.Is(";") {
+		p.Fail(Errorf(SyntaxError, "unexpected ;").At(next.Span).Hintf("a command ends with its line, and /// continues it"))
+	} else if next.Kind != End {
 		p.Failf(next.Span, "unexpected %s", p.Source(next.Span))
 	}
 }
@@ -173,11 +179,14 @@ func (p *Parser) NewName() Text {
 // Word reads a quoted string, or else the text up to a space or a comma.
 func (p *Parser) Word(what string) Text {
 	rest := p.Remaining()
-	if strings.IndexAny(rest, "\"'`") == 0 {
+	if isQuote(firstRune(rest)) {
 		token := p.Next()
 		return Text{token.Text, token.Span, true}
 	}
-	length := strings.IndexFunc(rest+" ", func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	length := strings.IndexFunc(rest, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	if length < 0 {
+		length = len(rest)
+	}
 	if length == 0 {
 		p.Expected(what)
 	}
@@ -201,7 +210,7 @@ func (p *Parser) Phrase() Text {
 }
 
 func wholeQuoted(text string) (content string, whole bool) {
-	if strings.IndexAny(text, "\"'`") != 0 {
+	if !isQuote(firstRune(text)) {
 		return "", false
 	}
 	content, length, closed := unquote(text)

@@ -1,6 +1,9 @@
 package lang
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Rows is a command's choice of rows: if EXPR and in FIRST/LAST. Either may be absent.
 type Rows struct {
@@ -88,7 +91,7 @@ func (g *Grammar) Weight() *Arg[Text] {
 	g.addClause(Slot{Name: "weight", Usage: "weight=VAR", Help: "in square brackets: count each row this many times", Offer: OfferVariables},
 		func(p *Parser) bool { return p.Sees("[") }, func(p *Parser) {
 			p.Next()
-			if kind := p.Name("weight"); !strings.EqualFold(kind.Text, "weight") {
+			if kind := p.Name("weight"); !slices.Contains([]string{"weight", "w", "fweight", "fw"}, strings.ToLower(kind.Text)) {
 				p.Fail(Errorf(SyntaxError, "there is no %s", kind.Text).At(kind.Span).Hintf("write [weight=w]; these are frequency weights"))
 			}
 			p.Expect("=")

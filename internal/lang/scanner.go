@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -77,9 +78,13 @@ func scan(text string, start int) (Token, *Error) {
 	case first == '"' || first == '\'':
 		content, length, closed := unquote(rest)
 		if !closed {
-			return Token{}, Errorf(SyntaxError, "this string has no closing %c", first).At(Span{start, len(text)})
+			return Token{}, unclosed(text, start, "this string has no closing "+string(first))
 		}
 		return Token{String, content, Span{start, start + length}}, nil
+	case strings.ContainsRune("“”„‘’", first):
+		return Token{}, Errorf(SyntaxError, "%c is not a quote here", first).At(Span{start, start + size}).Hintf(`write straight quotes, as in "text"`)
+	case !unicode.IsGraphic(first):
+		return Token{}, Errorf(SyntaxError, "there is an invisible character here, %U", first).At(Span{start, start + size}).Hintf("type this part again")
 	}
 	for _, pair := range []string{"==", "!=", "~=", "<=", ">=", "&&", "||", "**", "##"} {
 		if strings.HasPrefix(rest, pair) {
@@ -87,6 +92,30 @@ func scan(text string, start int) (Token, *Error) {
 		}
 	}
 	return Token{Symbol, rest[:size], Span{start, start + size}}, nil
+}
+
+func isQuote(r rune) bool { return r == '"' || r == '\'' || r == '`' }
+
+// opensQuote tells a quote from an apostrophe within a word.
+func opensQuote(text string, at int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	return isQuote(rune(text[at])) && (text[at] != '\'' || !ContinuesName(before))
+}
+
+// unitLength measures the quoted text at that place, or else one character. Quotes that open
+// nothing go a whole run at a time, or each would search the rest of the line for its end.
+func unitLength(text string, at int) int {
+	rest := text[at:]
+	first, size := utf8.DecodeRuneInString(rest)
+	if !isQuote(first) {
+		return size
+	}
+	if opensQuote(text, at) {
+		if _, length, closed := unquote(rest); closed {
+			return length
+		}
+	}
+	return len(rest) - len(strings.TrimLeft(rest, rest[:1]))
 }
 
 // unquote reads the quoted text that text starts with. A doubled quote stands for itself,
@@ -115,7 +144,7 @@ func scanName(text string, start int) (Token, *Error) {
 		if r == '`' {
 			content, length, closed := unquote(text[at:])
 			if !closed {
-				return Token{}, unclosedBacktick(text, at)
+				return Token{}, unclosed(text, at, "this name has no closing backtick")
 			}
 			if content == "" {
 				return Token{}, Errorf(SyntaxError, "a name in backticks cannot be empty").At(Span{at, at + length})
@@ -133,10 +162,12 @@ func scanName(text string, start int) (Token, *Error) {
 	return Token{kind, name.String(), Span{start, at}}, nil
 }
 
-func unclosedBacktick(text string, at int) *Error {
-	err := Errorf(SyntaxError, "this name has no closing backtick").At(Span{at, len(text)})
-	if name, _, found := strings.Cut(text[at+1:], "'"); found && IsBareName(name) {
-		return err.Hintf("a macro is written $%s", name)
+var stataMacro = regexp.MustCompile("`([\\pL_][\\pL\\pN_]*)'")
+
+func unclosed(text string, at int, message string) *Error {
+	err := Errorf(SyntaxError, "%s", message).At(Span{at, len(text)})
+	if macro := stataMacro.FindStringSubmatch(text); macro != nil {
+		return err.Hintf("a macro is written $%[1]s, or ${%[1]s} before more letters", macro[1])
 	}
 	return err
 }

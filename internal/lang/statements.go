@@ -33,7 +33,7 @@ func (s Statement) Locate(span Span) (line, column, width int, excerpt string) {
 
 // OneLine gives the statement as a script would hold it.
 func (s Statement) OneLine() string {
-	if sqlStart.MatchString(s.Text) {
+	if startsSQL(s.Text) {
 		return strings.TrimSpace(s.Text)
 	}
 	return strings.TrimSpace(lineBreak.ReplaceAllString(s.Text, " "))
@@ -51,9 +51,19 @@ func (e *ScriptError) Error() string { return e.Err.Error() }
 func (e *ScriptError) Unwrap() error { return e.Err }
 
 var (
-	sqlStart  = regexp.MustCompile(`^[ \t]*(?i:(?:qui|quietly)[ \t:]+)?(?i:sql)\b[ \t]*`)
+	sqlStart  = regexp.MustCompile(`^[\s\pZ]*(?i:(?:qui|quietly)[\s\pZ:]+)?(?i:sql)\b[\s\pZ]*`)
 	lineBreak = regexp.MustCompile(`\s*\n\s*`)
+	loneHash  = regexp.MustCompile(`^#(?:$|\s)`)
+	// interaction matches the # of i.a # i.b, which as a comment would take a term from a model unseen.
+	interaction = regexp.MustCompile(`^#[ \t]+(?:c|i|ib[0-9]+)\.[\pL_]`)
+	// wordsFollow matches a /* that cannot end a path.
+	wordsFollow = regexp.MustCompile(`^/\*[ \t]+[^\s,/#]`)
 )
+
+func startsSQL(text string) bool {
+	start := sqlStart.FindString(text)
+	return start != "" && !strings.HasPrefix(text[len(start):], "=")
+}
 
 const tripleQuote = `"""`
 
@@ -64,7 +74,7 @@ func SplitStatements(text string) ([]Statement, *ScriptError) {
 		err := Errorf(LimitExceeded, "a cell or script may hold at most %d MiB", MaxScriptBytes>>20)
 		return nil, &ScriptError{Err: err, Statement: Statement{Line: 1}}
 	}
-	s := splitter{text: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)}
+	s := splitter{text: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\ufeff"))}
 	var statements []Statement
 	for line := 1; s.at < len(s.text); s.at++ {
 		s.kept = s.kept[:0]
@@ -75,6 +85,10 @@ func SplitStatements(text string) ([]Statement, *ScriptError) {
 		}
 		if err != nil {
 			return statements, &ScriptError{err, statement, true}
+		}
+		if !utf8.ValidString(statement.Text) {
+			statement.Text = strings.ToValidUTF8(statement.Text, "?")
+			return statements, &ScriptError{Err: Errorf(SyntaxError, "this command is not UTF-8 text"), Statement: statement}
 		}
 		line += strings.Count(statement.Text, "\n") + 1
 	}
@@ -93,13 +107,18 @@ func (s *splitter) keep(bytes int) {
 }
 
 func (s *splitter) blank(bytes int) {
-	for _, r := range s.text[s.at : s.at+bytes] {
-		if r != '\n' {
-			r = ' '
-		}
-		s.kept = append(s.kept, byte(r))
-	}
+	s.kept = append(s.kept, blanked(s.text[s.at:s.at+bytes])...)
 	s.at += bytes
+}
+
+// blanked gives spaces that take the same lines and columns as the text.
+func blanked(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '\n' {
+			return r
+		}
+		return ' '
+	}, text)
 }
 
 func (s *splitter) restOfLine() string {
@@ -118,35 +137,33 @@ func (s *splitter) readStatement() *Error {
 	started := false
 	for s.at < len(s.text) && s.text[s.at] != '\n' {
 		rest := s.text[s.at:]
-		afterSpace := s.at == 0 || strings.IndexByte(" \t\n", s.text[s.at-1]) >= 0
+		first, size := utf8.DecodeRuneInString(rest)
+		last, _ := utf8.DecodeLastRune(s.kept)
+		afterSpace := !started || unicode.IsSpace(last)
 		switch {
-		case rest[0] == ' ' || rest[0] == '\t':
-			s.keep(1)
+		case unicode.IsSpace(first):
+			s.keep(size)
 		case afterSpace && strings.HasPrefix(rest, "///") && started:
 			if len(s.restOfLine()) == len(rest) {
 				return s.unfinished(3, "/// continues the command, but no line follows")
 			}
 			s.blank(len(s.restOfLine()) + 1)
-		case afterSpace && strings.HasPrefix(rest, "//"), !started && (rest[0] == '#' || rest[0] == '*'),
-			afterSpace && rest[0] == '#' && (len(rest) == 1 || strings.IndexByte(" \t\n", rest[1]) >= 0):
+		case afterSpace && strings.HasPrefix(rest, "//"), !started && (first == '#' || first == '*'),
+			afterSpace && first == '#' && loneHash.MatchString(rest) && !interaction.MatchString(rest):
 			s.blank(len(s.restOfLine()))
-		case opensComment(s.text, s.at):
+		case strings.HasPrefix(rest, "/*") && (afterSpace || opensComment(s.text, s.at) || wordsFollow.MatchString(rest)):
 			length := commentLength(s.text, s.at)
 			if length < 0 {
 				return s.unfinished(2, "this comment has no closing */")
 			}
 			s.blank(length)
-		case !started && sqlStart.MatchString(s.restOfLine()):
+		case !started && startsSQL(s.restOfLine()):
 			if err := s.readSQL(); err != nil {
 				return err
 			}
 			started = true
-		case opensQuote(s.text, s.at):
-			_, length, _ := unquote(rest)
-			s.keep(max(1, length))
-			started = true
 		default:
-			s.keep(1)
+			s.keep(unitLength(s.text, s.at))
 			started = true
 		}
 	}
@@ -185,8 +202,8 @@ func opensComment(text string, at int) bool {
 
 // commentLength measures a comment and those nested in it, or gives -1.
 func commentLength(text string, start int) int {
-	depth := 0
-	for at := start; at < len(text); at++ {
+	depth := 1
+	for at := start + len("/*"); at < len(text); at++ {
 		if opensComment(text, at) {
 			depth, at = depth+1, at+1
 		} else if strings.HasPrefix(text[at:], "*/") {

@@ -129,9 +129,6 @@ func (c *Call) Undo(steps int) {
 	c.State.Past, c.rewound = slices.Clone(c.State.Past[:kept]), true
 }
 
-// MadeBy gives the command that made the dataset.
-func (d *Dataset) MadeBy() string { return d.step.text }
-
 // Release must be called before a file is replaced. Whatever still reads that file, be it lazy
 // data or something that undo can reach, moves to a private copy.
 func (c *Call) Release(ctx context.Context, path string) error {

@@ -60,28 +60,33 @@ func (s *Session) Run(ctx context.Context, cell Cell, listener Listener) Status 
 		s.sweep()
 	}()
 	run := &execution{session: s, listener: listener, keepGoing: cell.KeepGoing, file: cell.File}
-	blocks, wellFormed := run.read(ctx, lang.FromParameters(cell.Text))
+	before, again := atStart, earlier != nil && cell.ID == earlier.id && atStart.Settings.Rerun
+	if again {
+		before = earlier.takenFrom(atStart)
+	}
+	blocks, wellFormed := run.read(ctx, lang.FromParameters(cell.Text), before)
 	if !wellFormed {
 		return run.status
 	}
-	again := earlier != nil && cell.ID == earlier.id && s.state.Settings.Rerun
-	if again {
-		s.state = earlier.takenFrom(s.state)
-		listener.Outcome(result.Outcome{Blocks: []result.Block{
-			result.Note{Text: "Took back this cell's last run before running it again.", Tone: result.Quiet},
-		}})
+	if s.state = before; again {
+		run.aside("Took back this cell's last run before running it again.")
 	}
-	before := s.state
 	run.blocks(ctx, blocks)
 	switch changed := s.state.version() != before.version(); {
-	case again && run.status.Interrupted:
-		s.state = atStart
+	case again && (run.status.Interrupted || run.mistyped):
+		// Some syntax errors show only once a macro has its value.
+		s.state = (&cellChange{before: atStart, after: s.state}).takenFrom(s.state)
+		run.aside("The data are again those of this cell's last run.")
 	case changed && cell.ID != "":
 		s.lastChange = &cellChange{cell.ID, before, s.state}
 	case changed || again:
 		s.lastChange = nil
 	}
 	return run.status
+}
+
+func (x *execution) aside(text string) {
+	x.report(result.Outcome{Blocks: []result.Block{result.Note{Text: text, Tone: result.Quiet}}})
 }
 
 // takenFrom gives the state without this cell's changes. What other cells have set since, such

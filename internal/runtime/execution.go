@@ -20,6 +20,8 @@ type execution struct {
 	listener  Listener
 	keepGoing bool
 	status    Status
+	// mistyped is true when the latest failure was a SyntaxError.
+	mistyped bool
 	// file is the script being run, and callers the run commands that led to it, outermost first.
 	file    string
 	callers []caller
@@ -56,6 +58,7 @@ func (x *execution) report(outcome result.Outcome) {
 	if outcome.Failure != nil {
 		x.status.Failed = true
 		x.status.Interrupted = outcome.Failure.Type == string(lang.Interrupted)
+		x.mistyped = outcome.Failure.Type == string(lang.SyntaxError)
 	}
 	x.listener.Outcome(outcome)
 }
@@ -70,6 +73,10 @@ func (x *execution) statement(ctx context.Context, block lang.Block) (*Call, res
 	var call *Call
 	if err == nil {
 		call = s.newCall(s.state, parsed, statement, x.file)
+		if block.Kind != lang.Command {
+			// A condition that draws a random number is part of the history, as an empty block.
+			call.step.text += "\nend"
+		}
 		stopProgress := x.watch(parsed.name())
 		err = call.perform(ctx)
 		stopProgress()
@@ -88,8 +95,8 @@ func (s *Session) prepare(statement lang.Statement, macro func(string) (string, 
 	if mistake != nil {
 		return statement, s.catalog.parseHead(lang.NewParser(statement.Text)), mistake
 	}
-	statement.Text = expanded
 	parsed, err := s.catalog.parse(expanded)
+	parsed.expanded, statement.Text = expanded != statement.Text, expanded
 	return statement, parsed, err
 }
 
@@ -100,11 +107,7 @@ func (s *Session) newCall(state State, parsed *invocation, statement lang.Statem
 
 // perform runs the command and completes its state.
 func (c *Call) perform(ctx context.Context) (err error) {
-	defer func() {
-		if panicked := recover(); panicked != nil {
-			err = fmt.Errorf("%v, in %s", panicked, panicSite())
-		}
-	}()
+	defer recoverAsError(&err)
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -164,12 +167,28 @@ func (x *execution) failure(ctx context.Context, statement lang.Statement, err e
 	case !isOurs:
 		mistake = lang.Errorf(lang.InternalError, "%w", err).Hintf("this is a fault in TabDat, not in your command; the data are as they were")
 	}
-	failure := &result.Failure{Type: string(mistake.Kind), Message: mistake.Message, Hint: mistake.Hint, File: x.file}
+	failure := &result.Failure{Type: string(mistake.Kind), Message: shortened(mistake.Message), Hint: mistake.Hint, File: x.file}
 	failure.Line, failure.Column, failure.Width, failure.Excerpt = statement.Locate(mistake.Span)
 	for _, caller := range slices.Backward(x.callers) {
 		failure.Callers = append(failure.Callers, caller.String())
 	}
 	return failure
+}
+
+// shortened cuts the middle from a message that quotes a vast name or query.
+func shortened(message string) string {
+	const keptAtEachEnd = 1000
+	if runes := []rune(message); len(runes) > 3*keptAtEachEnd {
+		return string(runes[:keptAtEachEnd]) + "…" + string(runes[len(runes)-keptAtEachEnd:])
+	}
+	return message
+}
+
+// recoverAsError, when deferred, makes a panic the failure of one command.
+func recoverAsError(err *error) {
+	if panicked := recover(); panicked != nil {
+		*err = fmt.Errorf("%v, in %s", panicked, panicSite())
+	}
 }
 
 // panicSite names the innermost function outside Go's own runtime, for a bug report.

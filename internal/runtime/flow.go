@@ -11,8 +11,30 @@ import (
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
 )
 
-// MaxRunNesting bounds scripts that run one another.
-const MaxRunNesting = 32
+// Limits on scripts that run one another, and on the number and the total size of the macros.
+const (
+	MaxRunNesting = 32
+	MaxMacros     = 5000
+	MaxMacroBytes = 64 << 20
+)
+
+// DefineMacro gives a macro its text.
+func (c *Call) DefineMacro(name, text string) error {
+	Macros.Set(c, name, text)
+	count, bytes := 0, 0
+	for key, entry := range c.State.entries {
+		if key.family == string(Macros) {
+			count, bytes = count+1, bytes+len(key.name)+len(entry.value.(string))
+		}
+	}
+	if count > MaxMacros || bytes > MaxMacroBytes {
+		return lang.Errorf(lang.LimitExceeded, "a session may have at most %s, of %d MiB in all", Plural(MaxMacros, "macro"), MaxMacroBytes>>20)
+	}
+	return nil
+}
+
+// UsedMacros reports whether a macro stood in the command as it was typed.
+func (c *Call) UsedMacros() bool { return c.invocation.expanded }
 
 // flow is what a command asks of the script around it, once it has succeeded.
 type flow struct {
@@ -57,19 +79,21 @@ func (x *execution) follow(ctx context.Context, block lang.Block, call *Call, ou
 	if block.Kind != lang.Command && len(outcome.Blocks) > 0 {
 		x.report(outcome)
 	}
-	switch flow := call.flow; {
-	case block.Kind == lang.If && flow.branch:
-		x.blocks(ctx, block.Body)
-	case block.Kind == lang.If:
-		x.blocks(ctx, block.Else)
-	case block.Kind != lang.Command:
-		x.loop(ctx, block, flow)
-	case flow.include != nil:
-		x.quietly(call.invocation.quiet, func() { x.include(ctx, block.Head, *flow.include, outcome) })
-	default:
-		x.report(outcome)
-		x.status.Exited = flow.exit
-	}
+	x.quietly(call.invocation.quiet, func() {
+		switch flow := call.flow; {
+		case block.Kind == lang.If && flow.branch:
+			x.blocks(ctx, block.Body)
+		case block.Kind == lang.If:
+			x.blocks(ctx, block.Else)
+		case block.Kind != lang.Command:
+			x.loop(ctx, block, flow)
+		case flow.include != nil:
+			x.include(ctx, block.Head, *flow.include, outcome)
+		default:
+			x.report(outcome)
+			x.status.Exited = flow.exit
+		}
+	})
 }
 
 func (x *execution) loop(ctx context.Context, block lang.Block, flow flow) {
@@ -103,7 +127,7 @@ func (x *execution) include(ctx context.Context, statement lang.Statement, scrip
 	}
 	outerFile, outerCallers, failedBefore := x.file, x.callers, x.status.Failed
 	x.file, x.callers, x.status.Failed = script.File, callers, false
-	if blocks, wellFormed := x.read(ctx, script.Text); wellFormed {
+	if blocks, wellFormed := x.read(ctx, script.Text, x.session.state); wellFormed {
 		x.blocks(ctx, blocks)
 	}
 	if !x.status.Failed {

@@ -13,39 +13,73 @@ type step struct {
 	text  string
 	// input made the data that the command read, and is nil when it read none.
 	input *step
-	// needs made the other values that it read.
-	needs     []*step
+	// needs lists the other values that it read, and writes those that it set.
+	needs     []need
+	writes    []slotKey
 	makesData bool
+}
+
+// need is a value that a step read. Its maker is nil when the value had never been set.
+type need struct {
+	key   slotKey
+	maker *step
+}
+
+// ChangeFrom gives the command that put the dataset in the place of the one before it.
+func (d *Dataset) ChangeFrom(before *Dataset) string {
+	if d.step.order < before.step.order {
+		return "restore"
+	}
+	return d.step.text
 }
 
 // History gives the commands that made the dataset, as a script that makes it again. It holds
 // what they depended on, such as named tables, seeds and summaries, and nothing that was undone.
 func (d *Dataset) History() []string {
-	steps := d.step.withAncestors()
-	// A step may read data that a later one replaced, as after undo or restore. The script
-	// keeps such data in a named table, and goes back to it.
-	returnTo, kept := map[*step]*step{}, map[*step]string{}
-	var active *step
-	for _, step := range steps {
-		if step.input != nil && step.input != active {
-			active, returnTo[step] = step.input, step.input
-			kept[active] = cmp.Or(kept[active], fmt.Sprintf("_history%d", len(kept)+1))
-		}
-		if step.makesData {
-			active = step
-		}
+	replay := replay{makers: map[slotKey]*step{}, kept: map[*step]string{}}
+	for _, step := range d.step.withAncestors() {
+		replay.add(step)
 	}
 	var script []string
-	for _, step := range steps {
-		if earlier := returnTo[step]; earlier != nil {
-			script = append(script, "use "+kept[earlier])
-		}
+	for _, step := range replay.steps {
 		script = append(script, step.text)
-		if kept[step] != "" {
-			script = append(script, "store "+kept[step])
+		if name := replay.kept[step]; name != "" {
+			script = append(script, "store "+name)
 		}
 	}
 	return script
+}
+
+// replay is a script being put together, and what would hold once it had run.
+type replay struct {
+	steps  []*step
+	active *step
+	makers map[slotKey]*step
+	// kept names the tables that hold data to which the script must go back, as after undo or restore.
+	kept map[*step]string
+}
+
+func (r *replay) add(next *step) {
+	for _, need := range next.needs {
+		switch maker, set := r.makers[need.key]; {
+		case need.maker == nil && need.key.family == string(Random) && (maker != nil || !set):
+			r.steps, r.makers[need.key] = append(r.steps, &step{text: "seed 0"}), nil
+		case need.maker != nil && need.maker != maker:
+			// A cell that was run again took back the step that has since replaced this value.
+			r.add(need.maker)
+		}
+	}
+	if next.input != nil && next.input != r.active {
+		r.kept[next.input] = cmp.Or(r.kept[next.input], fmt.Sprintf("_history%d", len(r.kept)+1))
+		r.steps, r.active = append(r.steps, &step{text: "use " + r.kept[next.input]}), next.input
+	}
+	r.steps = append(r.steps, next)
+	for _, key := range next.writes {
+		r.makers[key] = next
+	}
+	if next.makesData {
+		r.active = next
+	}
 }
 
 func (s *step) withAncestors() []*step {
@@ -54,8 +88,10 @@ func (s *step) withAncestors() []*step {
 		next := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
 		if next != nil && !found[next] {
-			found[next] = true
-			pending = append(append(pending, next.input), next.needs...)
+			found[next], pending = true, append(pending, next.input)
+			for _, need := range next.needs {
+				pending = append(pending, need.maker)
+			}
 		}
 	}
 	return slices.SortedFunc(maps.Keys(found), func(a, b *step) int { return cmp.Compare(a.order, b.order) })

@@ -19,6 +19,9 @@ type invocation struct {
 	word string
 	// implied is true for "name = value".
 	implied bool
+	// expanded is true when a macro stood in the statement.
+	expanded bool
+	calls    []*lang.Call
 }
 
 type prefixes struct {
@@ -44,10 +47,11 @@ func (i *invocation) name() string {
 }
 
 // parse reads a statement. Even with an error it gives an invocation, which has a name.
-func (c *Catalog) parse(text string) (*invocation, error) {
+func (c *Catalog) parse(text string) (call *invocation, err error) {
+	call = &invocation{}
+	defer recoverAsError(&err)
 	p := lang.NewParser(text)
-	call := c.parseHead(p)
-	if p.Err() != nil {
+	if call = c.parseHead(p); p.Err() != nil {
 		return call, p.Err()
 	}
 	return call, c.parseArguments(call, p)
@@ -75,8 +79,12 @@ func (c *Catalog) parseNested(text string, outer *invocation) (*invocation, erro
 
 func (c *Catalog) parseArguments(call *invocation, p *lang.Parser) error {
 	err := call.grammar.Parse(p)
+	call.calls = p.Calls()
 	if sample := call.grammar.SampleOfTemplate(); err == nil && sample != "" {
-		_, err = c.parseNested(sample, call)
+		var nested *invocation
+		if nested, err = c.parseNested(sample, call); err == nil {
+			call.calls = nested.calls
+		}
 	}
 	if mistake, isOurs := errors.AsType[*lang.Error](err); isOurs && mistake.Kind == lang.SyntaxError && mistake.Hint == "" {
 		err = mistake.Hintf("the syntax is: %s", call.command.Usage())
@@ -87,9 +95,8 @@ func (c *Catalog) parseArguments(call *invocation, p *lang.Parser) error {
 // parseHead reads the prefixes and the command's name.
 func (c *Catalog) parseHead(p *lang.Parser) *invocation {
 	var before prefixes
-	for !seesAssignment(p) {
-		if p.Accept("quietly") || p.Accept("qui") {
-			p.Accept(":")
+	for !p.SeesAssignment() {
+		if p.AcceptQuietly() {
 			before.quiet = true
 		} else if before.by == nil && (p.Accept("by") || p.Accept("bysort") || p.Accept("bys")) {
 			before.parseBy(p)
@@ -97,7 +104,7 @@ func (c *Catalog) parseHead(p *lang.Parser) *invocation {
 			break
 		}
 	}
-	first, implied := p.Peek(), seesAssignment(p) && c.assignment != nil
+	first, implied := p.Peek(), p.SeesAssignment() && c.assignment != nil
 	command := c.assignment
 	if !implied {
 		command = c.parseName(p)
@@ -111,11 +118,6 @@ func (c *Catalog) parseHead(p *lang.Parser) *invocation {
 		p.Fail(lang.Errorf(lang.SyntaxError, "%s cannot follow by", command.Name).At(first.Span).Hintf("the syntax is: %s", command.Usage()))
 	}
 	return call
-}
-
-func seesAssignment(p *lang.Parser) bool {
-	ahead := p.Ahead()
-	return ahead.Next().Kind == lang.Word && ahead.Sees("=")
 }
 
 func (b *prefixes) parseBy(p *lang.Parser) {

@@ -47,15 +47,19 @@ func (s Slot[T]) Peek(state State, name string) (value T, found bool) {
 
 // Get gives a value that the command's result depends on.
 func (s Slot[T]) Get(c *Call, name string) (T, bool) {
-	if entry := c.State.entries[slotKey{string(s), name}]; entry != nil && entry.step != c.step {
-		c.step.needs = append(c.step.needs, entry.step)
+	key := slotKey{string(s), name}
+	if entry := c.State.entries[key]; entry == nil {
+		c.step.needs = append(c.step.needs, need{key: key})
+	} else if entry.step != c.step {
+		c.step.needs = append(c.step.needs, need{key, entry.step})
 	}
 	return s.Peek(c.State, name)
 }
 
 // Set gives a name a value.
 func (s Slot[T]) Set(c *Call, name string, value T) {
-	c.State = c.State.withEntry(slotKey{string(s), name}, &entry{value, c.step})
+	key := slotKey{string(s), name}
+	c.State, c.step.writes = c.State.withEntry(key, &entry{value, c.step}), append(c.step.writes, key)
 }
 
 // Delete removes a name.

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,7 +10,7 @@ import (
 )
 
 // maxSize bounds a checked tree. Some functions use an argument twice, so nesting them doubles it.
-const maxSize = 100_000
+const maxSize = 25_000
 
 // Scope is all that an expression can refer to.
 type Scope struct {
@@ -32,12 +33,22 @@ func (s *Scope) Check(node lang.Node) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Counting the rows that lose a value repeats parts of the expression.
+	for _, loss := range []Loss{Overflow, UnreadNumber, UnreadDate} {
+		if suffered := checked.Suffers(loss); suffered != nil && suffered.size > maxSize {
+			return nil, tooLarge().At(node.Where())
+		}
+	}
 	return checked, nil
+}
+
+func tooLarge() *lang.Error {
+	return lang.Errorf(lang.LimitExceeded, "this expression takes more than %d operations", maxSize).Hintf("build it in several steps")
 }
 
 // CheckCondition checks an expression that must be true, false or missing.
 func (s *Scope) CheckCondition(node lang.Node) (*Expr, error) {
-	checked, err := s.check(node)
+	checked, err := s.Check(node)
 	if err != nil {
 		return nil, err
 	}
@@ -46,6 +57,19 @@ func (s *Scope) CheckCondition(node lang.Node) (*Expr, error) {
 			At(node.Where()).Hintf("compare it with a value, or with null")
 	}
 	return checked.CastTo(Boolean), nil
+}
+
+// CheckCall finds the mistakes in a call that do not depend on the data: an unknown function, or a wrong number of arguments.
+func CheckCall(node *lang.Call) error {
+	if family := node.Function.Text; family == "r" || family == "e" {
+		return nil
+	}
+	bare := *node
+	bare.Args = slices.Repeat([]lang.Node{&lang.StringLiteral{}}, len(node.Args))
+	if _, _, err := new(Scope).begin(&bare); err != nil {
+		return err
+	}
+	return nil
 }
 
 // Concrete gives the null literal a type, so that it can be a column.
@@ -88,7 +112,7 @@ func (s *Scope) check(node lang.Node) (checked *Expr, err *lang.Error) {
 		checked, err = s.call(node)
 	}
 	if err == nil && checked.size > maxSize {
-		err = lang.Errorf(lang.LimitExceeded, "this expression takes more than %d operations", maxSize).Hintf("build it in several steps")
+		err = tooLarge()
 	}
 	if err != nil && err.Span == (lang.Span{}) {
 		err = err.At(node.Where())
@@ -118,11 +142,12 @@ func (s *Scope) identifier(node *lang.Identifier) (*Expr, *lang.Error) {
 }
 
 func numberLiteral(digits string) (*Expr, *lang.Error) {
-	if whole, isWhole := new(big.Int).SetString(digits, 10); isWhole {
-		if !exactRange.contains(&Range{whole, whole}) {
+	if !strings.ContainsAny(digits, ".eE") {
+		if len(strings.TrimLeft(digits, "0")) > MaxDigits {
 			return nil, lang.Errorf(lang.ExecutionError, "a whole number may have at most %d digits", MaxDigits).
 				Hintf("write it with an exponent, as in 1e40, if it need not be exact")
 		}
+		whole, _ := new(big.Int).SetString(digits, 10)
 		return wholeConstant(whole), nil
 	}
 	value, err := strconv.ParseFloat(digits, 64)

@@ -39,7 +39,8 @@ func Open(folder string) (*Engine, error) {
 		// The cache would hold whole Parquet files in memory, which the operating system already does.
 		"enable_external_file_cache": "false",
 		// The language bounds its own expressions and plans, and one of its operations is several of SQL's.
-		"max_expression_depth": "100000",
+		// Much deeper, and a user's query would overflow the stack.
+		"max_expression_depth": "5000",
 		// This rewrite turns IN into a join, and a join does not keep the order of rows.
 		"disabled_optimizers": "in_clause",
 	} {

@@ -66,11 +66,7 @@ func templateFor(e *expr.Expr) string {
 	_, _, decimal := e.Type.Decimal()
 	switch {
 	case e.Op == expr.Concat:
-		parts := make([]string, len(e.Args))
-		for i := range parts {
-			parts[i] = "$" + strconv.Itoa(i+1)
-		}
-		return "(" + strings.Join(parts, " || ") + ")"
+		return concatTemplate(1, len(e.Args))
 	case e.Op == expr.ToText && e.Args[0].Type.Floating():
 		return `regexp_replace(CAST($1 + 0 AS VARCHAR), '\.0$', '')`
 	case e.Op == expr.Quantile:
@@ -81,6 +77,15 @@ func templateFor(e *expr.Expr) string {
 		return "CAST(" + templates[e.Op] + " AS $T)"
 	}
 	return templates[e.Op]
+}
+
+// concatTemplate joins halves, since a chain would be as deep as it is long.
+func concatTemplate(first, last int) string {
+	if first == last {
+		return "$" + strconv.Itoa(first)
+	}
+	middle := (first + last) / 2
+	return "(" + concatTemplate(first, middle) + " || " + concatTemplate(middle+1, last) + ")"
 }
 
 // quantileTemplate averages the value that reaches the share from below with the one that reaches

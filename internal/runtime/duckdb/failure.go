@@ -19,6 +19,8 @@ func failure(message string) error {
 	case strings.Contains(message, "Out of Memory") || strings.Contains(message, "could not allocate"):
 		return lang.Errorf(lang.LimitExceeded, "the engine ran out of memory or of room for its temporary files").
 			Hintf("raise the limit with set memory, lower set threads, or work on fewer rows or variables")
+	case strings.HasPrefix(reason, "Max expression depth"):
+		return lang.Errorf(lang.LimitExceeded, "the query is too deep for the engine").Hintf("build it in several steps")
 	case strings.Contains(reason, "No space left on device"):
 		return lang.Errorf(lang.FileError, "no space left on the disk: %s", reason)
 	case kind == "IO":

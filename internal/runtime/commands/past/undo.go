@@ -30,8 +30,9 @@ var undoCommand = runtime.Command{
 			if steps > len(past) {
 				return lang.Errorf(lang.ExecutionError, "only %s can be taken back", runtime.Plural(len(past), "change")).At(count.Span)
 			}
-			for _, undone := range slices.Backward(append(slices.Clone(past[len(past)-steps+1:]), data)) {
-				c.Notef("Took back: %s", undone.MadeBy())
+			for _, before := range slices.Backward(past[len(past)-steps:]) {
+				c.Notef("Took back: %s", data.ChangeFrom(before))
+				data = before
 			}
 			c.Undo(steps)
 			return nil

@@ -53,8 +53,9 @@ func evaluate(ctx context.Context, c *runtime.Call, node lang.Node) (result.Valu
 		columns = c.State.Data.Columns
 	}
 	value, err := c.ScopeOver(columns).Check(node)
-	if err == nil && c.State.Data != nil {
-		err = c.Settle(ctx, c.State.Data.Relation, &value)
+	if err == nil && c.State.Data != nil && value.ReadsRows() {
+		data, _ := c.Data()
+		err = c.Settle(ctx, data.Relation, &value)
 	}
 	if err != nil {
 		return nil, err

@@ -18,6 +18,8 @@ var Family = runtime.Family{
 		"local": "write let name = text, and use it as $name", "global": "write let name = text, and use it as $name",
 		"scalar": "write let name = text, and use it as $name", "do": "write run FILE", "while": "loops are foreach and forvalues",
 		"set more": "output never pauses, so leave this line out", "print": "write display",
+		"capture": "a command that fails changes nothing, and a cell can be run again as it is",
+		"noisily": "leave the command outside quietly", "cd": "paths start from the notebook's folder, or the one in which tabdat was started",
 		"clear": "use replaces the data, so there is nothing to clear", "log": "a notebook keeps its output, so there is no log to open",
 	},
 }

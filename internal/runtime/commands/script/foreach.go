@@ -45,7 +45,10 @@ type loopItems struct {
 
 func parseLoopItems(p *lang.Parser) (items loopItems) {
 	if p.Accept("of") {
-		if !p.Accept("var") {
+		if kind := p.Peek(); kind.Is("numlist") || kind.Is("local") || kind.Is("global") || kind.Is("newlist") {
+			p.Fail(lang.Errorf(lang.SyntaxError, "foreach takes no %s", kind.Text).At(kind.Span).
+				Hintf("write foreach x in $macro, foreach x in 1 2 5, or forvalues x = 1/5"))
+		} else if !p.Accept("var") {
 			p.Expect("varlist")
 		}
 		return loopItems{variables: p.VarList()}

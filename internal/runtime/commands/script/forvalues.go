@@ -11,10 +11,14 @@ import (
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
 )
 
-const mostLoopValues = 1_000_000
+const (
+	mostLoopValues = 1_000_000
+	// largestLoopValue keeps whole numbers exact in a float64.
+	largestLoopValue = 999_999_999_999_999
+)
 
 var forvaluesCommand = runtime.Command{
-	Name: "forvalues", Aliases: []string{"forval"}, Script: runtime.OpensBlock,
+	Name: "forvalues", Aliases: []string{"forval", "forv"}, Script: runtime.OpensBlock,
 	Summary:  "Repeat commands for a range of numbers",
 	Manual:   "The range is FIRST/LAST, or FIRST(STEP)LAST, with both ends included. The block is written as for foreach.",
 	Examples: []string{"forvalues k = 2/3 {\n  generate age$k = age^$k\n}", "forvalues low = 20(10)40\n  count if age >= $low\nend"},
@@ -39,10 +43,13 @@ func parseNumberRange(p *lang.Parser) iter.Seq[string] {
 		p.Expect("/")
 	}
 	// The margin keeps the last value of 0(0.1)0.3, which binary fractions would lose.
-	const margin, decimals = 1e-9, 12
-	count := math.Floor((p.Float()-first)/step+margin) + 1
-	if step == 0 {
-		p.Failf(p.From(start), "the step cannot be zero")
+	const margin, decimals, digits = 1e-9, 12, 15
+	last := p.Float()
+	count := math.Floor((last-first)/step+margin) + 1
+	if math.Abs(step) < 1e-9 {
+		p.Failf(p.From(start), "the step cannot be zero, or nearer to it than 1e-9")
+	} else if max(math.Abs(first), math.Abs(last)) > largestLoopValue {
+		p.Fail(lang.Errorf(lang.LimitExceeded, "a loop's values may have at most 15 digits").At(p.From(start)).Hintf("list them with foreach"))
 	} else if count > mostLoopValues {
 		p.Fail(lang.Errorf(lang.LimitExceeded, "a loop may have at most %s", runtime.Plural(mostLoopValues, "value")).At(p.From(start)))
 	}
@@ -51,6 +58,7 @@ func parseNumberRange(p *lang.Parser) iter.Seq[string] {
 			value := first + i*step
 			if value != math.Trunc(value) {
 				value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'f', decimals, 64), 64)
+				value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64)
 			}
 			if !yield(result.Text(value + 0)) {
 				return

@@ -22,6 +22,7 @@ var ifCommand = runtime.Command{
 		condition := lang.Required(g, lang.Form[branchCondition]{Usage: "CONDITION", Offer: lang.OfferExpression, Parse: parseBranch}, "what must hold")
 		return func(ctx context.Context, c *runtime.Call) error {
 			if condition.Value.expression == nil {
+				warnOfVariable(c, condition.Value.words)
 				c.Branch(condition.Value.holds)
 				return nil
 			}
@@ -38,7 +39,19 @@ var ifCommand = runtime.Command{
 // branchCondition is an expression or, when that is nil, a comparison of words that is already decided.
 type branchCondition struct {
 	expression lang.Node
+	words      []string
 	holds      bool
+}
+
+// warnOfVariable points out "if age == 30", which compares two words and reads no data.
+func warnOfVariable(c *runtime.Call, words []string) {
+	for i, word := range words {
+		other := words[1-i]
+		meantAsValue := !c.UsedMacros() || numberWord.MatchString(other) || strings.EqualFold(other, "null")
+		if meantAsValue && c.State.Data != nil && c.State.Data.Columns.Index(word) >= 0 {
+			c.Warnf("This compares the word %s, and not the variable's values; to choose rows, put if after a command.", word)
+		}
+	}
 }
 
 const comparedWord = `("(?:[^"]|"")*"|'(?:[^']|'')*'|[^\s"'()=!<>&|+*^]*)`
@@ -53,14 +66,22 @@ func parseBranch(p *lang.Parser) branchCondition {
 		p.Rest()
 		return branchCondition{holds: holds}
 	}
-	if parts := wordComparison.FindStringSubmatch(typed); parts != nil {
+	if parts := wordComparison.FindStringSubmatch(typed); parts != nil && !isArithmetic(parts[1], parts[3]) && !isArithmetic(parts[3], parts[1]) {
 		p.Rest()
-		return branchCondition{holds: sameWord(parts[1], parts[3]) == (parts[2] == "==")}
+		return branchCondition{words: []string{parts[1], parts[3]}, holds: sameWord(parts[1], parts[3]) == (parts[2] == "==")}
 	}
 	return branchCondition{expression: p.Expression()}
 }
 
-var numberWord = regexp.MustCompile(expr.NumberPattern)
+var (
+	numberWord     = regexp.MustCompile(expr.NumberPattern)
+	arithmeticWord = regexp.MustCompile(`^-?(?:[0-9]*\.?[0-9]+[-/]-?)+[0-9]*\.?[0-9]+$|^_N$`)
+)
+
+// isArithmetic tells arithmetic, as in $n-1 == 3, from a word such as 2024-03-01 by the number on the other side.
+func isArithmetic(word, other string) bool {
+	return arithmeticWord.MatchString(word) && numberWord.MatchString(other)
+}
 
 func sameWord(a, b string) bool {
 	if numberWord.MatchString(a) && numberWord.MatchString(b) {

@@ -2,6 +2,7 @@ package script
 
 import (
 	"context"
+	"regexp"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime"
@@ -18,15 +19,19 @@ var letCommand = runtime.Command{
 		g.Literal("=")
 		text := lang.Required(g, lang.Raw.Offering(lang.OfferExpression), "the rest of the line")
 		return func(_ context.Context, c *runtime.Call) error {
-			runtime.Macros.Set(c, name.Value.Text, text.Value.Text)
 			isVariable := c.State.Data != nil && c.State.Data.Columns.Index(name.Value.Text) >= 0
 			if c.Implied() && (isVariable || !onlyLiterals(text.Value.Text)) {
 				c.Warnf("This defines the macro $%s and changes no data; variables take generate or replace.", name.Value.Text)
+			} else if saved := savedResult.FindString(text.Value.Text); saved != "" {
+				c.Warnf("The macro holds the text %s, and not its present value; generate keeps a value.", saved)
 			}
-			return nil
+			return c.DefineMacro(name.Value.Text, text.Value.Text)
 		}
 	},
 }
+
+// savedResult matches what a Stata user expects let to compute at once.
+var savedResult = regexp.MustCompile(`\b[re]\(\w+\)`)
 
 var macroName = lang.Form[lang.Text]{Usage: "NAME", Parse: func(p *lang.Parser) lang.Text {
 	name := p.Name("a macro's name")

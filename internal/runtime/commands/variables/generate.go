@@ -2,6 +2,7 @@ package variables
 
 import (
 	"context"
+	"regexp"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang"
 	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
@@ -16,7 +17,7 @@ var generateCommand = runtime.Command{
 		"the whole column, or within the groups of by, whatever if says.",
 	Examples: []string{"generate hourly = income / hours", "generate old = 1 if age >= 40", "by region: generate share = income / sum(income)"},
 	Declare: func(g *lang.Grammar) runtime.Run {
-		name := lang.Required(g, lang.NewName, "the new variable")
+		name := lang.Required(g, lang.Form[lang.Text]{Usage: lang.NewName.Usage, Parse: parseUntypedName}, "the new variable")
 		assignment := declareAssignment(g)
 		return func(ctx context.Context, c *runtime.Call) error {
 			data, err := c.Data()
@@ -38,6 +39,17 @@ var generateCommand = runtime.Command{
 		}
 	},
 }
+
+// parseUntypedName refuses Stata's storage types, some of which would change the values.
+func parseUntypedName(p *lang.Parser) lang.Text {
+	name := p.NewName()
+	if storageType.MatchString(name.Text) && p.Peek().IsName() {
+		p.Fail(lang.Errorf(lang.SyntaxError, "generate takes no storage type").At(name.Span).Hintf("leave out %s; the type follows from the expression", name.Text))
+	}
+	return name
+}
+
+var storageType = regexp.MustCompile(`^(?:byte|int|long|float|double|strL?[0-9]*)$`)
 
 // assignment is "= EXPR [if] [in]".
 type assignment struct {
