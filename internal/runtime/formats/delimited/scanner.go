@@ -1,7 +1,9 @@
 package delimited
 
 import (
+	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats"
@@ -67,7 +69,7 @@ func (s *scanner) next() bool {
 		}
 		if cell.Form == cells.Bare {
 			start := i
-			for i < len(text) && !ends[text[i]] {
+			for i = skipPlain(text, i, s.delimiter); i < len(text) && !ends[text[i]]; {
 				i++
 			}
 			end := i
@@ -88,6 +90,20 @@ func (s *scanner) next() bool {
 	s.cells, s.at = row, afterLineEnd(text, i)
 	s.lines++
 	return true
+}
+
+// skipPlain passes over bytes that cannot end a cell, eight at a time, which spares a mispredicted branch for each cell.
+// Subtracting from each byte of a word borrows, and so sets the high bit, first in the lowest byte that is too small.
+func skipPlain(text string, i int, delimiter byte) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; i+8 <= len(text); i += 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
+		others := word ^ ones*uint64(delimiter)
+		if stops := ((others-ones)&^others | (word-ones*('\r'+1))&^word) & highs; stops != 0 {
+			return i + bits.TrailingZeros64(stops)/8
+		}
+	}
+	return i
 }
 
 func afterLineEnd(text string, i int) int {
