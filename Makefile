@@ -14,12 +14,13 @@ GOLANGCI_LINT = $$(command -v golangci-lint || echo go run github.com/golangci/g
 build:
 	go build -o bin/tabdat ./cmd/tabdat
 
+# In a container the only user is often root, for whom Jupyter would not start.
 lab: build
 	@if [ ! -x .env/bin/jupyter-lab ] && jupyter lab --version 2>/dev/null | grep -q '^[4-9]'; then \
 		bin/tabdat install --user; \
 	else \
 		environment/setup.sh lab && PATH="$(ENV)/bin:$$PATH" && bin/tabdat install --prefix .env; \
-	fi && jupyter lab $(LAB_FLAGS) notebooks/tour.ipynb
+	fi && jupyter lab --allow-root $(LAB_FLAGS) notebooks/tour.ipynb
 
 # The kernel is registered from the copy, so the clone can be deleted afterwards.
 install: build
