@@ -19,6 +19,16 @@ func parquetSQL(files []*plan.File) string {
 	return "read_parquet([" + strings.Join(paths, ", ") + "], hive_partitioning = false)"
 }
 
+func scanSQL(scan *plan.ScanFiles, r request) string {
+	partitions := map[expr.Field]string{}
+	for field, values := range scan.Partitions {
+		if r.fields[field] {
+			partitions[field] = "[" + strings.Join(scalarsSQL(values), ", ") + "][file_index::BIGINT + 1]"
+		}
+	}
+	return r.selection(partitions) + " FROM " + parquetSQL(scan.Files) + " source(" + joinFields(scan.Columns.Fields()) + ")"
+}
+
 // ParquetColumns gives a file's columns under its own names, which may repeat or be empty.
 func (e *Engine) ParquetColumns(ctx context.Context, file *plan.File) (columns expr.Schema, err error) {
 	err = e.connect(ctx, func(conn connection) error {

@@ -116,7 +116,7 @@ func (t *translation) query(node plan.Node, r request) string {
 	}
 	switch node := node.(type) {
 	case *plan.ScanFiles:
-		return r.selection(nil) + " FROM " + parquetSQL(node.Files) + " source(" + joinFields(node.Columns.Fields()) + ")"
+		return scanSQL(node, r)
 	case *plan.Slice:
 		below := r
 		below.inOrder = true

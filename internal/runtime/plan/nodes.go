@@ -32,6 +32,8 @@ type ScanStored struct{ Table *Stored }
 type ScanFiles struct {
 	Files   []*File
 	Columns expr.Schema
+	// Partitions are further fields, each with one constant for each file, all of one type.
+	Partitions map[expr.Field][]*expr.Expr
 }
 
 // OneRow is a single row with no fields.

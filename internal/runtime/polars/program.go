@@ -13,6 +13,8 @@ import (
 type program struct {
 	Files   [][]byte `json:"files,omitempty"`
 	Sources []source `json:"sources,omitempty"`
+	// Partitions hold a constant for each file.
+	Partitions map[expr.Field][]*term `json:"partitions,omitempty"`
 	// Width is the number of columns in each file.
 	Width   int     `json:"width,omitempty"`
 	Steps   []step  `json:"steps,omitempty"`
@@ -147,7 +149,14 @@ func (l *lowering) scan(node *plan.ScanFiles) {
 	for _, file := range node.Files {
 		l.Files = append(l.Files, []byte(file.Path))
 	}
-	l.Width = len(node.Columns)
+	l.Width, l.Partitions = len(node.Columns), map[expr.Field][]*term{}
+	for field, values := range node.Partitions {
+		for _, value := range values {
+			if l.needed[field] {
+				l.Partitions[field] = append(l.Partitions[field], l.term(value))
+			}
+		}
+	}
 	for i, column := range node.Columns {
 		if l.needed[column.Field] {
 			l.Sources = append(l.Sources, source{i, column.Field, column.Held()})

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/commandtest"
 )
 
@@ -24,6 +25,27 @@ func TestPathsOfEveryKind(t *testing.T) {
 			}
 			session.Must(`save "[raw] data/a.parquet"`, `save "[raw] data/b.parquet"`, `save "[raw] data/.hidden.parquet"`)
 			expectRows(t, session.Rows(`use "~/[raw] data/*.parquet"`+mode.Options, "count"), "[[4]]")
+		})
+	}
+}
+
+func TestPartitionsStayLazyAndInOrder(t *testing.T) {
+	const parts = 12
+	for _, mode := range commandtest.Modes() {
+		t.Run(mode.Name, func(t *testing.T) {
+			session := commandtest.New(t)
+			session.Must("sql select range + 7 as file_index, 'own' as filename from range(3000) into t")
+			for n := range parts {
+				session.Must(fmt.Sprintf("save sales/n=%d/day=2024-01-%02d/share=%d.5/filename=x/0.parquet", n, n+1, n))
+			}
+			session.Must("use sales" + mode.Options)
+			opened := session.State().Data.Mode
+			expectRows(t, session.Rows("count if n == 10"), "[[3000]]")
+			expectRows(t, session.Rows("keep if file_index == 3006 & (n == 2 | share > 10)", "list"),
+				"[[3006 own 2 2024-01-03 2.5] [3006 own 10 2024-01-11 10.5] [3006 own 11 2024-01-12 11.5]]")
+			if now := session.State().Data.Mode; now != opened || mode.Options != "" && now == runtime.Eager {
+				t.Errorf("the mode was %v and is %v", opened, now)
+			}
 		})
 	}
 }
@@ -46,6 +68,10 @@ func TestAddresses(t *testing.T) {
 	routes.HandleFunc("/page.csv", func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = fmt.Fprint(w, "\n\n<!DOCTYPE html>\n<title>Sign in</title>")
 	})
+	routes.HandleFunc("/encoded.csv.gz", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Encoding", "gzip")
+		http.ServeFile(w, r, "d.csv.gz")
+	})
 	server := httptest.NewServer(routes)
 	defer server.Close()
 
@@ -59,6 +85,7 @@ func TestAddresses(t *testing.T) {
 		}
 		expectRows(t, session.Rows("list id"), "[[0] [1]]")
 	}
+	expectRows(t, session.Rows("use "+server.URL+"/encoded.csv.gz", "list id"), "[[0] [1]]")
 	session.Must("use "+server.URL+"/latest", "keep in 1")
 	for path, phrase := range map[string]string{"/none.csv": "404", "/broken.csv": "broke off", "/page.csv": "web page", "/": "extension"} {
 		expectFailure(t, session.Fails("use "+server.URL+path), "FileError", phrase)

@@ -150,7 +150,7 @@ func (l *loader) readAll(ctx context.Context, sources []source) ([]part, error) 
 		}
 		l.notes = append(l.notes, note.Note)
 	}
-	return parts, nil
+	return parts, addPartitions(parts, sources)
 }
 
 func (l *loader) store(ctx context.Context, s source) (relation plan.Relation, err error) {
@@ -177,7 +177,7 @@ func (l *loader) addParquet(ctx context.Context, parts []part, s source) ([]part
 	var columns expr.Schema
 	if len(parts) > 0 && parts[len(parts)-1].footer.Schema == footer.Schema {
 		last := &parts[len(parts)-1]
-		if last.footer.Labels == footer.Labels && slices.Equal(last.folders, s.folders) {
+		if last.footer.Labels == footer.Labels {
 			last.scan.Files, last.Rows = append(last.scan.Files, file), last.Rows+footer.Rows
 			return parts, nil
 		}

@@ -3,14 +3,10 @@ package files
 import (
 	"context"
 	"maps"
-	"net/url"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats"
-	"github.com/tabdat/tabdat-jupyter/internal/runtime/formats/cells"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
 )
@@ -23,8 +19,8 @@ type stacked struct {
 
 // stack gives the parts' rows in turn, with their columns matched by name.
 func (l *loader) stack(ctx context.Context, parts []part) (plan.Relation, error) {
-	if err := addPartitions(parts); err != nil || len(parts) == 1 {
-		return parts[0].Relation, err
+	if len(parts) == 1 {
+		return parts[0].Relation, nil
 	}
 	var all []stacked
 	places, unions, rows := map[string]int{}, make([]plan.UnionPart, len(parts)), int64(0)
@@ -86,7 +82,7 @@ func (l *loader) unify(ctx context.Context, s stacked, parts []part) ([]*expr.Ex
 				first = i
 			case value.Domain() != values[first].Domain():
 				return nil, formats.Errorf("%s is %s in %s, but %s in %s", s.name, values[first].Domain(), parts[first].name.Text, value.Domain(), parts[i].name.Text).
-					WithHint("load the files one by one, convert it and append them; text(%s) keeps it as text in CSV, Excel and JSON", s.name)
+					WithHint("load the files one by one to see why; for CSV, Excel and JSON, na(), dateformat() or text(%s) may settle it", s.name)
 			}
 		}
 		unified, _ = expr.Unify(values...)
@@ -94,10 +90,13 @@ func (l *loader) unify(ctx context.Context, s stacked, parts []part) ([]*expr.Ex
 	return unified, l.refuseRounding(ctx, s.name, parts, values, unified[0].Type)
 }
 
-// refuseRounding fails if exact numbers that would become floating have more digits than those keep.
+// refuseRounding fails if whole numbers that would become floating have more digits than those keep. For fractions it warns.
 func (l *loader) refuseRounding(ctx context.Context, name string, parts []part, values []*expr.Expr, common expr.Type) error {
-	const largestWhole = 1 << 53
+	const largestWhole, digitsKept = 1 << 53, 15
 	for i, value := range values {
+		if precision, scale, _ := value.Type.Decimal(); common.Floating() && scale > 0 && precision > digitsKept {
+			l.notef(result.Warning, "%s is %s in %s, and was read as %s, which keeps %d digits.", name, value.Type, parts[i].name.Text, common, digitsKept)
+		}
 		if !common.Floating() || !value.Type.Integral() {
 			continue
 		}
@@ -136,54 +135,4 @@ func (l *loader) withLabels(column expr.Column, s stacked) expr.Column {
 		maps.Copy(column.Values.Texts, other.Values.Texts)
 	}
 	return column
-}
-
-// addPartitions makes variables of the folders named key=value, typed as a CSV file's cells are.
-// A file's own column of that name is kept.
-func addPartitions(parts []part) error {
-	var keys []string
-	rows := make([]cells.Row, len(parts))
-	for i, p := range parts {
-		for _, folder := range p.folders {
-			if key, value, found := strings.Cut(folder, "="); found && key != "" {
-				if key = unescape(key); !slices.Contains(keys, key) {
-					keys = append(keys, key)
-				}
-				rows[i].Cells = append(rows[i].Cells, make([]cells.Cell, len(keys)-len(rows[i].Cells))...)
-				if value != "__HIVE_DEFAULT_PARTITION__" {
-					rows[i].Cells[slices.Index(keys, key)] = cells.Cell{Text: unescape(value), Form: cells.Quoted}
-				}
-			}
-		}
-	}
-	if keys == nil {
-		return nil
-	}
-	table := &formats.Table{}
-	if err := cells.Fill(table, keys, rows, cells.Options{Markers: []string{}, Decimal: '.'}); err != nil {
-		return err
-	}
-	next := parts
-	return table.Rows(func(batch *plan.Batch) error {
-		for row := range batch.Rows {
-			var values []plan.Named
-			for i, key := range table.Schema {
-				if next[row].Columns.Index(key.Name) < 0 {
-					values = append(values, plan.Named{Name: key.Name, Expr: batch.Vectors[i].Constant(row, key.Type)})
-				}
-			}
-			if values != nil {
-				next[row].Relation = next[row].With(values...)
-			}
-		}
-		next = next[batch.Rows:]
-		return nil
-	})
-}
-
-func unescape(text string) string {
-	if plain, err := url.PathUnescape(text); err == nil && utf8.ValidString(plain) {
-		return plain
-	}
-	return text
 }

@@ -75,7 +75,7 @@ func activate(ctx context.Context, c *runtime.Call, data runtime.Dataset, engine
 		c.Notef("Opened %s lazily: %s.", data.Source, runtime.Shape(data.Relation))
 	}
 	if data.Reason == runtime.PolarsFallback {
-		c.Asidef("Polars cannot read these columns exactly, so the data are eager.")
+		c.Asidef("The data are eager: Polars cannot read these files exactly as they are. engine=duckdb keeps them lazy.")
 	}
 	return nil
 }

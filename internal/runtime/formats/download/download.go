@@ -74,6 +74,12 @@ func fetch(ctx context.Context, address string, to io.Writer) ([]string, error) 
 	if media, _, err := mime.ParseMediaType(response.Header.Get("Content-Type")); err == nil {
 		names = append(names, strings.ReplaceAll(media, "/", "."))
 	}
+	// Many servers send a .gz file as a compressed transfer, which the client has already unpacked.
+	if response.Uncompressed {
+		for i := range names {
+			names[i] = strings.TrimSuffix(names[i], ".gz")
+		}
+	}
 	_, err = io.Copy(to, response.Body)
 	return names, err
 }

@@ -41,8 +41,8 @@ def held(column: pl.Expr, found: pl.DataType, expected: Type) -> pl.Expr:
     raise Unreadable
 
 
-def scan(path: str, request: dict[str, Any]) -> pl.LazyFrame:
-    frame = pl.scan_parquet(path, glob=False, hive_partitioning=False)
+def scan(index: int, request: dict[str, Any]) -> pl.LazyFrame:
+    frame = pl.scan_parquet(path_of(request["files"][index]), glob=False, hive_partitioning=False)
     schema = frame.collect_schema()
     if len(schema) != request["width"]:
         raise Unreadable
@@ -52,7 +52,9 @@ def scan(path: str, request: dict[str, Any]) -> pl.LazyFrame:
         for source in request.get("sources", ())
     }
     # A frame with no columns would have no rows.
-    return frame.select(**columns) if columns else frame.select(row=pl.nth(0).is_null())
+    frame = frame.select(**columns) if columns else frame.select(row=pl.nth(0).is_null())
+    partitions = {field: translate(Term(values[index])) for field, values in request.get("partitions", {}).items()}
+    return frame.with_columns(**partitions) if partitions else frame
 
 
 def apply(frame: pl.LazyFrame, step: dict[str, Any]) -> pl.LazyFrame:
@@ -98,7 +100,7 @@ def run(request: dict[str, Any], send_rows: Callable[[memoryview], bool]) -> Non
     if action == "ping":
         return
     try:
-        frame = pl.concat(scan(path_of(file), request) for file in request["files"])
+        frame = pl.concat(scan(index, request) for index in range(len(request["files"])))
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, UnicodeError) as error:
         if action == "check":
             raise Unreadable from error
