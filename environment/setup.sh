@@ -1,6 +1,6 @@
 #!/bin/sh
 # Makes the project's own Python environment in .env, or adds what it lacks: setup.sh lab|test.
-# Nothing is ever removed, and a .env that is a link belongs to somebody else and is left alone.
+# A .env that is a link belongs to somebody else and is left alone.
 set -eu
 cd "$(dirname "$0")/.."
 [ ! -L .env ] || exit 0
@@ -18,8 +18,8 @@ if [ $source = pip ]; then
 	[ -x .env/bin/python ] || python3 -m venv .env
 	.env/bin/python -m pip install --quiet $packages
 elif [ -d .env/conda-meta ]; then
-	"$conda" install --yes --quiet --prefix "$PWD/.env" --override-channels -c conda-forge --freeze-installed $packages
+	"$conda" install --yes --prefix "$PWD/.env" --override-channels -c conda-forge $packages
 else
-	"$conda" create --yes --quiet --prefix "$PWD/.env" --override-channels -c conda-forge python=3.12 $packages
+	"$conda" create --yes --prefix "$PWD/.env" --override-channels -c conda-forge python=3.12 $packages
 fi
 echo "$packages" >"$record"
