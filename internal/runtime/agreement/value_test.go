@@ -1,0 +1,152 @@
+package agreement
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/big"
+	"strings"
+	"time"
+
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
+)
+
+// value is nil, a bool, a *big.Rat for an exact number, a float64, a string, a day, a moment, or else near or unknown.
+type value = any
+
+type (
+	day    int64
+	moment int64
+	// near is a number whose last digits the contract leaves open.
+	near struct{ value, slack float64 }
+	// unknown is a value on which the contract is silent. The modes must still agree on it.
+	unknown struct{}
+)
+
+const microsInDay = 86_400_000_000
+
+func exact(n int64) *big.Rat { return big.NewRat(n, 1) }
+
+func parseExact(digits string) *big.Rat {
+	number, _ := new(big.Rat).SetString(digits)
+	return number
+}
+
+func powerOfTen(n int) *big.Rat { return parseExact(fmt.Sprintf("1e%d", n)) }
+
+func floorOf(x *big.Rat) *big.Rat { return new(big.Rat).SetInt(new(big.Int).Div(x.Num(), x.Denom())) }
+
+func negated(x *big.Rat) *big.Rat { return new(big.Rat).Neg(x) }
+
+func toFloat(v value) float64 {
+	switch v := v.(type) {
+	case *big.Rat:
+		nearest, _ := v.Float64()
+		return nearest
+	case bool:
+		return map[bool]float64{true: 1}[v]
+	}
+	return v.(float64)
+}
+
+func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
+// computed applies the rule that a computed NaN or infinity is missing.
+func computed(x float64) value {
+	if !isFinite(x) {
+		return nil
+	}
+	return x
+}
+
+// roughly is computed for the result of a function that libraries round differently.
+func roughly(x float64) value {
+	if !isFinite(x) {
+		return nil
+	}
+	return near{x, 1e-13*math.Abs(x) + 1e-320}
+}
+
+func isOpen(v value) bool {
+	switch v.(type) {
+	case near, unknown:
+		return true
+	}
+	return false
+}
+
+func (d day) time() time.Time { return time.Unix(int64(d)*86_400, 0).UTC() }
+
+func dayOf(t time.Time) day { return day(math.Floor(float64(t.Unix()) / 86_400)) }
+
+func timeOf(v value) time.Time {
+	if d, isDay := v.(day); isDay {
+		return d.time()
+	}
+	return time.UnixMicro(int64(v.(moment))).UTC()
+}
+
+// compare orders two values of one domain, with NaN above all other numbers and missing last.
+func compare(a, b value) int {
+	last := func(aIs, bIs bool) int { return cmp.Compare(toFloat(aIs), toFloat(bIs)) }
+	if a == nil || b == nil {
+		return last(a == nil, b == nil)
+	}
+	switch a := a.(type) {
+	case string:
+		return strings.Compare(a, b.(string))
+	case day, moment:
+		return timeOf(a).Compare(timeOf(b))
+	case *big.Rat:
+		if b, isExact := b.(*big.Rat); isExact {
+			return a.Cmp(b)
+		}
+	}
+	x, y := toFloat(a), toFloat(b)
+	return cmp.Or(last(math.IsNaN(x), math.IsNaN(y)), cmp.Compare(x, y))
+}
+
+// fits reports whether a value that a session gave is the one wanted.
+func fits(got, want value) bool {
+	switch want := want.(type) {
+	case unknown:
+		return true
+	case near:
+		switch got.(type) {
+		case float64, *big.Rat:
+			return math.Abs(toFloat(got)-want.value) <= want.slack
+		}
+		return false
+	}
+	return fmt.Sprintf("%T", got) == fmt.Sprintf("%T", want) && compare(got, want) == 0
+}
+
+// fromCell reads a cell of a table that a session showed.
+func fromCell(cell result.Value) value {
+	switch cell := cell.(type) {
+	case int64:
+		return exact(cell)
+	case result.Decimal:
+		return parseExact(string(cell))
+	case result.Date:
+		return day(cell)
+	case result.Timestamp:
+		return moment(cell.Micros)
+	case result.Formatted:
+		return fromCell(cell.Value)
+	}
+	return cell
+}
+
+func show(v value) string {
+	switch v := v.(type) {
+	case *big.Rat:
+		digits, _ := v.FloatPrec()
+		return v.FloatString(digits)
+	case string:
+		return fmt.Sprintf("%q", v)
+	case day, moment:
+		return timeOf(v).Format(time.RFC3339Nano)
+	}
+	return fmt.Sprintf("%T(%[1]v)", v)
+}
