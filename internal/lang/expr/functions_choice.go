@@ -7,17 +7,27 @@ var choiceFunctions = []Function{
 	{Signature: "least(a, b, …)", Summary: "The smallest value in the row, passing over missing ones", Example: "least(hours, 40)", check: oneOf(Least)},
 	{Signature: "greatest(a, b, …)", Summary: "The largest value in the row, passing over missing ones", Example: "greatest(hours, 20)", check: oneOf(Greatest)},
 	{Signature: "inlist(x, a, …)", Summary: "Whether x equals one of the values", Example: `inlist(region, "north", "east")`, check: func(c *call) *Expr {
-		values := c.unified(0)
 		var equal []*Expr
-		for _, value := range values[1:] {
-			equal = append(equal, Apply(Equal, Boolean, values[0], value))
+		for i := 1; i < len(c.args); i++ {
+			equal = append(equal, c.relate(Equal, i))
 		}
 		return Any(equal...)
 	}},
 	{Signature: "inrange(x, low, high)", Summary: "Whether x lies from low to high, both included", Example: "inrange(age, 30, 49)", check: func(c *call) *Expr {
-		values := c.unified(0)
-		return All(Apply(GreaterOrEqual, Boolean, values[0], values[1]), Apply(LessOrEqual, Boolean, values[0], values[2]))
+		return All(c.relate(GreaterOrEqual, 1), c.relate(LessOrEqual, 2))
 	}},
+}
+
+// relate compares the first argument with one other, as the operator would. In one type for all
+// the arguments, a single fraction would turn long whole numbers into DOUBLE and make unequal ones equal.
+func (c *call) relate(op Op, i int) *Expr {
+	x, other := c.args[0], c.args[i]
+	if x.Domain() != other.Domain() {
+		c.fail(i, mismatch(c.node.Args[0], x, c.node.Args[i], other))
+		return Bool(false)
+	}
+	c.fail(i, checkSigns(x, other))
+	return Relate(op, x, other)
 }
 
 func oneOf(op Op) func(*call) *Expr {

@@ -81,10 +81,11 @@ func round(c *call) *Expr {
 	case digits > 0 && decimal:
 		return Apply(Round, DecimalType(precision-scale+1+int(digits), int(digits)), x, Int(digits))
 	case isIntegral(x):
-		if bounds := x.Bounds().plus(digitsRange(int(-digits))); exactRange.contains(bounds) {
-			machine := machineTypeFor(bounds)
-			return Apply(Round, machine, x.CastTo(machine), Int(digits)).as(Exact, bounds)
-		}
+		return roundWhole(x, digits)
+	case decimal:
+		// Half of ten is whole, so the decimals cannot tip the result.
+		whole := DecimalType(precision-scale+1, 0)
+		return roundWhole(Apply(If, whole, Relate(Less, x, Constant(x.Type, "0")), Apply(Ceil, whole, x), Apply(Floor, whole, x)), digits)
 	}
 	// Only whole powers of ten are exact, so negative digits divide where positive ones multiply.
 	there, back, unit := Multiply, Divide, Real(math.Pow10(int(max(digits, -digits))))
@@ -96,9 +97,24 @@ func round(c *call) *Expr {
 	return Apply(Coalesce, Double, finite(rounded), finite(x.unguarded()))
 }
 
+// roundWhole rounds a whole number to tens, hundreds and so on, as negative digits say.
+func roundWhole(x *Expr, digits int64) *Expr {
+	bounds := x.Bounds().plus(digitsRange(int(-digits)))
+	machine := machineTypeFor(bounds)
+	rounded := Apply(Round, machine, x.CastTo(machine), Int(digits))
+	if !exactRange.contains(bounds) {
+		return Apply(CheckedAdd, HugeInt, rounded, Int(0).CastTo(HugeInt)).as(Exact, exactRange)
+	}
+	return rounded.as(Exact, bounds)
+}
+
 func modulo(c *call) *Expr {
 	x, y := c.number(0), c.number(1)
 	c.fail(1, checkSigns(x, y))
+	if whole, scale, exact := commonDecimal([]*Expr{x, y}); exact && whole+scale <= MaxDigits {
+		common := DecimalType(whole+scale, scale)
+		return Apply(Mod, common, x.CastTo(common), y.CastTo(common))
+	}
 	if !isIntegral(x) || !isIntegral(y) {
 		return finite(Apply(Mod, Double, x.CastTo(Double), y.CastTo(Double)))
 	}

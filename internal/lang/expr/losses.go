@@ -32,7 +32,7 @@ func (e *Expr) Suffers(loss Loss) *Expr {
 	case lossy && kind == loss && loss == Overflow:
 		var present []*Expr
 		for _, operand := range e.operands(nil) {
-			present, within = append(present, operand.Present()), append(within, operand.Suffers(loss))
+			present, within = append(present, operand.hasInput()), append(within, operand.Suffers(loss))
 		}
 		within = append(within, All(e.Missing(), All(present...)))
 	case lossy && kind == loss:
@@ -44,6 +44,17 @@ func (e *Expr) Suffers(loss Loss) *Expr {
 		}
 	}
 	return Any(within...)
+}
+
+// hasInput is Present, but is also true of a total that is missing only because it is too large.
+func (e *Expr) hasInput() *Expr {
+	switch e.Op {
+	case Sum:
+		return Relate(Greater, statistic(Count, e.Args[0], e.Over), Int(0))
+	case RunningSum:
+		return e.Args[0].Present()
+	}
+	return e.Present()
 }
 
 // operands lists what a stretch of checked arithmetic is made from.

@@ -145,8 +145,9 @@ const (
 	CountRows     Op = "count_rows"
 	Count         Op = "count"
 	CountDistinct Op = "count_distinct"
-	Sum           Op = "sum"
-	Mean          Op = "mean"
+	// Sum of exact numbers is missing beyond 38 digits, as is RunningSum.
+	Sum  Op = "sum"
+	Mean Op = "mean"
 	// SD and Covariance divide by n - 1.
 	SD         Op = "sd"
 	Covariance Op = "covariance"

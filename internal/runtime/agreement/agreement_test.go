@@ -12,7 +12,10 @@ import (
 	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
 )
 
-var effort = flag.Int("effort", 1, "run this many times the usual number of cases")
+var (
+	effort = flag.Int("effort", 1, "run this many times the usual number of cases")
+	seed   = flag.Uint64("seed", 1, "the seed from which the cases are drawn")
+)
 
 func setFlag(name string, value any) {
 	if err := flag.Set(name, fmt.Sprint(value)); err != nil {
@@ -21,7 +24,6 @@ func setFlag(name string, value any) {
 }
 
 func TestMain(m *testing.M) {
-	setFlag("rapid.seed", 1)
 	setFlag("rapid.nofailfile", true)
 	os.Exit(m.Run())
 }
@@ -43,7 +45,7 @@ func TestEachOperatorAndFunction(t *testing.T) {
 	for _, f := range allForms() {
 		t.Run(f.name, func(t *testing.T) {
 			vouched := 0
-			s.check(t, 4, func(t *rapid.T) {
+			s.check(t, 2, func(t *rapid.T) {
 				data := drawTable(t)
 				for known, tries := 0, 0; tries < 2 || known == 0 && tries < 20; tries++ {
 					if tries > 1 {

@@ -4,5 +4,5 @@
 //
 // The run is seeded. For a longer one, on other cases:
 //
-//	go test ./internal/runtime/agreement -timeout 0 -effort 20 -rapid.seed 7
+//	go test ./internal/runtime/agreement -timeout 0 -effort 20 -seed 7
 package agreement

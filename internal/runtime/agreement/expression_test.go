@@ -277,7 +277,9 @@ func decidedBy(decisive bool, typed string, args ...term) term {
 	})
 }
 
-func (w *writer) someDomain() domain { return oneOf(w.T, number, number, number, text, logical, temporal) }
+func (w *writer) someDomain() domain {
+	return oneOf(w.T, number, number, number, text, logical, temporal)
+}
 
 func operatorForms() []form {
 	condition := func(name string, build func(w *writer) term) form {

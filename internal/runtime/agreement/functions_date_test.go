@@ -88,9 +88,13 @@ func dateForms() []form {
 		fixed("date", dateShape, func(v []value) value { return readDate(timeOfDay.ReplaceAllString(trimmed(v[0]), ""), "2006-1-2") },
 			func(w *writer) []term { return []term{unfixedText(w)} }),
 		fixed("date", dateShape, func(v []value) value { return readDate(trimmed(v[0]), layouts[v[1].(string)][0]) },
-			func(w *writer) []term { return []term{w.any(text), textLiteral(oneOf(w.T, "%d/%m/%Y", "%d %b %Y", "%Y-%m-%d"))} }),
+			func(w *writer) []term {
+				return []term{w.any(text), textLiteral(oneOf(w.T, "%d/%m/%Y", "%d %b %Y", "%Y-%m-%d"))}
+			}),
 		fixed("string", textShape, func(v []value) value { return inKnownYears(v[0], timeOf(v[0]).Format(layouts[v[1].(string)][1])) },
-			func(w *writer) []term { return []term{w.any(temporal), textLiteral(oneOf(w.T, "%d/%m/%Y", "%d %b %Y", "%B %Y, %j %H:%M:%S"))} }),
+			func(w *writer) []term {
+				return []term{w.any(temporal), textLiteral(oneOf(w.T, "%d/%m/%Y", "%d %b %Y", "%B %Y, %j %H:%M:%S"))}
+			}),
 		fixed("datediff", integerShape, dateDifference, withUnit(func(w *writer) term { return w.any(temporal) })),
 		fixed("dateadd", dateShape, addToDate, withUnit((*writer).count)),
 	}

@@ -47,7 +47,9 @@ func inFloats(least int, compute func(numbers []*big.Rat) float64) summary {
 	}
 }
 
-func meanOf(numbers []*big.Rat) *big.Rat { return new(big.Rat).Quo(added(numbers), exact(int64(len(numbers)))) }
+func meanOf(numbers []*big.Rat) *big.Rat {
+	return new(big.Rat).Quo(added(numbers), exact(int64(len(numbers))))
+}
 
 func total(values []value) value {
 	if len(values) == 0 {
@@ -179,7 +181,9 @@ func statisticForms() []form {
 			})
 		})
 	}
-	add("count", numbers, false, func(w *writer, _ domain) term { return plain("count", counts, w.any(w.someDomain()), summaries["count"]) })
+	add("count", numbers, false, func(w *writer, _ domain) term {
+		return plain("count", counts, w.any(w.someDomain()), summaries["count"])
+	})
 	add("count", numbers, false, func(*writer, domain) term {
 		return overGroup("count()", counts, missing, func(values []value, _ int) value { return exact(int64(len(values))) })
 	})

@@ -2,6 +2,7 @@ package agreement
 
 import (
 	"fmt"
+	"hash/crc32"
 	"os"
 	"slices"
 	"strings"
@@ -222,6 +223,8 @@ func (s *trio) ask(t *rapid.T, q question) {
 // check runs a property that many times at the least effort, and leaves no files behind.
 func (s *trio) check(t *testing.T, times int, property func(*rapid.T)) {
 	setFlag("rapid.checks", times**effort)
+	// Each test has cases of its own, whichever others are run.
+	setFlag("rapid.seed", *seed<<32|uint64(crc32.ChecksumIEEE([]byte(t.Name()))))
 	rapid.Check(t, func(t *rapid.T) {
 		entries, _ := os.ReadDir(".")
 		for _, entry := range entries {

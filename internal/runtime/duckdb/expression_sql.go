@@ -50,12 +50,14 @@ var templates = map[expr.Op]string{
 	expr.FormatDate: "strftime($*)",
 	expr.Year:       "year($1)::INTEGER", expr.Month: "month($1)::INTEGER", expr.Day: "day($1)::INTEGER", expr.Weekday: "dayofweek($1)::INTEGER",
 	expr.Epoch:   "epoch($1)",
-	expr.AddDays: "($1 + $2)", expr.AddMonths: "($1 + to_months($2))::DATE",
-	expr.DaysBetween: "($2 - $1)::INTEGER", expr.MonthsBetween: "date_sub('month', $*)::INTEGER",
+	expr.AddDays: "CASE WHEN isfinite($1) THEN $1 + $2 END", expr.AddMonths: "CASE WHEN isfinite($1) THEN ($1 + to_months($2))::DATE END",
+	expr.DaysBetween: "date_diff('day', $*)::INTEGER", expr.MonthsBetween: "date_sub('month', $*)::INTEGER",
 
 	// $W is where a statistic's window goes.
 	expr.CountRows: "count(*)$W", expr.Count: "count($1)$W", expr.CountDistinct: "count(DISTINCT $1)$W",
-	expr.Sum: "CAST(sum($1)$W AS $T)", expr.Mean: "avg($1)$W", expr.SD: "stddev_samp($1)$W", expr.Covariance: "covar_samp($*)$W",
+	expr.Sum: "CAST(sum($1)$W AS $T)", expr.Mean: "avg($1)$W", expr.Covariance: "covar_samp($*)$W",
+	// stddev_samp would fail where its result is not finite.
+	expr.SD:  "sqrt(covar_samp($1, $1)$W)",
 	expr.Min: "min($1)$W", expr.Max: "max($1)$W", expr.AtLeastOf: "arg_min_null($*)$W",
 	expr.RowNumber: "row_number()$W", expr.Rank: "rank()$W", expr.RunningSum: "CAST(sum($1)$W AS $T)",
 	expr.Shift: "lead($*)$W", expr.ShiftInTime: "first_value($1)$W",
@@ -69,6 +71,18 @@ func templateFor(e *expr.Expr) string {
 		return concatTemplate(1, len(e.Args))
 	case e.Op == expr.ToText && e.Args[0].Type.Floating():
 		return `regexp_replace(CAST($1 + 0 AS VARCHAR), '\.0$', '')`
+	case (e.Op == expr.ToText || e.Op == expr.Cast) && e.Type == expr.Varchar && hasOnlyDecimals(e.Args[0].Type):
+		return `regexp_replace(CAST($1 AS VARCHAR), '^(-?)\.', '\10.')`
+	case e.Op == expr.Cast && e.Type == expr.Date && e.Args[0].Type == "TIMESTAMP_NS":
+		// DuckDB rounds to microseconds first, which moves a day's last instant into the next day.
+		return "CASE WHEN TRY_CAST($1::DATE AS TIMESTAMP_NS) > $1 THEN $1::DATE - 1 ELSE $1::DATE END"
+	case e.Op == expr.Cast && e.Type == expr.Double:
+		return doubleTemplate(e.Args[0].Type)
+	case e.Op == expr.Sum && e.Type == expr.Double:
+		// A plain sum of many values is wrong in digits that a table shows.
+		return "fsum($1)$W"
+	case (e.Op == expr.Sum || e.Op == expr.RunningSum) && canOverflow(e.Args[0]):
+		return longSumTemplate(e.Args[0].Type)
 	case e.Op == expr.Quantile:
 		return quantileTemplate(e.Args[1].Value)
 	case e.Op == expr.Shift && e.Args[1].Bounds().Low.Sign() < 0:
@@ -91,11 +105,15 @@ func concatTemplate(first, last int) string {
 // quantileTemplate averages the value that reaches the share from below with the one that reaches
 // it from above. The share is written as a decimal, so that n * p is exact.
 func quantileTemplate(share any) string {
-	if share == 0.5 {
-		return "median($1)$W"
-	}
 	p := fmt.Sprintf("%.9f", share)
-	return "(quantile_disc($1, " + p + ")$W / 2 - quantile_disc(- $1, 1 - " + p + ")$W / 2)"
+	switch p {
+	case "0.500000000":
+		return "median($1)$W"
+	case "1.000000000":
+		return "max($1)$W"
+	}
+	// A negative share counts from the top.
+	return "(quantile_disc($1, " + p + ")$W / 2 + quantile_disc($1, " + p + " - 1)$W / 2)"
 }
 
 var placeholder = regexp.MustCompile(`\$([0-9]+|[*TW])`)

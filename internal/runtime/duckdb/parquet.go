@@ -16,7 +16,8 @@ func parquetSQL(files []*plan.File) string {
 	for i, file := range files {
 		paths[i] = QuotePath(file.Path)
 	}
-	return "read_parquet([" + strings.Join(paths, ", ") + "], hive_partitioning = false)"
+	// Most writers leave NaN out of a row group's largest value, so x > 5 must not skip groups by it.
+	return "read_parquet([" + strings.Join(paths, ", ") + "], hive_partitioning = false, can_have_nan = true)"
 }
 
 func scanSQL(scan *plan.ScanFiles, r request) string {

@@ -1,0 +1,75 @@
+package agreement
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/commandtest"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
+)
+
+// Cases on which an engine's own function gives another answer than the language, or none.
+func TestAwkwardCases(t *testing.T) {
+	nines := strings.Repeat("9", 38)
+	s := commandtest.New(t)
+	for i, c := range []struct {
+		sqlType, values, expression, want string
+		overflow                          int64
+	}{
+		{"DECIMAL(3,1)", "99.5 -50.0 49.9", "round(x, -2)", "100 -100 0", 0},
+		{"DECIMAL(38,0)", "12345678901234567890125 " + nines, "round(x, -1)", "12345678901234567890130 .", 1},
+		{"DECIMAL(9,2)", "0.30 -0.25", "mod(x, 0.1)", "0.00 0.05", 0},
+		{"DECIMAL(2,2)", "0.5 -0.5", "x", "0.50 -0.50", 0},
+		{"DECIMAL(2,2)", "0.5 -0.5", "string(x)", "0.50 -0.50", 0},
+		{"DECIMAL(38,0)", "-18446744073709553665", "x / 1 == -18446744073709553665e0", "true", 0},
+		{"DECIMAL(38,18)", "1.118 2.47", "x / 1 == 1.118e0 | x / 1 == 2.47e0", "true true", 0},
+		{"DECIMAL(38,0)", nines + " " + nines + " -" + nines, "cumsum(x)", nines + " . " + nines, 1},
+		{"DECIMAL(38,0)", nines + " " + nines + " -" + nines, "sum(x) == x", "true true false", 0},
+		{"DECIMAL(38,2)", nines[2:] + " 0.99 0.01", "cumsum(x)", nines[2:] + ".00 " + nines[2:] + ".99 .", 0},
+		{"BIGINT", "9007199254740992", "inlist(x, 9007199254740993, 0.5)", "false", 0},
+		{"BIGINT", "9007199254740993", "inrange(x, 0.5, 9007199254740992)", "false", 0},
+		{"DOUBLE", "1 nan", "sd(x)", ". .", 0},
+		{"DOUBLE", "1e300 -1e300", "sd(x)", ". .", 0},
+		{"DOUBLE", "1 2 3 nan", "quantile(x, 0.25)", "1.5 1.5 1.5 1.5", 0},
+		{"DOUBLE", "1 nan", "greatest(x, 2) > 1e308", "false true", 0},
+		{"DOUBLE", "49 49 49 49 49", "x / 49", "1 1 1 1 1", 0},
+		{"DOUBLE", "0.5 2.5 -2.5 0.49999999999999994", "round(x)", "1 3 -3 0", 0},
+		{"DOUBLE", "1000", "floor(log10(x))", "3", 0},
+		{"TIMESTAMP_NS", "1969-12-31T23:59:59.999999999 2024-03-31T23:59:59.999999999", "day(x)", "31 31", 0},
+		{"DATE", "infinity", "dateadd(x, 1)", ".", 0},
+	} {
+		file := fmt.Sprintf("%d.parquet", i)
+		s.Must(fmt.Sprintf("sql select unnest(string_split('%s', ' '))::%s as x into made", c.values, c.sqlType), "save "+file)
+		for _, mode := range commandtest.Modes() {
+			overflow := s.Must("use "+file+mode.Options, "generate y = "+c.expression).OverflowRows
+			got := mapped(s.Rows("list y"), func(row []result.Value) string { return strings.Replace(fmt.Sprint(row[0]), "<nil>", ".", 1) })
+			if strings.Join(got, " ") != c.want || overflow != c.overflow {
+				t.Errorf("%s of %s in %s mode is %v with %d overflows, not %s with %d", c.expression, c.values, mode.Name, got, overflow, c.want, c.overflow)
+			}
+		}
+	}
+}
+
+func TestTheLargestOfAGroupMayBeMinusInfinity(t *testing.T) {
+	s := commandtest.New(t)
+	s.Must("sql select 1 as g, '-inf'::double as x into made", "save low.parquet")
+	for _, mode := range commandtest.Modes() {
+		if got := fmt.Sprint(s.Rows("use low.parquet"+mode.Options, "by g: tabstat x, stats(max)")); got != "[[1 x -Inf]]" {
+			t.Errorf("%s mode gives %s", mode.Name, got)
+		}
+	}
+}
+
+func TestALongSumKeepsItsDigits(t *testing.T) {
+	s := commandtest.New(t)
+	s.Must("sql select 1 as g, 0.1::double as x from range(200000) into made", "save tenths.parquet")
+	for _, mode := range commandtest.Modes() {
+		for _, options := range []string{"stats(sum)", "stats(sum) by(g)"} {
+			row := s.Rows("use tenths.parquet"+mode.Options, "tabstat x, "+options)[0]
+			if got := row[len(row)-1]; !fits(got, near{20_000, 1e-10}) {
+				t.Errorf("%s in %s mode gives %v", options, mode.Name, got)
+			}
+		}
+	}
+}
