@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,10 +75,7 @@ func startWorker(python, folder string, threads int) (*worker, error) {
 	}
 	defer func() { _ = workersEnd.Close() }()
 	w := &worker{command: exec.Command(cmp.Or(python, "python3"), filepath.Join(scripts, "main.py")), replies: replies}
-	w.command.Env = append(os.Environ(), "POLARS_TEMP_DIR="+filepath.Join(folder, "temp"), "POLARS_OOC_SPILL_DIR="+filepath.Join(folder, "spill"))
-	if threads > 0 {
-		w.command.Env = append(w.command.Env, "POLARS_MAX_THREADS="+strconv.Itoa(threads))
-	}
+	w.command.Env = append(os.Environ(), settings(folder, cmp.Or(threads, runtime.GOMAXPROCS(0)))...)
 	w.command.ExtraFiles, w.command.Stderr, w.command.WaitDelay = []*os.File{workersEnd}, &w.printed, time.Second
 	// In a group of its own, the worker is spared the Ctrl-C that is meant for the kernel.
 	w.command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -89,6 +87,16 @@ func startWorker(python, folder string, threads int) (*worker, error) {
 		return nil, lang.Errorf(lang.ExecutionError, "engine=polars needs a Python with Polars: %w", err).Hintf(installHint)
 	}
 	return w, nil
+}
+
+func settings(folder string, threads int) []string {
+	return []string{
+		"POLARS_MAX_THREADS=" + strconv.Itoa(threads),
+		"POLARS_TEMP_DIR=" + filepath.Join(folder, "temp"), "POLARS_OOC_SPILL_DIR=" + filepath.Join(folder, "spill"),
+		// Read a few row groups at a time. By default Polars maps the whole file, so that its memory
+		// grows with the file, and a file that is cut short under it ends the process.
+		"POLARS_FORCE_ASYNC=1", "POLARS_ROW_GROUP_PREFETCH_SIZE=" + strconv.Itoa(threads+2),
+	}
 }
 
 // kill takes the whole group, since the chosen Python may be a script that starts the real one.

@@ -54,7 +54,7 @@ func isExact(e *expr.Expr) bool {
 		return isExactCast(e.Args[0].Type, e.Type)
 	case expr.Mod:
 		// On DOUBLE, Polars takes x - y * floor(x / y), which rounds.
-		return e.Type.Integral()
+		return !e.Type.Floating()
 	case expr.ToText:
 		from := e.Args[0].Type
 		return !from.Floating() && from.Domain() != expr.Temporal

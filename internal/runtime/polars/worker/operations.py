@@ -21,7 +21,11 @@ def cast(term: Term, x: pl.Expr) -> pl.Expr:
 
 def total(term: Term, x: pl.Expr) -> pl.Expr:
     exact = x.cast(term.type.held).sum()
-    if term.args[0].type.held is pl.Int128:
+    if term.type.floating:
+        # Rounding errors pile up in Polars's sums of groups. The leading bits alone add up with next to none.
+        leading = arithmetic.finite(x.cast(pl.Float32, strict=False)).fill_null(0).cast(pl.Float64)
+        exact = leading.sum() + (x - leading).sum()
+    elif term.args[0].type.held is pl.Int128:
         exact = arithmetic.unless_wrapped(exact, x.cast(pl.Float64).sum())
     # Polars makes 0 of no values.
     return pl.when(x.count() > 0).then(exact)
@@ -31,6 +35,16 @@ def mean(term: Term, x: pl.Expr) -> pl.Expr:
     if term.args[0].type.floating:
         return x.mean()
     return pl.when(x.count() > 0).then(x.cast(pl.Int128).sum().cast(pl.Float64) / x.count())
+
+
+def largest(term: Term, x: pl.Expr) -> pl.Expr:
+    """Polars's max passes over NaN, and its nan_max misses minus infinity in groups."""
+    return pl.when(x.is_nan().any()).then(math.nan).otherwise(x.max()) if term.type.floating else x.max()
+
+
+def deviation(x: pl.Expr) -> pl.Expr:
+    """Equal values must give exactly 0, not the rounding error of their mean, since commands divide by it."""
+    return x.std() * (x.min() < x.max()).cast(pl.Float64)
 
 
 def covariance(x: pl.Expr, y: pl.Expr) -> pl.Expr:
@@ -95,7 +109,7 @@ PLAIN: dict[str, Callable[..., pl.Expr]] = {
     "count_rows": lambda: pl.len().cast(pl.Int64),
     "count": lambda x: x.count().cast(pl.Int64),
     "count_distinct": lambda x: x.n_unique().cast(pl.Int64) - (x.null_count() > 0).cast(pl.Int64),
-    "sd": pl.Expr.std,
+    "sd": deviation,
     "covariance": covariance,
     "min": pl.Expr.min,
     "at_least_of": pl.Expr.min_by,
@@ -118,7 +132,7 @@ TYPED: dict[str, Callable[..., pl.Expr]] = {
     "parse_exact": texts.parse_exact,
     "sum": total,
     "mean": mean,
-    "max": lambda term, x: x.nan_max() if term.type.floating else x.max(),
+    "max": largest,
     "quantile": quantile,
 }
 

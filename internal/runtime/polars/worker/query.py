@@ -36,7 +36,8 @@ def held(column: pl.Expr, found: pl.DataType, expected: Type) -> pl.Expr:
             return column.to_physical()
         if (found.time_unit, wanted.time_unit) == ("ms", "us"):
             return column.to_physical() * 1000
-    if found == wanted or found == pl.Duration and wanted == pl.Int64:
+    # A duration in milliseconds may be one in seconds that Polars has multiplied.
+    if found == wanted or found in (pl.Duration("us"), pl.Duration("ns")) and wanted == pl.Int64:
         return column.to_physical()
     raise Unreadable
 
@@ -120,4 +121,5 @@ def run(request: dict[str, Any], send_rows: Callable[[memoryview], bool]) -> Non
         with open(path_of(request["path"]), "wb") as file:
             frame.sink_parquet(file, compression="snappy", engine="streaming")
     elif action == "stream":
-        frame.sink_batches(send, chunk_size=max(2048, CELLS_IN_BATCH // max(1, len(results))), engine="streaming")
+        rows_in_batch = max(2048, CELLS_IN_BATCH // max(1, len(results)))
+        frame.sink_batches(send, chunk_size=rows_in_batch, lazy=False, engine="streaming")

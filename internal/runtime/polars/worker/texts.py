@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Callable
 
 import polars as pl
 from terms import Term, wide
 
 SPACES = " \t\r\n\u00a0"
 NUMBER = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
-
-
-def lower(text: pl.Expr) -> pl.Expr:
-    """The language changes case letter for letter. Polars would lengthen İ, and end a word in ς."""
-    return text.str.replace_many(["İ", "Σ"], ["i", "σ"]).str.to_lowercase()
+# Letters whose other case is in Polars's version of Unicode, and not yet in DuckDB's.
+NEWLY_CASED = (
+    (0x19B, 0x264, 0x1C89, 0x1C8A, 0xA7DA, 0xA7DB, 0xA7DC),
+    range(0xA7CB, 0xA7D0),
+    range(0xA7D2, 0xA7D6),
+    range(0x10D50, 0x10D86),
+    range(0x16EA0, 0x16ED4),
+)
 
 
 @functools.cache
@@ -23,11 +27,20 @@ def awkward_capitals() -> dict[str, str]:
     return {letter: letter.title() if len(letter.title()) == 1 else letter for letter in letters} | {"ß": "ẞ"}
 
 
+def change_case(text: pl.Expr, change: Callable[[pl.Expr], pl.Expr], exceptions: dict[str, str]) -> pl.Expr:
+    """The language changes case letter for letter. Only texts with an exception are taken apart, which is slow."""
+    exceptions = {chr(code): chr(code) for codes in NEWLY_CASED for code in codes} | exceptions
+    letters = pl.when(text.str.contains_any(list(exceptions))).then(text).str.extract_all("(?s).")
+    changed = pl.coalesce(pl.element().replace_strict(exceptions, default=None), change(pl.element()))
+    return pl.coalesce(letters.list.eval(changed).list.join(""), change(text))
+
+
+def lower(text: pl.Expr) -> pl.Expr:
+    return change_case(text, lambda part: part.str.to_lowercase(), {"İ": "i", "Σ": "σ"})
+
+
 def upper(text: pl.Expr) -> pl.Expr:
-    capitals, letter = awkward_capitals(), pl.element()
-    letters = pl.when(text.str.contains_any(list(capitals))).then(text).str.extract_all("(?s).")
-    capital = pl.coalesce(letter.replace_strict(capitals, default=None), letter.str.to_uppercase())
-    return pl.coalesce(letters.list.eval(capital).list.join(""), text.str.to_uppercase())
+    return change_case(text, lambda part: part.str.to_uppercase(), awkward_capitals())
 
 
 def position(text: pl.Expr, part: pl.Expr) -> pl.Expr:
