@@ -17,7 +17,7 @@ func TestDecodeUndoesEncode(t *testing.T) {
 				session.Must(fmt.Sprintf("sql select range + 1 as id, case when range > 0 then range * 7 %% %d + 1 end as rank, "+
 					"printf('é%%05d', rank) as word from range(20000) into t", distinct), "save t.parquet", "use t.parquet"+mode.Options)
 				session.Must("encode word, generate(code)", "decode code, generate(back)")
-				if got := fmt.Sprint(session.Rows("count if id == _n & (code == rank & back == word | id == 1 & code == null & back == null)")); got != "[[20000]]" {
+				if got := fmt.Sprint(session.Rows("count if id == rowid() & (code == rank & back == word | id == 1 & code == null & back == null)")); got != "[[20000]]" {
 					t.Errorf("the rows that agree number %s", got)
 				}
 			})
