@@ -147,3 +147,15 @@ def test_chart_is_a_sharp_png_with_alt_text(penguins, command):
     assert pixels == (2 * shown["width"], 2 * shown["height"])
     assert command.split()[1].rstrip(",") in shown["alt"]
     assert not list(penguins.folder.rglob("*.png"))
+
+
+def test_scatter_of_many_points_becomes_a_density(kernel):
+    kernel.ok("sql select i / 7 as x, i % 1000 + i / 9 as y from range(1000000) t(i) into big")
+    done = kernel.ok("scatter y x")
+    assert "density" in done.text.lower() and len(json.dumps(done.outputs)) < 500_000
+
+
+def test_saving_writes_beside_the_notebook_and_still_shows(penguins):
+    table, chart = penguins.ok("tabulate species island, saving(t.csv)"), penguins.ok("bar sex, saving(c.pdf)")
+    assert table.rows[0][0] == "Adelie" and "Adelie,44,56,52" in (penguins.folder / "t.csv").read_text()
+    assert "image/png" in chart.outputs[0]["data"] and (penguins.folder / "c.pdf").read_bytes().startswith(b"%PDF")
