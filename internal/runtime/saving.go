@@ -30,7 +30,7 @@ var savingForm = lang.Form[savingOption]{Usage: "FILE", Offer: lang.OfferPaths, 
 		}
 	} else {
 		saving.path = p.Rest()
-		if before, after, found := strings.Cut(saving.path.Text, ","); found && strings.TrimSpace(after) == replaceSuffix {
+		if before, after, found := strings.Cut(saving.path.Text, ","); found && strings.EqualFold(strings.TrimSpace(after), replaceSuffix) {
 			saving.path.Text, saving.replace = strings.TrimSpace(before), true
 		}
 	}

@@ -1,0 +1,74 @@
+package runtime_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lang"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/commandtest"
+)
+
+// moves are the commands of a random session, in which # is a small number. Many fail, as a user's do.
+var moves = []string{
+	"use six.parquet", "use six.parquet, lazy", "use six.parquet, into(t#)", "use t#", "store t#", "drop table t#",
+	"undo", "undo #", "preserve", "restore", "restore, not",
+	"seed #", "replace x = x + runiform()", "sample 80", "display runiform() * mean(x)", "if runiform() < 0.5\nreplace x = x + 1\nend",
+	"summarize x", "count if g == 1", "replace x = x + r(N)", "replace x = x - r(mean) if id > #",
+	"let n = #", "replace x = x * $n /* a\nb */ + 1", "foreach v of varlist id x {\nreplace $v = $v + #\n}",
+	"drop if id == #", "sort -x", "collapse (max) id x, by(g)", "append t#", "join t# on id, how=semi",
+	"sql select id, x + (select count(*) from t#) as x, g from active into t# // note",
+	"label define s 1 \"one #\", replace", "label values g s",
+}
+
+func TestHistoryRebuildsTheData(t *testing.T) {
+	start(t)
+	rapid.Check(t, func(property *rapid.T) {
+		session := commandtest.Another(nested{t, property})
+		session.Must("use six.parquet", "store t1")
+		for range rapid.IntRange(1, 30).Draw(property, "cells") {
+			var text string
+			for _, move := range rapid.SliceOfN(rapid.SampledFrom(moves), 1, 3).Draw(property, "moves") {
+				text += strings.ReplaceAll(move, "#", fmt.Sprint(rapid.IntRange(1, 2).Draw(property, "number"))) + "\n"
+			}
+			cell := runtime.Cell{Text: text, ID: rapid.SampledFrom([]string{"", "a", "a", "b"}).Draw(property, "id")}
+			for _, outcome := range session.Cell(cell) {
+				if outcome.Failure != nil && outcome.Failure.Type == string(lang.InternalError) {
+					property.Fatal(printed(outcome))
+				}
+			}
+		}
+		script, want := shown(session, "history"), shown(session, "list")
+		if got := shown(commandtest.Another(nested{t, property}), script, "list"); got != want {
+			property.Fatalf("%s\ngives\n%s\nand not\n%s", script, got, want)
+		}
+	})
+}
+
+// nested makes a session last for one of rapid's trials, and fail that trial.
+type nested struct {
+	testing.TB
+	property *rapid.T
+}
+
+func (n nested) Cleanup(clean func()) { n.property.Cleanup(clean) }
+func (n nested) Fatal(args ...any)    { n.property.Fatal(args...) }
+
+func TestHistoryOfDataKeptFromACellThatRanAgain(t *testing.T) {
+	session := start(t)
+	session.Must("use six.parquet", "seed 5", "summarize x")
+	runCell(session, "a", "summarize id", "replace x = r(mean) + runiform()")
+	runCell(session, "b", "store first")
+	runCell(session, "a", "replace x = r(mean) + runiform()")
+	want := shown(session, "append first", "list")
+	expect(t, shown(commandtest.Another(t), shown(session, "history"), "list"), strings.TrimSpace(want))
+}
+
+func TestHistoryRunsAgainInTheSameSession(t *testing.T) {
+	session := start(t)
+	want := shown(session, "use six.parquet", "generate u = runiform()", "list")
+	expect(t, shown(session, shown(session, "history"), "list"), strings.TrimSpace(want))
+}
