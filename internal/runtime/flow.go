@@ -14,7 +14,7 @@ import (
 // Limits on scripts that run one another, and on the number and the total size of the macros.
 const (
 	MaxRunNesting = 32
-	MaxMacros     = 5000
+	MaxMacros     = 2000
 	MaxMacroBytes = 64 << 20
 )
 

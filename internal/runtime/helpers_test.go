@@ -38,7 +38,9 @@ func printed(outcomes ...result.Outcome) (text string) {
 }
 
 // shown gives a table as text, with its columns' names, whatever commands make it.
-func shown(session commandtest.Session, lines ...string) string { return printed(session.Must(lines...)) }
+func shown(session commandtest.Session, lines ...string) string {
+	return printed(session.Must(lines...))
+}
 
 func names(session commandtest.Session) string {
 	return strings.Join(session.State().Data.Columns.Names(), " ")

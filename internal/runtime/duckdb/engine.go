@@ -8,9 +8,11 @@ package duckdb
 import (
 	"context"
 	"fmt"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"sync"
+	"syscall"
 	"time"
 
 	capi "github.com/duckdb/duckdb-go-bindings"
@@ -30,6 +32,8 @@ type Engine struct {
 
 // Open starts an engine that spills into folder, which the caller owns.
 func Open(folder string) (*Engine, error) {
+	// On one of DuckDB's threads, a write past the limit on file size would end the process, and not just fail.
+	signal.Ignore(syscall.SIGXFSZ)
 	var config capi.Config
 	capi.CreateConfig(&config)
 	defer capi.DestroyConfig(&config)

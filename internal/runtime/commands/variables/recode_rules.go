@@ -8,8 +8,11 @@ import (
 	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
 )
 
-// MaxRecodeRules bounds a recode, each of whose rules nests its expression one deeper.
-const MaxRecodeRules = 1000
+// Limits on a recode. Each rule nests its expression one deeper, and each value or range widens it.
+const (
+	MaxRecodeRules  = 1000
+	MaxRecodeValues = 5000
+)
 
 // rule is one bracket of a recode.
 type rule struct {
@@ -35,14 +38,16 @@ func (r rule) isElse() bool {
 // parseRules gives the rules in order, but with else last wherever it was typed.
 func parseRules(p *lang.Parser) []rule {
 	var rules, fallback []rule
-	for len(rules)+len(fallback) == 0 || p.Sees("(") {
-		if next := parseRule(p); !next.isElse() {
+	for values := 0; len(rules)+len(fallback) == 0 || p.Sees("("); {
+		next := parseRule(p)
+		if values += len(next.patterns); !next.isElse() {
 			rules = append(rules, next)
 		} else if fallback = append(fallback, next); len(fallback) > 1 {
 			p.Failf(next.span, "there can be only one else")
 		}
-		if len(rules) > MaxRecodeRules {
-			p.Fail(lang.Errorf(lang.LimitExceeded, "recode takes at most %d rules", MaxRecodeRules).Hintf("join a table of old and new values"))
+		if len(rules) > MaxRecodeRules || values > MaxRecodeValues {
+			p.Fail(lang.Errorf(lang.LimitExceeded, "recode takes at most %d rules, with %d values in all", MaxRecodeRules, MaxRecodeValues).
+				Hintf("join a table of old and new values"))
 		}
 	}
 	return append(rules, fallback...)
