@@ -33,7 +33,7 @@ func (s Statement) Locate(span Span) (line, column, width int, excerpt string) {
 
 // OneLine gives the statement as a script would hold it.
 func (s Statement) OneLine() string {
-	if startsSQL(s.Text) {
+	if !strings.Contains(s.Text, "\n") || startsSQL(s.Text) {
 		return strings.TrimSpace(s.Text)
 	}
 	return strings.TrimSpace(lineBreak.ReplaceAllString(s.Text, " "))

@@ -3,6 +3,7 @@ package script
 import (
 	"context"
 	"regexp"
+	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime"
@@ -22,8 +23,8 @@ var letCommand = runtime.Command{
 			isVariable := c.State.Data != nil && c.State.Data.Columns.Index(name.Value.Text) >= 0
 			if c.Implied() && (isVariable || !onlyLiterals(text.Value.Text)) {
 				c.Warnf("This defines the macro $%s and changes no data; variables take generate or replace.", name.Value.Text)
-			} else if saved := savedResult.FindString(text.Value.Text); saved != "" {
-				c.Warnf("The macro holds the text %s, and not its present value; generate keeps a value.", saved)
+			} else if strings.Contains(text.Value.Text, "(") && savedResult.MatchString(text.Value.Text) {
+				c.Warnf("The macro holds the text %s, and not its present value; generate keeps a value.", savedResult.FindString(text.Value.Text))
 			}
 			return c.DefineMacro(name.Value.Text, text.Value.Text)
 		}
