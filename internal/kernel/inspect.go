@@ -124,9 +124,10 @@ func (t typing) help(ctx context.Context, topic string) string {
 // enclosingCall gives the word before the innermost bracket that is open at the end of text.
 func enclosingCall(text string) string {
 	for depth, at := 0, len(text)-1; at >= 0; at-- {
-		if text[at] == ')' {
+		switch text[at] {
+		case ')':
 			depth++
-		} else if text[at] == '(' {
+		case '(':
 			if depth--; depth < 0 {
 				before := strings.TrimRightFunc(text[:at], unicode.IsSpace)
 				return before[len(strings.TrimRightFunc(before, lang.ContinuesName)):]
