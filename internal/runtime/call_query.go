@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
 )
@@ -90,6 +89,9 @@ func (c *Call) Store(ctx context.Context, relation plan.Relation) (stored plan.R
 
 // Fetch gives all the rows of a relation, which must be few.
 func (c *Call) Fetch(ctx context.Context, relation plan.Relation) (rows [][]result.Value, err error) {
+	if len(relation.Columns) > widestQuery && plan.HasOrder(relation.Node) {
+		return c.fetchInStrips(ctx, relation)
+	}
 	types := relation.Columns.Types()
 	err = c.Stream(ctx, relation, func(batch *plan.Batch) error {
 		rows = batch.AppendRows(rows, types)
@@ -98,30 +100,22 @@ func (c *Call) Fetch(ctx context.Context, relation plan.Relation) (rows [][]resu
 	return rows, err
 }
 
-// Totals computes statistics over all the rows, in one scan.
-func (c *Call) Totals(ctx context.Context, relation plan.Relation, statistics ...*expr.Expr) ([]result.Value, error) {
-	rows, err := c.Fetch(ctx, relation.Aggregate(nil, plan.Unnamed(statistics...)...))
-	if err != nil {
-		return nil, err
-	}
-	return rows[0], nil
-}
+// widestQuery bounds the columns that one query is asked for, since the time to plan it grows
+// faster than their number. Storage is by columns, so each is still read once.
+const widestQuery = 500
 
-// Counts is Totals for statistics that are counts.
-func (c *Call) Counts(ctx context.Context, relation plan.Relation, counts ...*expr.Expr) ([]int64, error) {
-	values, err := c.Totals(ctx, relation, counts...)
-	numbers := make([]int64, len(counts))
-	for i, value := range values {
-		numbers[i], _ = value.(int64)
+func (c *Call) fetchInStrips(ctx context.Context, relation plan.Relation) (rows [][]result.Value, err error) {
+	for columns := range slices.Chunk(relation.Columns, widestQuery) {
+		strip, err := c.Fetch(ctx, relation.Select(columns))
+		if err != nil {
+			return nil, err
+		}
+		if rows == nil {
+			rows = make([][]result.Value, len(strip))
+		}
+		for i := range rows {
+			rows[i] = append(rows[i], strip[i]...)
+		}
 	}
-	return numbers, err
-}
-
-// Count gives the number of rows, with a query only if it is not known.
-func (c *Call) Count(ctx context.Context, relation plan.Relation) (int64, error) {
-	if relation.Rows != plan.UnknownRows {
-		return relation.Rows, nil
-	}
-	counts, err := c.Counts(ctx, relation, expr.RowCount())
-	return counts[0], err
+	return rows, nil
 }

@@ -37,7 +37,8 @@ type Session struct {
 	// lastChange is the latest cell to have changed the data, if it can be run again.
 	lastChange *cellChange
 	// held are states that the running cell may yet go back to.
-	held []State
+	held  []State
+	known knownTotals
 }
 
 // NewSession starts a session with no data.

@@ -65,6 +65,9 @@ func (s Schema) positions() map[string]int {
 
 // Resolve gives the columns of a variable list in its order, each once. An empty list gives none.
 func (s Schema) Resolve(list lang.VarList) (Schema, error) {
+	if len(list) == 0 {
+		return nil, nil
+	}
 	var resolved Schema
 	positions, seen := s.positions(), make([]bool, len(s))
 	for _, item := range list {

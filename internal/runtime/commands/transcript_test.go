@@ -79,7 +79,7 @@ func compareWithFile(t *testing.T, got, path string) {
 	compare(t, got, string(want))
 }
 
-var cellPattern = regexp.MustCompile(`(?m)^\. .*(?:\n> .*)*`)
+var cellPattern = regexp.MustCompile(`(?m)^\. \S.*(?:\n> .*)*`)
 
 func play(session commandtest.Session, transcript string, mode commandtest.Mode) (text, substance string) {
 	for _, typed := range cellPattern.FindAllString(transcript, -1) {

@@ -45,8 +45,9 @@ func Open(folder string) (*Engine, error) {
 		// The language bounds its own expressions and plans, and one of its operations is several of SQL's.
 		// Much deeper, and a user's query would overflow the stack.
 		"max_expression_depth": "5000",
-		// This rewrite turns IN into a join, and a join does not keep the order of rows.
-		"disabled_optimizers": "in_clause",
+		// The first two put a join or a shared result where rows must keep their order. The third
+		// nests a join for each distinct count, which overflows the stack on a wide table.
+		"disabled_optimizers": "in_clause, common_subplan, distinct_aggregate_rewrite",
 	} {
 		if capi.SetConfig(config, name, value) != capi.StateSuccess {
 			return nil, fmt.Errorf("DuckDB refused the setting %s", name)

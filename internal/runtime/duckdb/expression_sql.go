@@ -35,8 +35,6 @@ var templates = map[expr.Op]string{
 	expr.Finite: "CASE WHEN isfinite($1) THEN $1 END",
 	expr.Abs:    "abs($1)", expr.Ceil: "ceil($1)", expr.Floor: "floor($1)", expr.Round: "round($*)",
 	expr.Sqrt: "sqrt($1)", expr.Ln: "ln($1)", expr.Log10: "log10($1)", expr.Exp: "exp($1)", expr.Cos: "cos($1)",
-	// MD5 and not DuckDB's own hash, which may change between its versions and with it a script's results.
-	expr.Uniform: "(((md5_number_upper($1 || ':' || $2::VARCHAR) >> 12)::DOUBLE + 0.5) / 4503599627370496)",
 
 	expr.Lower: "lower($1)", expr.Upper: "upper($1)", expr.Length: "length($1)::INTEGER",
 	expr.Substring: "substr($*)", expr.Trim: "trim($1, " + Quote(expr.Spaces) + ")", expr.Position: "instr($*)::INTEGER",
@@ -83,8 +81,10 @@ func templateFor(e *expr.Expr) string {
 		return "fsum($1)$W"
 	case (e.Op == expr.Sum || e.Op == expr.RunningSum) && canOverflow(e.Args[0]):
 		return longSumTemplate(e.Args[0].Type)
+	case e.Op == expr.Uniform:
+		return uniformTemplate(fmt.Sprint(e.Args[0].Value))
 	case e.Op == expr.Quantile:
-		return quantileTemplate(e.Args[1].Value)
+		return quantileTemplate(e)
 	case e.Op == expr.Shift && e.Args[1].Bounds().Low.Sign() < 0:
 		return "lag($1, - $2)$W"
 	case decimal && e.Op != expr.Cast:
@@ -100,20 +100,6 @@ func concatTemplate(first, last int) string {
 	}
 	middle := (first + last) / 2
 	return "(" + concatTemplate(first, middle) + " || " + concatTemplate(middle+1, last) + ")"
-}
-
-// quantileTemplate averages the value that reaches the share from below with the one that reaches
-// it from above. The share is written as a decimal, so that n * p is exact.
-func quantileTemplate(share any) string {
-	p := fmt.Sprintf("%.9f", share)
-	switch p {
-	case "0.500000000":
-		return "median($1)$W"
-	case "1.000000000":
-		return "max($1)$W"
-	}
-	// A negative share counts from the top.
-	return "(quantile_disc($1, " + p + ")$W / 2 + quantile_disc($1, " + p + " - 1)$W / 2)"
 }
 
 var placeholder = regexp.MustCompile(`\$([0-9]+|[*TW])`)

@@ -21,13 +21,14 @@ func parquetSQL(files []*plan.File) string {
 }
 
 func scanSQL(scan *plan.ScanFiles, r request) string {
-	partitions := map[expr.Field]string{}
+	// Unlike a row number, this position lets all threads scan.
+	definitions := map[expr.Field]string{r.position: "(file_index::BIGINT << 40) + file_row_number"}
 	for field, values := range scan.Partitions {
 		if r.fields[field] {
-			partitions[field] = "[" + strings.Join(scalarsSQL(values), ", ") + "][file_index::BIGINT + 1]"
+			definitions[field] = "[" + strings.Join(scalarsSQL(values), ", ") + "][file_index::BIGINT + 1]"
 		}
 	}
-	return r.selection(partitions) + " FROM " + parquetSQL(scan.Files) + " source(" + joinFields(scan.Columns.Fields()) + ")"
+	return r.selection(definitions) + " FROM " + parquetSQL(scan.Files) + " source(" + joinFields(scan.Columns.Fields()) + ")"
 }
 
 // ParquetColumns gives a file's columns under its own names, which may repeat or be empty.

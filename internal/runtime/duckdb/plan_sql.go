@@ -102,6 +102,8 @@ func (t *translation) query(node plan.Node, r request) string {
 	switch node := node.(type) {
 	case *plan.ScanStored:
 		return r.selection(map[expr.Field]string{r.position: "rowid"}) + " FROM " + node.Table.Name
+	case *plan.ScanFiles:
+		return scanSQL(node, r)
 	case *plan.Derive:
 		return t.derive(node, r)
 	case *plan.Window:
@@ -115,8 +117,8 @@ func (t *translation) query(node plan.Node, r request) string {
 		return t.numbered(node, r, map[expr.Field]string{r.position: "row_number() OVER ()"})
 	}
 	switch node := node.(type) {
-	case *plan.ScanFiles:
-		return scanSQL(node, r)
+	case *plan.Repeat:
+		return t.repeat(node, r)
 	case *plan.Slice:
 		below := r
 		below.inOrder = true
@@ -235,43 +237,4 @@ func (t *translation) sort(node *plan.Sort, r request) string {
 		}
 	}
 	return r.selection(nil) + t.from(node.Input, request{fields: r.fields}.needing(nil, exprs...)) + " ORDER BY " + strings.Join(keys, ", ")
-}
-
-func (t *translation) aggregate(node *plan.Aggregate, r request) string {
-	values := r.wanted(node.Values)
-	query := r.selection(definitionsOf(values)) + t.from(node.Input, request{}.needing(slices.Concat(node.Keys, values)))
-	if len(node.Keys) == 0 {
-		return query + " GROUP BY ()"
-	}
-	return query + " GROUP BY " + joinFields(outputFields(node.Keys))
-}
-
-var joinKeywords = map[plan.JoinKind]string{
-	plan.InnerJoin: "INNER", plan.LeftJoin: "LEFT", plan.RightJoin: "RIGHT", plan.OuterJoin: "FULL", plan.SemiJoin: "SEMI", plan.AntiJoin: "ANTI",
-}
-
-func (t *translation) join(node *plan.Join, r request) string {
-	left, right := request{fields: r.fields}.needing(nil, node.Condition), request{}.needing(nil)
-	for _, field := range node.RightFields {
-		if left.fields[field] {
-			right.fields[field] = true
-			delete(left.fields, field)
-		}
-	}
-	return fmt.Sprintf("%s%s l %s JOIN (%s) r ON %s",
-		r.selection(nil), t.from(node.Left, left), joinKeywords[node.Kind], t.query(node.Right, right), scalarSQL(node.Condition, ""))
-}
-
-func (t *translation) union(node *plan.Union, r request) string {
-	parts := make([]string, len(node.Parts))
-	for i, part := range node.Parts {
-		var outputs []plan.Output
-		for j, field := range node.Fields {
-			if r.fields[field] {
-				outputs = append(outputs, plan.Output{Field: field, Expr: part.Values[j]})
-			}
-		}
-		parts[i] = r.selection(definitionsOf(outputs)) + t.from(part.Input, request{inOrder: r.inOrder}.needing(outputs))
-	}
-	return strings.Join(parts, " UNION ALL ")
 }

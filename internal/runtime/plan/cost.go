@@ -6,12 +6,16 @@ import "github.com/tabdat/tabdat-jupyter/internal/lang/expr"
 // plans and runs all the steps that it needs, so without a bound n commands would take n² time.
 const deepestPlan = 100
 
+// outputsInStep is how many fields side by side count as one step more.
+const outputsInStep = 200
+
 // NeedsStoring reports whether a plan's result should be stored, and not computed again for
 // each command: it sorts, groups or joins, draws random numbers, or has grown deep.
 func NeedsStoring(root Node) bool { return depth(root) > deepestPlan }
 
 func depth(node Node) int {
 	const costly = deepestPlan + 1
+	steps := 1
 	switch node := node.(type) {
 	case *Sort, *Aggregate, *Join:
 		return costly
@@ -20,6 +24,7 @@ func depth(node Node) int {
 			return costly
 		}
 	case *Derive:
+		steps += len(node.Outputs) / outputsInStep
 		for _, output := range node.Outputs {
 			if drawsRandom(output.Expr) {
 				return costly
@@ -32,7 +37,7 @@ func depth(node Node) int {
 	}
 	deepest := 0
 	for _, input := range node.Inputs() {
-		deepest = max(deepest, depth(input)+1)
+		deepest = max(deepest, depth(input)+steps)
 	}
 	return deepest
 }

@@ -122,6 +122,14 @@ type UnionPart struct {
 	Values []*expr.Expr
 }
 
+// Repeat gives each row several times in a row, and adds Fields. Values holds, for each field,
+// a row-wise expression for each turn.
+type Repeat struct {
+	Input  Node
+	Fields []expr.Field
+	Values [][]*expr.Expr
+}
+
 // Inputs lists the nodes that this one reads.
 func (*ScanStored) Inputs() []Node  { return nil }
 func (*ScanFiles) Inputs() []Node   { return nil }
@@ -131,6 +139,7 @@ func (n *Window) Inputs() []Node    { return []Node{n.Input} }
 func (n *Position) Inputs() []Node  { return []Node{n.Input} }
 func (n *Filter) Inputs() []Node    { return []Node{n.Input} }
 func (n *Slice) Inputs() []Node     { return []Node{n.Input} }
+func (n *Repeat) Inputs() []Node    { return []Node{n.Input} }
 func (n *Sort) Inputs() []Node      { return []Node{n.Input} }
 func (n *Aggregate) Inputs() []Node { return []Node{n.Input} }
 func (n *Join) Inputs() []Node      { return []Node{n.Left, n.Right} }

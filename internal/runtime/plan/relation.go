@@ -53,8 +53,25 @@ func (r Relation) Compute(values ...Named) (Relation, expr.Schema) {
 	for i := range outputs {
 		outputs[i] = Output{columns[i].Field, exprs[i]}
 	}
-	r.Node = &Derive{r.Node, outputs}
+	r.Node = derive(r.Node, outputs)
 	return r, columns
+}
+
+// derive puts outputs beside those of the step before, unless they read them. A command for each
+// of a thousand variables then makes a plan one step deep.
+func derive(input Node, outputs []Output) Node {
+	last, isDerive := input.(*Derive)
+	if !isDerive {
+		return &Derive{input, outputs}
+	}
+	read := map[expr.Field]bool{}
+	for _, output := range outputs {
+		output.Expr.Walk(func(part *expr.Expr) { read[part.Field] = true })
+	}
+	if slices.ContainsFunc(last.Outputs, func(output Output) bool { return read[output.Field] }) {
+		return &Derive{input, outputs}
+	}
+	return &Derive{last.Input, slices.Concat(last.Outputs, outputs)}
 }
 
 // Project shows those expressions alone.
@@ -181,6 +198,12 @@ func (r Relation) Join(kind JoinKind, right Relation, condition *expr.Expr) Rela
 // of the type in which that column is held.
 func Stack(columns expr.Schema, parts ...UnionPart) Relation {
 	return Relation{Node: &Union{columns.Fields(), parts}, Columns: columns, Rows: UnknownRows}
+}
+
+// Repeat gives each row once for each turn, and adds columns, for each of which values has a value
+// a turn, of the type in which it is held. Nothing is carried.
+func (r Relation) Repeat(columns expr.Schema, values [][]*expr.Expr) Relation {
+	return Relation{Node: &Repeat{r.Node, columns.Fields(), values}, Columns: slices.Concat(r.Columns, columns), Rows: UnknownRows}
 }
 
 // Unnamed makes columns of expressions whose names will not be seen.

@@ -15,7 +15,7 @@ import (
 var codebookCommand = runtime.Command{
 	Name: "codebook", Tables: true,
 	Summary:  "Count each variable's missing and distinct values",
-	Manual:   "All the variables are counted in one scan. The examples are the first distinct values among the first thousand rows or, failing those, the smallest value.",
+	Manual:   "The examples are the first distinct values among the first thousand rows or, failing those, the smallest value.",
 	Examples: []string{"codebook", "codebook income region"},
 	Declare: func(g *lang.Grammar) runtime.Run {
 		choice, noLabel := runtime.ChooseOptional(g, "the variables; all by default"), runtime.NoLabel(g)
@@ -39,13 +39,22 @@ var codebookCommand = runtime.Command{
 
 func codebook(ctx context.Context, c *runtime.Call, relation plan.Relation, labels bool) (*result.Table, error) {
 	const sampledRows = 1000
-	statistics := []*expr.Expr{expr.RowCount()}
-	for _, value := range relation.Columns.Refs() {
-		statistics = append(statistics, expr.Statistic(expr.Count, value), expr.Statistic(expr.CountDistinct, value), expr.Statistic(expr.Min, value))
-	}
-	totals, err := c.Totals(ctx, relation, statistics...)
-	if err != nil {
-		return nil, err
+	// A count of distinct values takes several MiB however few they are.
+	const variablesInScan = 50
+	var totals []result.Value
+	for columns := range slices.Chunk(relation.Columns, variablesInScan) {
+		var statistics []*expr.Expr
+		if totals == nil {
+			statistics = append(statistics, expr.RowCount())
+		}
+		for _, value := range columns.Refs() {
+			statistics = append(statistics, expr.Statistic(expr.Count, value), expr.Statistic(expr.CountDistinct, value), expr.Statistic(expr.Min, value))
+		}
+		more, err := c.Totals(ctx, relation, statistics...)
+		if err != nil {
+			return nil, err
+		}
+		totals = append(totals, more...)
 	}
 	sample, err := c.Fetch(ctx, relation.Slice(0, sampledRows))
 	if err != nil {

@@ -141,16 +141,9 @@ func (found gathered) suffixValues(j lang.Text, numeric bool) ([]*expr.Expr, err
 	return values, nil
 }
 
-// stack makes a copy of the rows for each suffix, and sorts the copies of a row together.
+// stack gives each row once for each suffix.
 func (found gathered) stack(c *runtime.Call, kept expr.Schema, suffixes []*expr.Expr, j string) (plan.Relation, error) {
-	wide, position := c.State.Data.Positioned()
-	turn := expr.NewColumn("", expr.Integer)
-	columns := slices.Concat(expr.Schema{position, turn}, kept, expr.Schema{suffixes[0].Column(j)})
-	parts := make([]plan.UnionPart, len(suffixes))
-	for i, suffix := range suffixes {
-		parts[i] = plan.UnionPart{Input: wide.Node, Values: slices.Concat(
-			[]*expr.Expr{position.Ref(), expr.Constant(expr.Integer, int64(i))}, kept.Refs(), []*expr.Expr{suffix})}
-	}
+	columns, turns := expr.Schema{suffixes[0].Column(j)}, [][]*expr.Expr{suffixes}
 	for i, stub := range found.stubs {
 		sources := make([]*expr.Column, len(suffixes))
 		var absent []string
@@ -168,10 +161,7 @@ func (found gathered) stack(c *runtime.Call, kept expr.Schema, suffixes []*expr.
 		if absent != nil {
 			c.Warnf("%s has no variable for %s, and is missing there.", stub.Text, runtime.Listed(absent))
 		}
-		columns = append(columns, column)
-		for at := range parts {
-			parts[at].Values = append(parts[at].Values, values[at])
-		}
+		columns, turns = append(columns, column), append(turns, values)
 	}
-	return plan.Stack(columns, parts...).SortDistinct(plan.Ascending(position, turn)...).Select(columns[2:]), nil
+	return c.State.Data.Select(kept).Repeat(columns, turns), nil
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
-	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
 )
 
 var wideCommand = runtime.Command{
@@ -52,53 +51,6 @@ var wideCommand = runtime.Command{
 			return err
 		}
 	},
-}
-
-type level struct {
-	suffix string
-	value  *expr.Expr
-}
-
-func levelsOf(ctx context.Context, c *runtime.Call, j expr.Column, most int) (levels []level, err error) {
-	distinct := c.State.Data.Where(j.Ref().Present()).Aggregate(expr.Schema{j}).Slice(0, int64(most)+1)
-	err = c.Stream(ctx, distinct, func(batch *plan.Batch) error {
-		for row := range batch.Rows {
-			levels = append(levels, level{result.Text(batch.Vectors[0].Value(row, j.Type)), batch.Vectors[0].Constant(row, j.Type)})
-		}
-		return nil
-	})
-	switch {
-	case err != nil:
-	case len(levels) == 0:
-		err = lang.Errorf(lang.ExecutionError, "%s has no values to make variables of", lang.QuoteName(j.Name))
-	case len(levels) > most:
-		err = lang.Errorf(lang.LimitExceeded, "reshape makes at most %s, and %s has too many values for that",
-			runtime.Plural(MaxReshapeColumns, "variable"), lang.QuoteName(j.Name)).Hintf("check that i() and j() are not swapped")
-	}
-	slices.SortFunc(levels, func(a, b level) int { return cmp.Compare(a.suffix, b.suffix) })
-	return levels, err
-}
-
-func widen(ctx context.Context, c *runtime.Call, spread, kept expr.Schema, j expr.Column) (plan.Relation, error) {
-	levels, err := levelsOf(ctx, c, j, MaxReshapeColumns/len(spread))
-	if err != nil {
-		return plan.Relation{}, err
-	}
-	long, position := c.State.Data.Positioned()
-	cells := plan.Unnamed(expr.Statistic(expr.Min, position.Ref()))
-	var names []lang.Text
-	for _, variable := range spread {
-		for _, level := range levels {
-			name, cell := variable.Name+"_"+level.suffix, variable.Ref().Only(expr.Relate(expr.Equal, j.Ref(), level.value))
-			names, cells = append(names, lang.Text{Text: name}), append(cells, plan.Named{Name: name, Expr: expr.Statistic(expr.Max, cell)})
-		}
-	}
-	wide := long.Aggregate(kept, cells...)
-	firstRow, made := wide.Columns[len(kept)], wide.Columns[len(kept)+1:]
-	for i := range made {
-		made[i].Values = spread[i/len(levels)].Values
-	}
-	return wide.SortDistinct(plan.Ascending(firstRow)...).Select(slices.Concat(kept, made)), kept.RequireNew(names...)
 }
 
 func warnOfLostRows(ctx context.Context, c *runtime.Call, kept expr.Schema, j expr.Column) error {

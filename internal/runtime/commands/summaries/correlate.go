@@ -63,7 +63,7 @@ func correlate(ctx context.Context, c *runtime.Call, relation plan.Relation, gro
 			exprs = append(exprs, over(over(covariance(x, y), expr.Statistic(expr.SD, x)), expr.Statistic(expr.SD, y)))
 		}
 	}
-	fetched, groupCount, err := c.FetchFirst(ctx, relation.Group(groups, plan.Unnamed(exprs...)...))
+	fetched, groupCount, err := c.FirstGroups(ctx, relation, groups, exprs...)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime"
-	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/result"
 )
 
@@ -33,7 +32,7 @@ func profileOf(ctx context.Context, c *runtime.Call, s sample, groups, variables
 			exprs = append(exprs, statistic.of(s.measure(variable, groups)))
 		}
 	}
-	fetched, groupCount, err := c.FetchFirst(ctx, s.Group(groups, plan.Unnamed(append(exprs, extra...)...)...))
+	fetched, groupCount, err := c.FirstGroups(ctx, s.Relation, groups, append(exprs, extra...)...)
 	p := profile{groups: groups, statistics: wanted}
 	var last []result.Value
 	for _, row := range fetched {

@@ -68,7 +68,8 @@ func summarize(ctx context.Context, c *runtime.Call, s sample, groups, variables
 	var extra []*expr.Expr
 	if len(groups) == 0 {
 		last := s.measure(variables[len(variables)-1], nil)
-		extra = []*expr.Expr{last.of(last.real()).sum(), last.variance()}
+		// The count of rows costs nothing here, and saves a later command on lazy data a scan.
+		extra = []*expr.Expr{last.of(last.real()).sum(), last.variance(), expr.RowCount()}
 	}
 	p, last, err := profileOf(ctx, c, s, groups, variables, wanted, extra...)
 	if err != nil {
