@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math/bits"
 	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
@@ -28,13 +29,39 @@ func (e *Engine) Stream(ctx context.Context, relation plan.Relation, each func(*
 			values[i] = values[i].CastTo(expr.Varchar)
 		}
 	}
-	return e.StreamSQL(ctx, SelectSQL(relation.Node, values), each)
+	return e.connect(ctx, func(conn connection) error {
+		if err := conn.tuneFor(relation.Node); err != nil {
+			return err
+		}
+		return conn.stream(SelectSQL(relation.Node, values), func(batch *plan.Batch, _ []expr.Type) error { return each(batch) })
+	})
+}
+
+// tuneFor lets whole-number keys of a wider range index an array, which is about twice as fast as
+// hashing them. Each thread fills an array with every statistic, so the range narrows as they multiply.
+func (c connection) tuneFor(root plan.Node) error {
+	const defaultBits, mostBits = 12, 19
+	statistics := 0
+	plan.Walk(func(node plan.Node) {
+		if grouping, groups := node.(*plan.Aggregate); groups && len(grouping.Keys) > 0 {
+			statistics += max(1, len(grouping.Values))
+		}
+	}, root)
+	if keyBits := mostBits - bits.Len(uint(statistics-1)); statistics > 0 && keyBits > defaultBits {
+		return c.exec(fmt.Sprintf("SET SESSION perfect_ht_threshold = %d", keyBits))
+	}
+	return nil
 }
 
 // Store computes a relation, and gives one that reads the result. Its columns keep their fields.
 func (e *Engine) Store(ctx context.Context, relation plan.Relation) (plan.Relation, error) {
 	columns := slices.Concat(relation.Columns, relation.Carried)
-	stored, err := e.StoreSQL(ctx, columns, SelectSQL(relation.Node, columns.Refs()))
+	stored, err := e.create(ctx, columns, func(conn connection, table string) error {
+		if err := conn.tuneFor(relation.Node); err != nil {
+			return err
+		}
+		return conn.exec(createAs(table, columns, SelectSQL(relation.Node, columns.Refs())))
+	})
 	if err != nil {
 		return plan.Relation{}, err
 	}

@@ -43,13 +43,13 @@ func (h histogram) draw(ctx context.Context, d *drawing) error {
 		return err
 	}
 	place, scale := placeOf(column), scaleOf(column)
-	statistics := extentStatistics(place)
+	var further []*expr.Expr
 	// Files often hold whole numbers as floats.
 	mayBeWhole := scale == result.Numbers && !h.bins.Given
 	if mayBeWhole {
-		statistics = append(statistics, expr.CountWhere(expr.Relate(expr.NotEqual, place, expr.Apply(expr.Floor, expr.Double, place))))
+		further = append(further, expr.CountWhere(expr.Relate(expr.NotEqual, place, expr.Apply(expr.Floor, expr.Double, place))))
 	}
-	kept, groups, err := d.survey(ctx, expr.Schema{column}, statistics...)
+	kept, groups, err := d.surveyExtent(ctx, column, further...)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package charts
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang/expr"
 	"github.com/tabdat/tabdat-jupyter/internal/runtime/plan"
@@ -103,4 +104,20 @@ func (d *drawing) survey(ctx context.Context, measured expr.Schema, statistics .
 		return kept, nil, err
 	}
 	return kept, groups, d.countLeftOut(ctx, kept, groups, d.by, measured...)
+}
+
+// surveyExtent is survey for one variable's extentStatistics, and further ones. It tries the plain
+// count and extremes first, which an earlier summary may have left known. If the extremes are finite, so is every value.
+func (d *drawing) surveyExtent(ctx context.Context, column expr.Column, further ...*expr.Expr) (plan.Relation, *categories, error) {
+	if x := column.Ref(); d.by == nil && (column.Type == expr.Double || column.Type.Integral()) {
+		totals, err := d.Totals(ctx, d.rows, slices.Concat([]*expr.Expr{expr.RowCount(), expr.Statistic(expr.Count, x)}, extentStatistics(x), further)...)
+		if err != nil {
+			return d.rows, nil, err
+		}
+		if rows, _ := totals[1].(int64); rows > 0 && number(totals[2]) > math.Inf(-1) && number(totals[3]) < math.Inf(1) {
+			d.noteLeftOut(int64(number(totals[0]))-rows, nil, column)
+			return d.rows.Where(x.Present()), &categories{rows: rows, shown: []category{{rows: rows, statistics: totals[2:]}}}, nil
+		}
+	}
+	return d.survey(ctx, expr.Schema{column}, append(extentStatistics(placeOf(column)), further...)...)
 }
