@@ -75,7 +75,7 @@ func startWorker(python, folder string, threads int) (*worker, error) {
 	}
 	defer func() { _ = workersEnd.Close() }()
 	w := &worker{command: exec.Command(cmp.Or(python, "python3"), filepath.Join(scripts, "main.py")), replies: replies}
-	w.command.Env = append(os.Environ(), settings(folder, cmp.Or(threads, runtime.GOMAXPROCS(0)))...)
+	w.command.Env = append(os.Environ(), settings(folder, threads)...)
 	w.command.ExtraFiles, w.command.Stderr, w.command.WaitDelay = []*os.File{workersEnd}, &w.printed, time.Second
 	// In a group of its own, the worker is spared the Ctrl-C that is meant for the kernel.
 	w.command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -90,12 +90,16 @@ func startWorker(python, folder string, threads int) (*worker, error) {
 }
 
 func settings(folder string, threads int) []string {
+	usual, _ := strconv.Atoi(os.Getenv("POLARS_MAX_THREADS"))
+	threads = cmp.Or(threads, max(usual, 0), runtime.GOMAXPROCS(0))
 	return []string{
 		"POLARS_MAX_THREADS=" + strconv.Itoa(threads),
 		"POLARS_TEMP_DIR=" + filepath.Join(folder, "temp"), "POLARS_OOC_SPILL_DIR=" + filepath.Join(folder, "spill"),
 		// Read a few row groups at a time. By default Polars maps the whole file, so that its memory
 		// grows with the file, and a file that is cut short under it ends the process.
 		"POLARS_FORCE_ASYNC=1", "POLARS_ROW_GROUP_PREFETCH_SIZE=" + strconv.Itoa(threads+2),
+		// Each of the allocator's arenas keeps memory that it has freed, and it would make four for each core.
+		"_RJEM_MALLOC_CONF=narenas:" + strconv.Itoa(1+threads/4),
 	}
 }
 

@@ -58,6 +58,8 @@ func isExact(e *expr.Expr) bool {
 	case expr.ToText:
 		from := e.Args[0].Type
 		return !from.Floating() && from.Domain() != expr.Temporal
+	case expr.Epoch:
+		return e.Args[0].Type == expr.Timestamp || e.Args[0].Type == expr.TimestampTZ
 	case expr.ParseExact:
 		return e.Type.Integral()
 	case expr.ReplaceText:

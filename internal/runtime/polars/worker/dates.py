@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import operator
+
 import polars as pl
+from arithmetic import row_by_row
 from terms import Type
 
 # The calendar repeats every 400 years, which brings any date within the years that Polars knows.
@@ -60,6 +63,10 @@ def months_between(start: pl.Expr, end: pl.Expr) -> pl.Expr:
         return (year(last) - year(first)) * 12 + month(last) - month(first) - incomplete.cast(pl.Int32)
 
     return pl.when(start <= end).then(forwards(start, end)).otherwise(-forwards(end, start))
+
+
+def seconds(micros: pl.Expr) -> pl.Expr:
+    return row_by_row(operator.truediv, pl.when(micros.abs() != 2**63 - 1).then(micros).cast(pl.Float64), pl.lit(1e6))
 
 
 def spell_nanoseconds(ticks: pl.Expr) -> pl.Expr:

@@ -102,6 +102,7 @@ PLAIN: dict[str, Callable[..., pl.Expr]] = {
     "month": dates.month,
     "day": dates.day,
     "weekday": dates.weekday,
+    "epoch": dates.seconds,
     "add_days": lambda days, more: dates.finite(days) + more,
     "add_months": dates.add_months,
     "days_between": lambda start, end: dates.finite(end) - dates.finite(start),
