@@ -33,7 +33,8 @@ CELLS = {
     "two new variables": {
         "tabdat": "generate lw = ln(wage)\ngenerate size = kids + educ + 1",
         "pandas": "data['lw'] = np.log(data.wage.where(data.wage > 0)); data['size'] = data.kids + data.educ + 1",
-        "polars": "data = data.with_columns(lw=pl.when(col.wage > 0).then(col.wage.log()), size=col.kids + col.educ + 1)",
+        "polars": "data = data.with_columns(lw=pl.when(col.wage > 0).then(col.wage.log()),"
+        " size=col.kids + col.educ + 1)",
         "duckdb": "data = data.select('*, if(wage > 0, ln(wage), null) as lw, kids + educ + 1 as size')",
     },
     "replace": {

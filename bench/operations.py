@@ -21,8 +21,9 @@ OPERATIONS = {
         "pandas": "d = pd.read_parquet('{workers}').merge(pd.read_parquet('{firms}'), on='firm', how='left')",
         "polars": "d = pl.read_parquet('{workers}').join(pl.read_parquet('{firms}'), on='firm', how='left',"
         " maintain_order='left_right')",
-        "duckdb": "sql('create table d as select * exclude (file_row_number) from ' + numbered('{workers}') + ' w left join '"
-        " + numbered('{firms}') + ' f using (firm) order by w.file_row_number, f.file_row_number')",
+        "duckdb": "sql('create table d as select * exclude (file_row_number) from ' + numbered('{workers}')"
+        " + ' w left join ' + numbered('{firms}')"
+        " + ' f using (firm) order by w.file_row_number, f.file_row_number')",
     },
     "stable sort by two keys": {
         "tabdat": "use {workers}\nsort sector -wage",
@@ -70,9 +71,11 @@ def main() -> None:
         source = workers(folder, rows)
         columns = ", ".join(f"hash(id, {t}) % 100000 / 100 as x_{t}" for t in range(10))
         queries = {
-            "firms.parquet": "select n::int as firm, 'firm ' || n as name, n % 997 / 10 as rating from range(100000) t(n)",
+            "firms.parquet": "select n::int as firm, 'firm ' || n as name, n % 997 / 10 as rating"
+            " from range(100000) t(n)",
             "wide.parquet": f"select id, {columns} from range({rows // 10}) t(id)",
-            "long.parquet": f"select n // 10 as id, (n % 10)::int as t, hash(n) % 100000 / 100 as x from range({rows}) t(n)",
+            "long.parquet": f"select n // 10 as id, (n % 10)::int as t, hash(n) % 100000 / 100 as x"
+            f" from range({rows}) t(n)",
             "csv.csv": f"from '{source}'",
         }
         files = {Path(name).stem: generate(folder / f"{rows}-{name}", query).name for name, query in queries.items()}

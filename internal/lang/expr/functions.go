@@ -76,6 +76,7 @@ var foreignFunctions = map[string]string{
 	"regexs": "write regexextract(s, pattern, group)", "regexr": "write regexreplace(s, pattern, new)",
 	"ifelse": "write cond(condition, a, b)", "int": "write floor(x) or round(x)", "uniform": "write runiform()",
 	"td": `write date("2024-03-01")`, "mdy": `write date(concat(string(y), "-", string(m), "-", string(d)))`,
+	"proper": "write concat(upper(substr(s, 1, 1)), lower(substr(s, 2)))", "rowtotal": "write coalesce(a, 0) + coalesce(b, 0)",
 	"rowmax": "write greatest(a, b, …)", "rowmin": "write least(a, b, …)", "pctile": "write quantile(x, 0.25)",
 }
 

@@ -14,6 +14,7 @@ var Family = runtime.Family{
 	},
 	Foreign: map[string]string{
 		"egen":     "generate takes statistics, as in by g: generate m = mean(x)",
+		"xtile":    "write generate q = ceil(4 * rank(x) / count(x)) for quartiles",
 		"tostring": "write generate s = string(x)", "clonevar": "write generate new = old",
 		"split":    `write transform (first rest = split(s, " "))`,
 		"mvdecode": "write recode x (-99 = null), replace", "mvencode": "write recode x (missing = 0), replace",

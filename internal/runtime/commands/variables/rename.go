@@ -11,23 +11,27 @@ import (
 var renameCommand = runtime.Command{
 	Name: "rename", Aliases: []string{"ren"}, Across: true,
 	Summary:  "Rename variables",
-	Manual:   "Lists in brackets rename several at once, old to new, so two variables can swap names.",
-	Examples: []string{"rename income revenue", "rename (age hours) (years open_hours)"},
+	Manual:   "Lists in brackets rename several at once, old to new, so two variables can swap names. With an option in place of the new names, it takes any list of variables.",
+	Examples: []string{"rename income revenue", "rename (age hours) (years open_hours)", "rename income `Income (EUR)`\nrename *, snake"},
 	Declare: func(g *lang.Grammar) runtime.Run {
 		old := lang.Required(g, lang.Form[lang.VarList]{Usage: "OLD|(OLD …)", Offer: lang.OfferVariables, Parse: func(p *lang.Parser) lang.VarList {
+			if ahead := p.Ahead(); ahead.VarList() != nil && ahead.Sees(",") {
+				return p.VarList()
+			}
 			if !p.Accept("(") {
 				return lang.VarList{{Name: lang.Variable.Parse(p)}}
 			}
 			defer p.Expect(")")
 			return p.VarList()
 		}}, "the present names")
-		names := lang.Required(g, lang.Form[[]lang.Text]{Usage: "NEW|(NEW …)", Parse: func(p *lang.Parser) []lang.Text {
+		names := lang.Optional(g, lang.Form[[]lang.Text]{Usage: "NEW|(NEW …)", Parse: func(p *lang.Parser) []lang.Text {
 			if !p.Accept("(") {
 				return []lang.Text{p.NewName()}
 			}
 			defer p.Expect(")")
 			return lang.NewNames.Parse(p)
 		}}, "the new names")
+		respell := declareSpellings(g, names)
 		return func(ctx context.Context, c *runtime.Call) error {
 			data, err := c.Data()
 			if err != nil {
@@ -36,6 +40,12 @@ var renameCommand = runtime.Command{
 			renamed, err := data.Columns.Resolve(old.Value)
 			if err != nil {
 				return err
+			}
+			if !names.Given {
+				if renamed, names.Value = respell(renamed); len(renamed) == 0 {
+					c.Notef("The names are so already.")
+					return nil
+				}
 			}
 			if len(renamed) != len(names.Value) {
 				return lang.Errorf(lang.SyntaxError, "%s cannot take %s", runtime.Plural(len(renamed), "variable"), runtime.Plural(len(names.Value), "name")).At(names.Span)
