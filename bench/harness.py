@@ -13,8 +13,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
-import psutil
 from jupyter_client.manager import start_new_kernel
+from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 
 WORKERS = """
 select n as id, (hash(n, 'firm') % 100000)::int as firm, (2000 + hash(n, 'year') % 25)::int as year,
@@ -74,8 +74,11 @@ class Kernel:
 
     def peak_mebibytes(self) -> float:
         """Add up the peaks of the kernel and of its children, such as the Polars worker."""
-        kernel = psutil.Process(self.manager.provisioner.pid)
-        statuses = [Path(f"/proc/{process.pid}/status").read_text() for process in [kernel, *kernel.children(True)]]
+        assert isinstance(self.manager.provisioner, LocalProvisioner)
+        pids = [str(self.manager.provisioner.pid)]
+        for children in Path(f"/proc/{pids[0]}/task").glob("*/children"):
+            pids += children.read_text().split()
+        statuses = [Path(f"/proc/{pid}/status").read_text() for pid in pids]
         return sum(int(peak) for peak in re.findall(r"VmHWM:\s+(\d+)", "".join(statuses))) / 1024
 
     def timed(self, cells: Iterable[tuple[str, str]]) -> Figures:
