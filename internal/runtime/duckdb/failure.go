@@ -1,10 +1,14 @@
 package duckdb
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang"
 )
+
+// damagedPage matches what the Parquet reader says of a file's rows, which nothing reads until a query needs them.
+var damagedPage = regexp.MustCompile(`(?i)decompression fail|^TProtocolException|^don't know what type`)
 
 // failure turns DuckDB's message, "Kind Error: reason", into ours. It keeps the reason and
 // drops the echo of the query, which the user did not write.
@@ -23,6 +27,8 @@ func failure(message string) error {
 		return lang.Errorf(lang.LimitExceeded, "the query is too deep for the engine").Hintf("build it in several steps")
 	case strings.Contains(reason, "No space left on device"):
 		return lang.Errorf(lang.FileError, "no space left on the disk: %s", reason)
+	case damagedPage.MatchString(reason):
+		return lang.Errorf(lang.FileError, "a Parquet file that the data come from is damaged: %q", reason).Hintf("get a new copy, and use it again")
 	case kind == "IO":
 		return lang.Errorf(lang.FileError, "%s", reason)
 	}

@@ -151,6 +151,17 @@ func TestDamagedFilesAreRefusedAndTheDataStay(t *testing.T) {
 	expectRows(t, session.Rows("count"), "[[3]]")
 }
 
+func TestDamageWithinParquetIsNamedWhenItIsRead(t *testing.T) {
+	session := commandtest.New(t)
+	session.Must(table(5000), "save whole.parquet")
+	for _, start := range []int{len("PAR1"), 1000} {
+		data := read(t, "whole.parquet")
+		copy(data[start:], bytes.Repeat([]byte{0xff}, 2000))
+		write(t, "bad.parquet", data)
+		expectFailure(t, session.Fails("use bad.parquet", "summarize id"), "FileError", "damaged")
+	}
+}
+
 func TestSavingOverASourceChangesNoData(t *testing.T) {
 	for _, mode := range commandtest.Modes() {
 		t.Run(mode.Name, func(t *testing.T) {
