@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"reflect"
@@ -91,7 +92,15 @@ func TestAnInterruptLeavesTheOldFile(t *testing.T) {
 }
 
 // A limit on the size of files fails a write partway, as a full disk does, and needs no privileges.
+// It binds a whole process, and go test's own log with it, so the test runs itself in another.
 func TestAFullDiskLeavesTheOldFile(t *testing.T) {
+	if os.Getenv("TABDAT_TEST_CHILD") == "" {
+		t.Setenv("TABDAT_TEST_CHILD", "1")
+		if output, err := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$").CombinedOutput(); err != nil {
+			t.Errorf("%v\n%s", err, output)
+		}
+		return
+	}
 	session := commandtest.New(t)
 	session.Must(table(20_000), "save source.parquet")
 	var limit syscall.Rlimit
