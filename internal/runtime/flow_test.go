@@ -3,6 +3,7 @@ package runtime_test
 import (
 	"os"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/tabdat/tabdat-jupyter/internal/runtime"
@@ -40,7 +41,10 @@ func TestScriptsRunOneAnother(t *testing.T) {
 	}
 	write(t, "lib/inner.td", "run ../link.td\n")
 	expectFailure(t, session.Fails("run lib/outer.td"), "ExecutionError", "cycle")
-	expectFailure(t, session.Fails("run lib"), "FileError", "directory")
+	expect(t, syscall.Mkfifo("pipe.td", 0o600), "<nil>")
+	for _, command := range []string{"run lib", "run pipe.td"} {
+		expectFailure(t, session.Fails(command), "FileError", "not a plain file")
+	}
 }
 
 func TestExitLeavesEveryBlockAndScript(t *testing.T) {

@@ -31,6 +31,10 @@ var runCommand = runtime.Command{
 			} else if expanded, err := runtime.ExpandPath(path); err == nil && strings.HasPrefix(path, "~") {
 				path = expanded
 			}
+			// Opening a pipe waits for a writer, and no interrupt could end that.
+			if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+				return lang.Errorf(lang.FileError, "cannot read the script %s: it is not a plain file", path)
+			}
 			text, err := ReadScript(path)
 			if err != nil {
 				return err
