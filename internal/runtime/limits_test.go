@@ -71,6 +71,13 @@ func TestLimitsOnExpressions(t *testing.T) {
 	})
 }
 
+func TestLongFormulasAreStoredBeforeTheyPileUp(t *testing.T) {
+	session := start(t)
+	session.Must("use six.parquet, lazy", repeat(20, "replace x = x"+strings.Repeat(" + 1", 100)))
+	expect(t, session.State().Data.Reason, runtime.EagerOperation)
+	expect(t, session.Rows("list x in 1"), "[[2010]]")
+}
+
 func TestAQueryTooDeepForTheStackIsRefused(t *testing.T) {
 	expectFailure(t, start(t).Fails("sql select "+nest("@+1", 90_000, "1")), "LimitExceeded", "too deep")
 }

@@ -9,6 +9,9 @@ const deepestPlan = 100
 // outputsInStep is how many fields side by side count as one step more.
 const outputsInStep = 200
 
+// levelsInStep is how many levels of one expression count as one step more.
+const levelsInStep = 20
+
 // NeedsStoring reports whether a plan's result should be stored, and not computed again for
 // each command: it sorts, groups or joins, draws random numbers, or has grown deep.
 func NeedsStoring(root Node) bool { return depth(root) > deepestPlan }
@@ -24,12 +27,13 @@ func depth(node Node) int {
 			return costly
 		}
 	case *Derive:
-		steps += len(node.Outputs) / outputsInStep
+		levels := 0
 		for _, output := range node.Outputs {
-			if drawsRandom(output.Expr) {
+			if levels = max(levels, height(output.Expr)); drawsRandom(output.Expr) {
 				return costly
 			}
 		}
+		steps += len(node.Outputs)/outputsInStep + levels/levelsInStep
 	case *Filter:
 		if drawsRandom(node.Condition) {
 			return costly
@@ -40,6 +44,13 @@ func depth(node Node) int {
 		deepest = max(deepest, depth(input)+steps)
 	}
 	return deepest
+}
+
+func height(e *expr.Expr) (levels int) {
+	for _, arg := range e.Args {
+		levels = max(levels, height(arg)+1)
+	}
+	return levels
 }
 
 func drawsRandom(e *expr.Expr) (draws bool) {
