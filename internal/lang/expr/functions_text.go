@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"regexp/syntax"
+	"slices"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang"
@@ -87,7 +89,15 @@ func (c *call) pattern(i int) *regexp.Regexp {
 		c.fail(i, lang.Errorf(lang.SyntaxError, "bad pattern: %s", strings.TrimPrefix(err.Error(), "error parsing regexp: ")))
 		return regexp.MustCompile("")
 	}
+	// RE2 finds \B between the bytes of one character, and would cut that in two.
+	if parsed, err := syntax.Parse(pattern.String(), syntax.Perl); err == nil && hasNonBoundary(parsed) {
+		c.fail(i, lang.Errorf(lang.SyntaxError, `a pattern cannot have \B`).Hintf(`match the neighbouring character, as with \w`))
+	}
 	return pattern
+}
+
+func hasNonBoundary(pattern *syntax.Regexp) bool {
+	return pattern.Op == syntax.OpNoWordBoundary || slices.ContainsFunc(pattern.Sub, hasNonBoundary)
 }
 
 var escapeInReplacement = regexp.MustCompile(`(?s)\\.?`)

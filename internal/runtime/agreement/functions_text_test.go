@@ -14,7 +14,7 @@ var (
 	textShape    = shape{kind: texts}
 	integerShape = shape{whole, 10, 0}
 	patterns     = []string{
-		"a", `^[a-z]+$`, `(\w+) (\w+)`, `\d+`, `\W`, `\s`, `(?i)(A|É|ß)`, `(a)|(b)`, `(an)+?`, `.`, `\bb`, `\B`, `a*`, `^`, `(?m)^(.)`, `(?s)a.b`,
+		"a", `^[a-z]+$`, `(\w+) (\w+)`, `\d+`, `\W`, `\s`, `(?i)(A|É|ß)`, `(a)|(b)`, `(an)+?`, `.`, `\bb`, `a*`, `^`, `(?m)^(.)`, `(?s)a.b`,
 		`[[:alpha:]]{2,}`, `\pL\PL`, `[a&&~~-]`, `[^0-9.]`, `(?P<year>\d{4})-(\d\d?)`, `\Q.\E`, `(a|ab)(n|)`, `(a*)+`, `x?(\d)?$`,
 	}
 	decimalNumber = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
@@ -145,19 +145,19 @@ func textForms() []form {
 			return strings.ReplaceAll(v[0].(string), v[1].(string), v[2].(string))
 		}, withPart(2)),
 		fixed("regexm", shape{kind: boolean}, func(v []value) value {
-			return byCharacters(v, pattern(v).MatchString(v[0].(string)))
+			return pattern(v).MatchString(v[0].(string))
 		}, withPattern(func(*writer, int) []term { return nil })),
 		fixed("regexextract", textShape, func(v []value) value {
 			if match := pattern(v).FindStringSubmatch(v[0].(string)); match != nil {
-				return byCharacters(v, match[int(toFloat(append(v, 0.0)[2]))])
+				return match[int(toFloat(append(v, 0.0)[2]))]
 			}
-			return byCharacters(v, nil)
+			return nil
 		}, withPattern(func(w *writer, groups int) []term {
 			return []term{numberLiteral(strconv.Itoa(oneOf(w.T, upTo(groups+1)...)))}[:oneOf(w.T, 0, 1, 1)]
 		})),
 		fixed("regexreplace", textShape, func(v []value) value {
 			template := strings.NewReplacer("$", "$$", `\\`, `\`, `\0`, "${0}", `\1`, "${1}").Replace(v[2].(string))
-			return byCharacters(v, pattern(v).ReplaceAllString(v[0].(string), template))
+			return pattern(v).ReplaceAllString(v[0].(string), template)
 		}, withPattern(func(w *writer, groups int) []term {
 			return []term{textLiteral(oneOf(w.T, []string{"", "-", `<\0>`, `\\1`, "$ 1$", `\11`}[:5+min(groups, 1)]...))}
 		})),
@@ -168,14 +168,6 @@ func textForms() []form {
 		fixed("real", shape{whole, 1, 0}, func(v []value) value { return exact(int64(toFloat(v[0]))) }, of(logical)),
 		fixed("real", shape{kind: double}, func(v []value) value { return readNumber(trimmed(v[0])) }, of(text)),
 	}
-}
-
-// byCharacters leaves open what \B does with a character of several bytes, between which RE2 finds a place.
-func byCharacters(args []value, v value) value {
-	if text := args[0].(string); args[1] == `\B` && len(text) != utf8.RuneCountInString(text) {
-		return unknown{}
-	}
-	return v
 }
 
 func readNumber(text string) value {

@@ -73,3 +73,11 @@ func TestALongSumKeepsItsDigits(t *testing.T) {
 		}
 	}
 }
+
+func TestNoPatternCutsACharacter(t *testing.T) {
+	s := commandtest.New(t)
+	if failure := s.Fails(`display regexreplace("aéb", "x|\B", "-")`); !strings.Contains(failure.Message, `\B`) {
+		t.Errorf("the failure is %+v", failure)
+	}
+	s.Must(`display regexm("a\B", "\\B")`)
+}
