@@ -4,8 +4,8 @@
     bench/models.py [--rows N] [--predictors N] [--rounds N] [--binary bin/tabdat]
 
 Each run is a fresh process. TabDat's time is that of the whole process; the peer's leaves out
-starting Python and importing. Memory is the peak resident set. The two must agree on every
-coefficient and standard error, or nothing is reported.
+starting Python and importing. CPU time is the steadier figure on a busy machine. Memory is the
+peak resident set. The two must agree on every coefficient and standard error, or nothing is reported.
 """
 
 import argparse
@@ -33,24 +33,29 @@ pq.write_table(pa.table(d), path)
 PEER = """
 import json, sys, time, pandas as pd, statsmodels.api as sm
 command, path, y, *xs = sys.argv[1:]
-began = time.perf_counter()
+began, used = time.perf_counter(), time.process_time()
 d = pd.read_parquet(path, columns=[y, *xs])
 x = sm.add_constant(d[xs])
 fit = sm.OLS(d[y], x).fit() if command == "regress" else sm.Logit(d[y], x).fit(disp=0)
 str(fit.summary())
-print(json.dumps([time.perf_counter() - began, [[fit.params[x], fit.bse[x]] for x in xs]]))
+spent = [time.perf_counter() - began, time.process_time() - used]
+print(json.dumps([*spent, [[fit.params[x], fit.bse[x]] for x in xs]]))
 """
 
 
 @dataclass
 class Run:
     seconds: float
+    cpu_seconds: float
     mebibytes: float
     estimates: list[list[float]]
 
+    def figures(self) -> tuple[float, float, float]:
+        return self.seconds, self.cpu_seconds, self.mebibytes
 
-def measure(command: list[str]) -> tuple[float, float, str]:
-    """The seconds, peak MiB and last line of output of one process."""
+
+def measure(command: list[str]) -> tuple[float, float, float, str]:
+    """The seconds, CPU seconds, peak MiB and last line of output of one process."""
     began = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout is not None
@@ -59,19 +64,19 @@ def measure(command: list[str]) -> tuple[float, float, str]:
     if status != 0:
         raise SystemExit(f"{command[0]} failed: {output}")
     unit = 2**20 if sys.platform == "darwin" else 2**10
-    return time.perf_counter() - began, usage.ru_maxrss / unit, output.splitlines()[-1]
+    return time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit, output.splitlines()[-1]
 
 
 def run_peer(command: str, file: Path, variables: list[str]) -> Run:
-    _, memory, line = measure([sys.executable, "-c", PEER, command, str(file), *variables])
-    seconds, estimates = json.loads(line)
-    return Run(seconds, memory, estimates)
+    _, _, memory, line = measure([sys.executable, "-c", PEER, command, str(file), *variables])
+    seconds, cpu, estimates = json.loads(line)
+    return Run(seconds, cpu, memory, estimates)
 
 
 def run_tabdat(binary: str, use: str, command: str, variables: list[str]) -> Run:
-    seconds, memory, line = measure([binary, "--json", "-c", use, "-c", " ".join([command, *variables])])
+    seconds, cpu, memory, line = measure([binary, "--json", "-c", use, "-c", " ".join([command, *variables])])
     rows = {row[0]: row[1:3] for row in json.loads(line)["tables"][0]["rows"]}
-    return Run(seconds, memory, [rows[x] for x in variables[1:]])
+    return Run(seconds, cpu, memory, [rows[x] for x in variables[1:]])
 
 
 def check(ours: Run, peer: Run) -> None:
@@ -90,13 +95,13 @@ def race(binary: str, file: Path, command: str, variables: list[str], rounds: in
             runs[name].append(run_tabdat(binary, use, command, variables))
             check(runs[name][-1], peer[-1])
     medians = {
-        name: (statistics.median(r.seconds for r in some), statistics.median(r.mebibytes for r in some))
+        name: [statistics.median(figures) for figures in zip(*map(Run.figures, some), strict=True)]
         for name, some in runs.items()
     }
-    peer_seconds, peer_memory = medians["pandas with statsmodels"]
-    for name, (seconds, memory) in medians.items():
+    peer_seconds, _, peer_memory = medians["pandas with statsmodels"]
+    for name, (seconds, cpu, memory) in medians.items():
         ratios = f"{peer_seconds / seconds:.1f}x | {memory / peer_memory:.0%}"
-        print(f"| `{command}` | {name} | {seconds:.2f} | {memory:,.0f} | {ratios} |", flush=True)
+        print(f"| `{command}` | {name} | {seconds:.2f} | {cpu:.2f} | {memory:,.0f} | {ratios} |", flush=True)
 
 
 def main() -> None:
@@ -111,7 +116,7 @@ def main() -> None:
         file = Path(folder) / "models.parquet"
         # A child's peak memory starts from its parent's, so this process never holds the data.
         subprocess.run([sys.executable, "-c", MAKE, str(file), str(args.rows), str(args.predictors)], check=True)
-        print("| Model | Program | Seconds | Peak MiB | Speed | Memory |\n|---|---|--:|--:|--:|--:|")
+        print("| Model | Program | Seconds | CPU seconds | Peak MiB | Speed | Memory |\n|---|---|--:|--:|--:|--:|--:|")
         race(args.binary, file, "regress", ["y", *xs], args.rounds)
         race(args.binary, file, "logit", ["yes", *xs], args.rounds)
 

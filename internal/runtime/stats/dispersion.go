@@ -59,6 +59,6 @@ func (c *climber) dispersed(ctx context.Context, o objective, poisson *point) (o
 	alpha := all.excess / all.means
 	o.kernel, o.typicalWeight = nil, o.typicalWeight/(1+alpha*o.typicalWeight)
 	start := append(append([]float64{}, poisson.parameters...), math.Log(alpha))
-	top, err := o.maximizeFrom(ctx, start, c.sample)
+	top, err := o.maximizeFrom(ctx, start)
 	return o, top, err
 }

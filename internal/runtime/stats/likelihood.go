@@ -46,8 +46,6 @@ type LikelihoodSummary struct {
 type climber struct {
 	*survey
 	objective objective
-	// sample is nil when the data are so few that the objective holds them all.
-	sample Source
 	// constantOnly is xb in the model that has only a constant.
 	constantOnly float64
 }
@@ -63,7 +61,7 @@ func (m Likelihood) Fit(ctx context.Context, data Source) (*Fit, error) {
 	if !m.NoConstant {
 		start[0] = c.constantOnly * c.objective.span.r[0][0]
 	}
-	top, err := c.objective.maximizeFrom(ctx, start, c.sample)
+	top, err := c.objective.maximizeFrom(ctx, start)
 	if err != nil {
 		return nil, err
 	}
@@ -121,9 +119,9 @@ func (m Likelihood) prepare(ctx context.Context, data Source) (*climber, Link, e
 		data, sample = sample, nil
 	}
 	mean := s.total / float64(rows)
-	c := &climber{survey: s, sample: sample, objective: objective{
+	c := &climber{survey: s, objective: objective{
 		frame: frame{source: data, terms: append(pick(terms, design.kept), m.Outcome)},
-		span:  design, rows: rows, typicalWeight: mean * (1 - mean),
+		span:  design, rows: rows, sample: sample, typicalWeight: mean * (1 - mean),
 	}}
 	switch m.Family {
 	case Logit:

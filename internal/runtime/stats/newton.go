@@ -17,16 +17,19 @@ const (
 	// settled is the root mean square change in xb, and the change in ln α, at which Newton's
 	// method stops. That last step is still taken, so the coefficients are good to about its square.
 	settled = 1e-7
+	// still is another place to stop, where a pass is costly: no row's xb moves by this much. Nor then
+	// does any row's weight by a larger share, so the standard errors are good to half of it at worst.
+	still = 3e-5
 	// flat is the curvature, relative to the typical, below which a direction has no maximum.
 	flat = 1e-11
 )
 
 // maximizeFrom first maximizes over the sample, if there is one. From there the whole of the data
-// usually need three passes, against seven or more from the start.
-func (o objective) maximizeFrom(ctx context.Context, start []float64, sample Source) (*point, error) {
-	if sample != nil {
-		rough := o
-		rough.frame.source, rough.anchor = sample, start
+// usually need two passes, against seven or more from the start.
+func (o objective) maximizeFrom(ctx context.Context, start []float64) (*point, error) {
+	if o.sample != nil {
+		rough := o.overSample()
+		rough.anchor = start
 		near, err := rough.maximize(ctx, start)
 		if err == nil {
 			near, err = o.maximize(ctx, near.parameters)
@@ -38,6 +41,11 @@ func (o objective) maximizeFrom(ctx context.Context, start []float64, sample Sou
 		}
 	}
 	return o.maximize(ctx, start)
+}
+
+func (o objective) overSample() objective {
+	o.frame.source, o.sample = o.sample, nil
+	return o
 }
 
 // maximize is Newton's method with step halving (Nocedal and Wright 2006, chapter 3).
@@ -61,7 +69,7 @@ func (o objective) maximize(ctx context.Context, start []float64) (*point, error
 			break
 		}
 		step = next
-		small := length(step[:k]) < settled*math.Sqrt(float64(o.rows))
+		small := length(step[:k]) < settled*math.Sqrt(float64(o.rows)) || o.sample != nil && length(step[:k])*math.Sqrt(p.leverage) < still
 		if o.dispersed() {
 			small = small && (math.Abs(step[k]) < settled || math.Abs(step[k]*p.gradient[k]) < settled*settled)
 		}
@@ -73,11 +81,45 @@ func (o objective) maximize(ctx context.Context, start []float64) (*point, error
 		if o.isFlat(p, step, flat) {
 			return nil, o.separation(step)
 		}
-		if p, err = o.climb(ctx, p, step); err != nil {
+		if o.sample != nil && concave {
+			if next, err = o.corrected(ctx, p, step); err != nil {
+				return nil, err
+			}
+		}
+		if p, err = o.climb(ctx, p, next); err != nil {
 			return nil, err
 		}
 	}
 	return nil, noConvergence()
+}
+
+// corrected saves a pass. Newton's step misses the maximum by what the quadratic leaves out of the
+// gradient, and the sample estimates that remainder to about a hundredth. A correction that is not
+// small beside the step is not to be trusted, and is not made.
+func (o objective) corrected(ctx context.Context, from *point, step []float64) ([]float64, error) {
+	rough, size := o.overSample(), len(step)
+	here, err := rough.at(ctx, from.parameters)
+	if err != nil {
+		return nil, err
+	}
+	corrected := step
+	for range 2 {
+		there, err := rough.at(ctx, floats.AddTo(make([]float64, size), from.parameters, corrected))
+		if err != nil {
+			return nil, err
+		}
+		remainder := make([]float64, size)
+		mat.NewVecDense(size, remainder).MulVec(here.information, mat.NewVecDense(size, corrected))
+		floats.Add(remainder, there.gradient)
+		floats.Sub(remainder, here.gradient)
+		floats.Scale(float64(from.rows)/float64(here.rows), remainder)
+		correction := solvePositive(from.information, remainder)
+		if correction == nil || length(correction) > length(step)/10 {
+			return step, nil
+		}
+		corrected = floats.AddTo(correction, correction, step)
+	}
+	return corrected, nil
 }
 
 func noConvergence() error {

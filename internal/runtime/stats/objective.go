@@ -22,6 +22,8 @@ type objective struct {
 	// anchor, when set, pulls the parameters towards it as hard as one row would.
 	// That gives a maximum even to a sample in which a rare level is missing or separated.
 	anchor []float64
+	// sample is a random part of the frame's rows. It is nil when the data are so few that passes cost nothing.
+	sample Source
 }
 
 func (o objective) dispersed() bool { return o.kernel == nil }
@@ -31,6 +33,9 @@ type point struct {
 	parameters, gradient []float64
 	value                float64
 	information          *mat.SymDense
+	rows                 int
+	// leverage is the largest of any row. A step moves no row's xb by more than its length times the root of this.
+	leverage float64
 }
 
 // differentiator gives a function that orthonormalizes a block and differentiates its rows.
@@ -57,14 +62,17 @@ func (o objective) at(ctx context.Context, parameters []float64) (*point, error)
 	}, func(p *point, b *block) {
 		value, d := differentiate(b)
 		p.value += value
-		z, weighted := b.columns[:k], b.scratch(0)
+		z, weighted, leverages := b.columns[:k], b.scratch(0), b.scratch(5)
+		clear(leverages)
 		for j, column := range z {
+			floats.Add(leverages, floats.MulTo(weighted, column, column))
 			p.gradient[j] += floats.Dot(column, d.score)
 			addProducts(p.information, j, floats.MulTo(weighted, column, d.weight), z)
 			if o.dispersed() {
 				p.information.SetSym(j, k, p.information.At(j, k)+floats.Dot(column, d.alphaCross))
 			}
 		}
+		p.rows, p.leverage = p.rows+b.rows, max(p.leverage, floats.Max(leverages))
 		if o.dispersed() {
 			p.gradient[k] += floats.Sum(d.alphaScore)
 			p.information.SetSym(k, k, p.information.At(k, k)+d.alphaWeight)
@@ -75,7 +83,7 @@ func (o objective) at(ctx context.Context, parameters []float64) (*point, error)
 	}
 	p := lanes[0]
 	for _, lane := range lanes[1:] {
-		p.value += lane.value
+		p.value, p.rows, p.leverage = p.value+lane.value, p.rows+lane.rows, max(p.leverage, lane.leverage)
 		floats.Add(p.gradient, lane.gradient)
 		p.information.AddSym(p.information, lane.information)
 	}

@@ -71,6 +71,37 @@ func TestStreamedLikelihoodMatchesHeld(t *testing.T) {
 	}
 }
 
+func TestLargeLikelihoodTakesThreePassesToSixDigits(t *testing.T) {
+	d, xs := simulate(500_000, 4)
+	for _, family := range []Family{Logit, Probit} {
+		m := Likelihood{d.spec("yes " + xs), family}
+		d.passes = 0
+		got := d.fit(t, m)
+		if d.passes != 3 {
+			t.Errorf("family %d took %d passes", family, d.passes)
+		}
+		// Without a sample, Newton's method runs to its strict test.
+		c, _, err := m.prepare(t.Context(), d.scan)
+		if err != nil {
+			t.Fatal(err)
+		}
+		o := c.objective
+		o.sample = nil
+		top, err := o.maximize(t.Context(), make([]float64, len(got.Terms)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := newFit(got.Terms, o.span, o.span.solve(top.parameters), o.rows)
+		if want.inner, err = m.covariance(t.Context(), o, top, want); err != nil {
+			t.Fatal(err)
+		}
+		for j, term := range want.Terms {
+			near(t, term.Name, got.Coefficients[j], want.Coefficients[j], 1e-8)
+			near(t, term.Name, got.Coefficient(j).StdErr, want.Coefficient(j).StdErr, 1e-6)
+		}
+	}
+}
+
 func TestLeastSquaresMemoryDoesNotGrowWithRows(t *testing.T) {
 	d, xs := simulate(20_000, 4)
 	spec := d.spec("y " + xs)
