@@ -1,7 +1,6 @@
 package models
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -99,8 +98,8 @@ func (t paperTable) cells(e stats.Estimate) (above, below string) {
 	format, decimals := byte('f'), t.decimals
 	if decimals == automatic {
 		decimals = usual
-		if e.StdErr > 0 {
-			decimals = max(usual, -int(math.Floor(math.Log10(e.StdErr))))
+		if e.StdErr > 0 && e.StdErr < 1e-3 {
+			decimals = 1 - int(math.Floor(math.Log10(e.StdErr)))
 		}
 		if decimals > most || max(math.Abs(e.Value), e.StdErr) >= 1e12 {
 			format, decimals = 'e', usual
@@ -128,9 +127,16 @@ func (t paperTable) foot() (rows [][]result.Value) {
 	if slices.ContainsFunc(t.models, func(entry named) bool { return entry.fitted.method() != "regress" }) {
 		add("Estimator", func(m *model) result.Value { return m.method() })
 	}
-	add("Fixed effects", func(m *model) result.Value { return orNil(strings.Join(m.absorbed(), ", ")) })
-	if _, same := t.sharedErrors(); !same {
-		add("Standard errors", func(m *model) result.Value { return cmp.Or(m.errors(), "conventional") })
+	var ways []string
+	for _, entry := range t.models {
+		for _, way := range entry.fitted.absorbed() {
+			if !slices.Contains(ways, way) {
+				ways = append(ways, way)
+				add(way+" fixed effects", func(m *model) result.Value {
+					return map[bool]string{false: "no", true: "yes"}[slices.Contains(m.absorbed(), way)]
+				})
+			}
+		}
 	}
 	add("Observations", func(m *model) result.Value { return runtime.Grouped(m.Rows) })
 	for _, statistic := range [][2]string{
@@ -146,46 +152,47 @@ func (t paperTable) foot() (rows [][]result.Value) {
 	return rows
 }
 
-func orNil(text string) result.Value {
-	if text == "" {
-		return nil
-	}
-	return text
-}
-
 // method names the estimator in a few letters.
 func (m *model) method() string {
-	switch {
-	case m.Panel != nil:
+	if m.Panel != nil {
 		return m.command + map[bool]string{false: ", fe", true: ", re"}[m.Panel.Random]
-	case m.ratio != "":
-		return m.command + ", " + strings.ToLower(m.ratio) + "s"
-	case m.weight() != nil:
-		return m.command + ", weighted"
 	}
 	return m.command
 }
 
-// errors names the kind of standard errors, and is empty for conventional ones.
-func (m *model) errors() string {
-	switch {
-	case m.spec.Cluster != nil:
-		return "clustered by " + m.spec.Cluster.Name
-	case m.spec.Robust:
-		return "robust"
+// remarks says what sets a model's column apart. In the table's foot it would widen the column.
+func (m *model) remarks() (remarks []string) {
+	if m.ratio != "" {
+		remarks = append(remarks, strings.ToUpper(m.ratio[:1])+strings.ToLower(m.ratio[1:])+"s")
 	}
-	return ""
-}
-
-func (t paperTable) sharedErrors() (kind string, same bool) {
-	kind = t.models[0].fitted.errors()
-	return kind, !slices.ContainsFunc(t.models, func(entry named) bool { return entry.fitted.errors() != kind })
+	if weight := m.weight(); weight != nil {
+		remarks = append(remarks, "Weighted by "+weight.Name)
+	}
+	if m.spec.Cluster != nil {
+		return append(remarks, "Clustered by "+m.spec.Cluster.Name)
+	} else if m.spec.Robust {
+		return append(remarks, "Robust to unequal variances")
+	}
+	return remarks
 }
 
 func (t paperTable) notes() []string {
+	var remarks []string
+	names := map[string][]string{}
+	for _, entry := range t.models {
+		for _, remark := range entry.fitted.remarks() {
+			if names[remark] == nil {
+				remarks = append(remarks, remark)
+			}
+			names[remark] = append(names[remark], entry.name)
+		}
+	}
 	notes := []string{"Standard errors are in parentheses."}
-	if kind, same := t.sharedErrors(); same && kind != "" {
-		notes[0] = "Standard errors, " + kind + ", are in parentheses."
+	for _, remark := range remarks {
+		if len(names[remark]) < len(t.models) {
+			remark += ": " + strings.Join(names[remark], ", ")
+		}
+		notes[0] += " " + remark + "."
 	}
 	var legend []string
 	for i, level := range t.stars {
