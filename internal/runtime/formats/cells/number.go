@@ -21,6 +21,20 @@ type number struct {
 	scientific            bool
 }
 
+// plainWhole is a short cut for up to 15 digits with no sign and no leading zero, which are most of the cells in large files.
+func plainWhole(text string) (value int64, ok bool) {
+	if len(text) > 15 || len(text) > 1 && text[0] == '0' {
+		return 0, false
+	}
+	for i := range len(text) {
+		if !isDigit(text[i]) {
+			return 0, false
+		}
+		value = value*10 + int64(text[i]-'0')
+	}
+	return value, true
+}
+
 // scan reads digits with an optional sign, decimal mark and exponent.
 func (n *number) scan(text string, mark byte) bool {
 	*n = number{negative: text[0] == '-'}
@@ -256,6 +270,9 @@ func isAmount(text string) bool {
 }
 
 func parseBoolean(text string) (value, ok bool) {
+	if text == "true" || text == "false" {
+		return len(text) == len("true"), true
+	}
 	value = len(text) == 4 && strings.EqualFold(text, "true")
 	return value, value || len(text) == 5 && strings.EqualFold(text, "false")
 }

@@ -77,7 +77,12 @@ func trim(text string) string {
 }
 
 func (p *Profile) classify(text string, place int64) kind {
-	if letter := (text[0]|0x20)-'a' < 26; letter && !isDigit(text[len(text)-1]) && text[len(text)-1] != 'M' {
+	if _, plain := plainWhole(text); plain {
+		p.before = max(p.before, len(text))
+		return whole
+	}
+	// Of what starts with a letter, only a date such as Jan 31, 2024 is more than a word.
+	if letter := (text[0]|0x20)-'a' < 26; letter && (!isDigit(text[len(text)-1]) && text[len(text)-1] != 'M' || (&cursor{text}).monthName() == 0) {
 		if _, ok := parseBoolean(text); ok {
 			return boolean
 		}
@@ -88,10 +93,6 @@ func (p *Profile) classify(text string, place int64) kind {
 	}
 	var n number
 	if n.scan(text, '.') {
-		if !n.fractional && n.digits <= 15 && text[0] > '0' {
-			p.before = max(p.before, n.before)
-			return whole
-		}
 		return p.measure(&n, n.kind(text, '.'), text, place)
 	}
 	var m moment

@@ -73,6 +73,10 @@ func (r *Reader) set(v *plan.Vector, row, rows int, cell Cell) (ok bool) {
 	case asText:
 		v.Texts[row] = cell.Text
 		return true
+	case asInteger:
+		if v.Ints[row], ok = plainWhole(text); ok {
+			return true
+		}
 	case asBoolean:
 		v.Bools[row], ok = parseBoolean(text)
 		return ok

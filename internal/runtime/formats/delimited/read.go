@@ -240,7 +240,7 @@ func (f *file) convert(ctx context.Context, table *formats.Table, readers []cell
 			}
 			row++
 		}
-		if row < batch.Rows || f.badLine(text) > 0 {
+		if row < batch.Rows {
 			return converted{err: changed}
 		}
 		return converted{batch: batch}

@@ -153,7 +153,7 @@ func closingQuote(text string, open int) (end int, doubled bool) {
 }
 
 func countLines(text string) (n int64) {
-	for i := 0; i < len(text); i++ {
+	for i := skipPlain(text, 0, '\n'); i < len(text); i++ {
 		if c := text[i]; c <= '\r' && (c == '\n' || c == '\r' && (i+1 == len(text) || text[i+1] != '\n')) {
 			n++
 		}
