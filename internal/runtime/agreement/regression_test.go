@@ -32,6 +32,7 @@ func TestAwkwardCases(t *testing.T) {
 		{"DOUBLE", "1 nan", "sd(x)", ". .", 0},
 		{"DOUBLE", "1e300 -1e300", "sd(x)", ". .", 0},
 		{"DOUBLE", "1 2 3 nan", "quantile(x, 0.25)", "1.5 1.5 1.5 1.5", 0},
+		{"DOUBLE", "5e-324", "quantile(x, 0.1)", "5e-324", 0},
 		{"DOUBLE", "1 nan", "greatest(x, 2) > 1e308", "false true", 0},
 		{"DOUBLE", "49 49 49 49 49", "x / 49", "1 1 1 1 1", 0},
 		{"DOUBLE", "0.5 2.5 -2.5 0.49999999999999994", "round(x)", "1 3 -3 0", 0},

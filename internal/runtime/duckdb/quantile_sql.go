@@ -58,6 +58,8 @@ func quantileTemplate(e *expr.Expr) string {
 	for _, share := range shares {
 		below, above = append(below, fmt.Sprintf("%.9f", share.Value)), append(above, fmt.Sprintf("%.9f - 1", share.Value))
 	}
-	return fmt.Sprintf("((quantile_disc($1, [%s])$W)[%[3]d] / 2 + (quantile_disc($1, [%[2]s])$W)[%[3]d] / 2)",
-		strings.Join(below, ", "), strings.Join(above, ", "), indexOfShare(shares, e)+1)
+	valueAt := func(list []string) string {
+		return fmt.Sprintf("(quantile_disc($1, [%s])$W)[%d]", strings.Join(list, ", "), indexOfShare(shares, e)+1)
+	}
+	return fmt.Sprintf("CASE WHEN %[1]s = %[2]s THEN %[1]s ELSE %[1]s / 2 + %[2]s / 2 END", valueAt(below), valueAt(above))
 }
