@@ -60,6 +60,11 @@ func (e *estimation) publish(m *model) {
 func (e *estimation) markSample(m *model) {
 	data, inSample := *e.call.State.Data, expr.All(e.condition, e.complete()).IsTrue()
 	if previous, found := latest.Peek(e.call.State, ""); found && data.Node == previous.marked {
+		// The idiom "if e(sample)" mostly chooses the very same rows again.
+		if e.condition != nil && e.condition.Field == previous.mark.Field && m.Rows == previous.Rows {
+			m.mark, m.marked, m.unmarked = previous.mark, previous.marked, previous.unmarked
+			return
+		}
 		needed := false
 		inSample.Walk(func(part *expr.Expr) { needed = needed || part.Field == previous.mark.Field })
 		// Otherwise a loop over models would deepen the plan until it had to be stored.

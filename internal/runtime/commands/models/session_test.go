@@ -36,7 +36,8 @@ func TestModelsLeaveTheDataAsTheyAre(t *testing.T) {
 			s := withPanel(t, 500)
 			s.Must("use made.parquet"+mode.Options, "panel unit period", "generate w = x * x")
 			before := s.State()
-			s.Must("forvalues i = 1/110 {\nquietly regress y x z if id > $i\n}", "logit yes x i.period, robust", "estat margins",
+			s.Must("forvalues i = 1/110 {\nquietly regress y x z if id > $i\n}",
+				"forvalues i = 1/110 {\nquietly regress y x if e(sample)\n}", "logit yes x i.period, robust", "estat margins",
 				"xtreg y x w, fe", "estat hausman", "ttest y, by(yes)", "regress y x z i.period, absorb(name)")
 			after := s.State()
 			same(t, "steps to undo", len(after.Past), len(before.Past))
@@ -93,8 +94,8 @@ func TestResidualsTakeOutAnyNumberOfEffects(t *testing.T) {
 			fit := numbersOf(s.Must("use made.parquet, lazy", "regress y x z if unit > 0, absorb(period "+way+")"))
 			s.Must("predict miss, residuals", "by unit: generate total = abs(sum(miss))", "generate square = miss^2")
 			got := numbersOf(s.Must("summarize square total"))
-			n := fit["Observations"][0]
-			startsNear(t, "squares", got["square"], 1e-9, n, math.Pow(fit["Root MSE"][0], 2)*fit["Residual df"][0]/n)
+			n, rootMSE := fit["Observations"][0], fit["Root MSE"][0]
+			startsNear(t, "squares", got["square"], 1e-9, n, rootMSE*rootMSE*fit["Residual df"][0]/n)
 			if largest := got["total"][4]; !(largest < 1e-9) {
 				t.Errorf("a unit's residuals add up to %g", largest)
 			}

@@ -345,7 +345,11 @@ def predictions(d: pd.DataFrame) -> None:
     def check(line: str, option: str, values: Any) -> None:
         case(f"{line}; {with_options('predict v', option)}; summarize v", summary(values))
 
-    for command, y, make in [("logit", "yes", smf.logit), ("probit", "yes", smf.probit), ("poisson", "visits", smf.poisson)]:
+    for command, y, make in [
+        ("logit", "yes", smf.logit),
+        ("probit", "yes", smf.probit),
+        ("poisson", "visits", smf.poisson),
+    ]:
         r = make(f"{y} ~ C(kind)*x1 + x2", d[d.year > 2002]).fit(disp=0, tol=1e-12)
         line = f"{command} {y} i.kind##x1 x2 if year > 2002"
         check(line, "", r.predict(d))
