@@ -68,7 +68,8 @@ func (c *Call) savedResult(family string, name lang.Text) (*expr.Expr, *lang.Err
 	written := family + "(" + name.Text + ")"
 	if field, carried := values[name.Text].(expr.Field); carried {
 		if data, err := c.Data(); err == nil && slices.Contains(data.Carried.Fields(), field) {
-			return data.Carried[slices.Index(data.Carried.Fields(), field)].Ref(), nil
+			// The rows that an outer join adds have no mark, and were in no sample.
+			return data.Carried[slices.Index(data.Carried.Fields(), field)].Ref().IsTrue(), nil
 		}
 		return nil, lang.Errorf(lang.UnknownVariable, "%s belongs to other data than these", written).At(name.Span).Hintf("fit the model again")
 	}

@@ -61,7 +61,7 @@ func (e *estimation) markSample(m *model) {
 	data, inSample := *e.call.State.Data, expr.All(e.condition, e.complete()).IsTrue()
 	if previous, found := latest.Peek(e.call.State, ""); found && data.Node == previous.marked {
 		// The idiom "if e(sample)" mostly chooses the very same rows again.
-		if e.condition != nil && e.condition.Field == previous.mark.Field && m.Rows == previous.Rows {
+		if c := e.condition; c != nil && c.Op == expr.Coalesce && c.Args[0].Field == previous.mark.Field && m.Rows == previous.Rows {
 			m.mark, m.marked, m.unmarked = previous.mark, previous.marked, previous.unmarked
 			return
 		}
