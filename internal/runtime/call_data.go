@@ -169,7 +169,7 @@ func (c *Call) NameTable(ctx context.Context, name lang.Text, data Dataset) (*Da
 	if strings.EqualFold(name.Text, "active") {
 		return nil, lang.Errorf(lang.TargetExists, "the name active always means the active data").At(name.Span)
 	}
-	data.Table, data.Carried = name.Text, nil
+	data.Table = name.Text
 	table, err := c.Freeze(ctx, data)
 	if err != nil {
 		return nil, err

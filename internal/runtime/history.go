@@ -36,51 +36,60 @@ func (d *Dataset) ChangeFrom(before *Dataset) string {
 // History gives the commands that made the dataset, as a script that makes it again. It holds
 // what they depended on, such as named tables, seeds and summaries, and nothing that was undone.
 func (d *Dataset) History() []string {
-	replay := replay{makers: map[slotKey]*step{}, kept: map[*step]string{}}
+	replay := replay{makers: map[slotKey]*step{}, kept: map[*step]string{}, leftAt: map[*step]int{}, storedAt: map[int]string{}}
 	for _, step := range d.step.withAncestors() {
 		replay.add(step)
 	}
 	var script []string
-	for _, step := range replay.steps {
-		script = append(script, step.text)
-		if name := replay.kept[step]; name != "" {
+	for i, line := range replay.lines {
+		if name := replay.storedAt[i]; name != "" {
 			script = append(script, "store "+name)
 		}
+		script = append(script, line)
 	}
 	return script
 }
 
 // replay is a script being put together, and what would hold once it had run.
 type replay struct {
-	steps  []*step
+	lines  []string
 	active *step
 	makers map[slotKey]*step
 	// kept names the tables that hold data to which the script must go back, as after undo or restore.
 	kept map[*step]string
+	// leftAt is the latest line to have replaced some data. They are stored just before it, and
+	// not as they are made, since a model may mark its sample in between.
+	leftAt   map[*step]int
+	storedAt map[int]string
 }
 
 func (r *replay) add(next *step) {
 	for _, need := range next.needs {
 		switch maker, set := r.makers[need.key]; {
 		case need.maker == nil && need.key.family == string(Random) && (maker != nil || !set):
-			r.steps, r.makers[need.key] = append(r.steps, &step{text: "seed 0"}), nil
+			r.lines, r.makers[need.key] = append(r.lines, "seed 0"), nil
 		case need.maker != nil && need.maker != maker:
 			// A cell that was run again took back the step that has since replaced this value.
 			r.add(need.maker)
 		}
 	}
-	if next.input != nil && next.input != r.active {
-		r.kept[next.input] = cmp.Or(r.kept[next.input], fmt.Sprintf("_history%d", len(r.kept)+1))
-		r.steps, r.active = append(r.steps, &step{text: "use " + r.kept[next.input]}), next.input
+	if earlier := next.input; earlier != nil && earlier != r.active {
+		name := cmp.Or(r.kept[earlier], fmt.Sprintf("_history%d", len(r.kept)+1))
+		r.kept[earlier], r.storedAt[r.leftAt[earlier]] = name, name
+		r.activate(earlier)
+		r.lines = append(r.lines, "use "+name)
 	}
-	r.steps = append(r.steps, next)
+	if next.makesData {
+		r.activate(next)
+	}
+	r.lines = append(r.lines, next.text)
 	for _, key := range next.writes {
 		r.makers[key] = next
 	}
-	if next.makesData {
-		r.active = next
-	}
 }
+
+// activate notes that the next line brings those data.
+func (r *replay) activate(data *step) { r.leftAt[r.active], r.active = len(r.lines), data }
 
 func (s *step) withAncestors() []*step {
 	found := map[*step]bool{}

@@ -21,6 +21,7 @@ var moves = []string{
 	"let n = #", "replace x = x * $n /* a\nb */ + 1", "foreach v of varlist id x {\nreplace $v = $v + #\n}",
 	"drop if id == #", "sort -x", "collapse (max) id x, by(g)", "append t#", "join t# on id, how=semi",
 	"sql select id, x + (select count(*) from t#) as x, g from active into t# // note",
+	"regress x id if id != #", "predict p#", "keep if e(sample)", "replace x = x + e(N)", "estimates store m#", "panel g id", "replace x = lag(x, #)",
 	"label define s 1 \"one #\", replace", "label values g s",
 }
 
@@ -64,6 +65,13 @@ func TestHistoryOfDataKeptFromACellThatRanAgain(t *testing.T) {
 	runCell(session, "b", "store first")
 	runCell(session, "a", "replace x = r(mean) + runiform()")
 	want := shown(session, "append first", "list")
+	expect(t, shown(commandtest.Another(t), shown(session, "history"), "list"), strings.TrimSpace(want))
+}
+
+func TestHistoryKeepsAModelsSample(t *testing.T) {
+	session := start(t)
+	want := shown(session, "use six.parquet", "regress x g if id > 2", "preserve", "collapse (sum) id x g", "store t", "restore",
+		"keep if e(sample)", "append t", "list")
 	expect(t, shown(commandtest.Another(t), shown(session, "history"), "list"), strings.TrimSpace(want))
 }
 
