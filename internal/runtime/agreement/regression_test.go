@@ -82,3 +82,15 @@ func TestNoPatternCutsACharacter(t *testing.T) {
 	}
 	s.Must(`display regexm("a\B", "\\B")`)
 }
+
+func TestEqualValuesHaveNoDeviation(t *testing.T) {
+	s := commandtest.New(t)
+	s.Must("set threads 4", "sql select i, 0.1::double as x from range(600000) t(i) into made", "save equal.parquet")
+	for _, mode := range commandtest.Modes() {
+		for _, every := range []string{"7", "11", "13"} {
+			if row := s.Rows("use equal.parquet"+mode.Options, "tabstat x if mod(i, "+every+") > 0, stats(sd)")[0]; row[1] != 0.0 {
+				t.Errorf("%s mode gives %v", mode.Name, row)
+			}
+		}
+	}
+}

@@ -54,8 +54,9 @@ var templates = map[expr.Op]string{
 	// $W is where a statistic's window goes.
 	expr.CountRows: "count(*)$W", expr.Count: "count($1)$W", expr.CountDistinct: "count(DISTINCT $1)$W",
 	expr.Sum: "CAST(sum($1)$W AS $T)", expr.Mean: "avg($1)$W", expr.Covariance: "covar_samp($*)$W",
-	// stddev_samp would fail where its result is not finite.
-	expr.SD:  "sqrt(covar_samp($1, $1)$W)",
+	// stddev_samp would fail where its result is not finite. Equal values must give exactly 0, and
+	// not the rounding error of merging the threads' means, since commands divide by it.
+	expr.SD:  "(sqrt(covar_samp($1, $1)$W) * (min($1)$W < max($1)$W)::INTEGER)",
 	expr.Min: "min($1)$W", expr.Max: "max($1)$W", expr.AtLeastOf: "arg_min_null($*)$W",
 	expr.RowNumber: "row_number()$W", expr.Rank: "rank()$W", expr.RunningSum: "CAST(sum($1)$W AS $T)",
 	expr.Shift: "lead($*)$W", expr.ShiftInTime: "first_value($1)$W",
