@@ -74,7 +74,10 @@ type gathered struct {
 	others   expr.Schema
 }
 
-var numberSuffix = regexp.MustCompile(`^[0-9]+$`)
+var (
+	numberSuffix = regexp.MustCompile(`^[0-9]+$`)
+	anyNumber    = regexp.MustCompile(expr.NumberPattern)
+)
 
 // suffixAfter gives what follows a stub in a name, or "" when the name is not the stub's.
 func suffixAfter(stub, name string, columns expr.Schema) string {
@@ -126,7 +129,7 @@ func (found gathered) suffixValues(j lang.Text, numeric bool) ([]*expr.Expr, err
 			continue
 		}
 		number, err := strconv.ParseFloat(suffix, 64)
-		if isNumber, _ := regexp.MatchString(expr.NumberPattern, suffix); !isNumber || err != nil {
+		if !anyNumber.MatchString(suffix) || err != nil {
 			return nil, lang.Errorf(lang.TypeMismatch, "the suffix %s is not a number", suffix).At(j.Span).Hintf("leave out numeric, or rename that variable")
 		}
 		if other, twice := spelled[number]; twice {

@@ -3,6 +3,7 @@ package summaries
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lang"
@@ -46,23 +47,10 @@ var correlateCommand = runtime.Command{
 }
 
 func correlate(ctx context.Context, c *runtime.Call, relation plan.Relation, groups, variables expr.Schema, pairwise bool) error {
-	var present []*expr.Expr
-	for _, value := range variables.Refs() {
-		present = append(present, value.Present())
-	}
 	if !pairwise {
-		relation = relation.Where(expr.All(present...))
+		relation = relation.Where(variables.Complete())
 	}
-	exprs := []*expr.Expr{expr.RowCount()}
-	for i := range variables {
-		for j := range i + 1 {
-			x, y := measure{x: variables[i].Ref()}.real(), measure{x: variables[j].Ref()}.real()
-			if pairwise {
-				x, y = x.Only(present[j]), y.Only(present[i])
-			}
-			exprs = append(exprs, over(over(covariance(x, y), expr.Statistic(expr.SD, x)), expr.Statistic(expr.SD, y)))
-		}
-	}
+	exprs, pairs := momentsOf(variables, pairwise)
 	fetched, groupCount, err := c.FirstGroups(ctx, relation, groups, exprs...)
 	if err != nil {
 		return err
@@ -75,7 +63,7 @@ func correlate(ctx context.Context, c *runtime.Call, relation plan.Relation, gro
 		for i, variable := range variables {
 			cells := append(slices.Clone(row[:len(groups)]), variable.Name)
 			for j := range variables {
-				cells = append(cells, correlationAt(row[len(groups)+1:], i, j))
+				cells = append(cells, pairs[i][j].correlation(row[len(groups):]))
 			}
 			table.Rows = append(table.Rows, cells)
 		}
@@ -84,7 +72,7 @@ func correlate(ctx context.Context, c *runtime.Call, relation plan.Relation, gro
 	runtime.NoteCutRows(table, groupCount-int64(len(fetched)), "group")
 	runtime.Saved.Delete(c, "r")
 	if len(groups) == 0 {
-		saved := map[string]result.Value{"rho": correlationAt(fetched[0][1:], min(1, len(variables)-1), 0)}
+		saved := map[string]result.Value{"rho": pairs[min(1, len(variables)-1)][0].correlation(fetched[0])}
 		if rows, _ := fetched[0][0].(int64); !pairwise {
 			saved["N"], table.Notes = rows, []string{fmt.Sprintf("From %s with no missing value.", runtime.Plural(rows, "row"))}
 		}
@@ -94,15 +82,45 @@ func correlate(ctx context.Context, c *runtime.Call, relation plan.Relation, gro
 	return nil
 }
 
-// correlationAt reads a lower triangle, and undoes the rounding that could take a correlation past 1.
-func correlationAt(triangle []result.Value, i, j int) result.Value {
-	row, column := max(i, j), min(i, j)
-	r, defined := triangle[row*(row+1)/2+column].(float64)
-	switch {
-	case !defined:
-		return nil
-	case i == j:
-		return 1.0
+// pair says where two variables' covariance and variances stand among the statistics.
+type pair struct{ covariance, first, second int }
+
+// momentsOf lists the count of rows, and then each distinct moment once.
+func momentsOf(variables expr.Schema, pairwise bool) (statistics []*expr.Expr, pairs [][]pair) {
+	statistics, pairs = []*expr.Expr{expr.RowCount()}, make([][]pair, len(variables))
+	add := func(x, y *expr.Expr) int {
+		statistics = append(statistics, expr.Apply(expr.Covariance, expr.Double, x, y))
+		return len(statistics) - 1
 	}
-	return max(-1, min(1, r))
+	for i := range variables {
+		x := measure{x: variables[i].Ref()}.real()
+		variance := add(x, x)
+		pairs[i] = make([]pair, len(variables))
+		pairs[i][i] = pair{variance, variance, variance}
+		for j := range i {
+			y := measure{x: variables[j].Ref()}.real()
+			both := pair{add(x, y), variance, pairs[j][j].covariance}
+			if pairwise {
+				both.first, both.second = add(x.Only(y.Present()), x), add(y.Only(x.Present()), y)
+			}
+			pairs[i][j], pairs[j][i] = both, both
+		}
+	}
+	return statistics, pairs
+}
+
+// correlation is missing unless both variables vary. It undoes the rounding that could take it past 1.
+func (p pair) correlation(statistics []result.Value) result.Value {
+	covariance, _ := statistics[p.covariance].(float64)
+	first, _ := statistics[p.first].(float64)
+	second, _ := statistics[p.second].(float64)
+	scale := math.Sqrt(first) * math.Sqrt(second)
+	switch r := covariance / scale; {
+	case math.IsNaN(r) || math.IsInf(r, 0) || math.IsInf(scale, 0):
+		return nil
+	case p.first == p.second:
+		return 1.0
+	default:
+		return max(-1, min(1, r))
+	}
 }

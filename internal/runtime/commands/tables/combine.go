@@ -13,7 +13,7 @@ import (
 )
 
 // MaxCombined bounds the inputs of one combine.
-const MaxCombined = 100
+const MaxCombined = 50
 
 var combineCommand = runtime.Command{
 	Name:    "combine",
