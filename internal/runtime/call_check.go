@@ -122,6 +122,9 @@ func (c *Call) Settle(ctx context.Context, relation plan.Relation, exprs ...**ex
 }
 
 func (c *Call) constantOf(ctx context.Context, relation plan.Relation, statistic *expr.Expr) (*expr.Expr, error) {
+	if err := c.reportPassedOver(ctx, relation, statistic); err != nil {
+		return statistic, err
+	}
 	total := relation.Aggregate(nil, plan.Named{Expr: statistic.OverAllRows()})
 	held := total.Columns[0]
 	held.Type = held.Held()
@@ -170,38 +173,4 @@ func (c *Call) Selection(ctx context.Context, rows *lang.Rows) (plan.Relation, e
 	}
 	condition, err := c.Condition(ctx, rows)
 	return c.State.Data.Where(condition), err
-}
-
-// ReportOverflow says that exact arithmetic overflowed in each row of a relation.
-func (c *Call) ReportOverflow(ctx context.Context, overflowed plan.Relation) error {
-	count, err := c.Count(ctx, overflowed)
-	c.overflow += count
-	return err
-}
-
-// ReportLosses counts the rows in which expressions turn values into missing ones, and says so.
-// It reads nothing when the checker has proved that none can.
-func (c *Call) ReportLosses(ctx context.Context, relation plan.Relation, exprs ...*expr.Expr) error {
-	for _, loss := range []expr.Loss{expr.Overflow, expr.UnreadNumber, expr.UnreadDate} {
-		var conditions []*expr.Expr
-		for _, e := range exprs {
-			conditions = append(conditions, e.Suffers(loss))
-		}
-		suffered := expr.Any(conditions...)
-		if suffered == nil {
-			continue
-		}
-		count, err := c.Count(ctx, relation.Where(suffered))
-		switch {
-		case err != nil:
-			return err
-		case count == 0:
-		case loss == expr.Overflow:
-			c.overflow += count
-		default:
-			noun := map[expr.Loss]string{expr.UnreadNumber: "a number", expr.UnreadDate: "a date"}[loss]
-			c.Warnf("In %s the text is not %s, and gives a missing value.", Plural(count, "row"), noun)
-		}
-	}
-	return nil
 }

@@ -28,7 +28,7 @@ var textFunctions = []Function{
 		return Apply(Extract, Varchar, c.text(0), String(pattern), Int(1))
 	}},
 	{Signature: "subinstr(s, old, new)", Summary: "With each occurrence of old replaced", Example: `subinstr(name, " ", "_")`, check: onTexts(ReplaceText, Varchar)},
-	{Signature: "regexm(s, pattern)", Summary: "Whether a regular expression (RE2 syntax) matches anywhere in s", Example: `regexm(name, "^[A-C]")`, check: func(c *call) *Expr {
+	{Signature: "regexm(s, pattern)", Summary: "Whether a regular expression (RE2 syntax, without \\B) matches anywhere in s", Example: `regexm(name, "^[A-C]")`, check: func(c *call) *Expr {
 		return Apply(Matches, Boolean, c.text(0), String(c.pattern(1).String()))
 	}},
 	{Signature: "regexextract(s, pattern[, group])", Summary: "The first match, or that group of it; missing without a match",
