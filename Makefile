@@ -56,7 +56,8 @@ lint: env $(EXTENSION)/node_modules
 	$(IN_ENV) && $(GOLANGCI_LINT) run ./...
 	$(IN_ENV) ruff check
 	$(IN_ENV) ruff format --check
-	$(IN_ENV) mypy $$(git ls-files '*.py' ':!tests' ':!*/testdata/*')
+	$(IN_ENV) mypy bench
+	$(IN_ENV) mypy internal/runtime/polars/worker
 	$(IN_ENV) npm --prefix $(EXTENSION) run --silent lint
 
 # The bundle is committed. Run this after changing the extension's source.
