@@ -1,6 +1,7 @@
 # make lab       open the tour in JupyterLab      make test      run every test
 # make install   install for this user            make lint      run linters and type checkers
 # make dist      pack an archive in dist/         make soak      run the long soak
+# make bench     measure speed and memory
 
 PREFIX ?= $(HOME)/.local
 SOAK_CELLS ?= 10000
@@ -9,7 +10,7 @@ IN_ENV := PATH="$(ENV)/bin:$$PATH" TABDAT_PYTHON="$(ENV)/bin/python"
 EXTENSION := internal/kernelspec/labextension
 GOLANGCI_LINT = $$(command -v golangci-lint || echo go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0)
 
-.PHONY: build lab install uninstall dist env test soak lint extension
+.PHONY: build lab install uninstall dist env test soak bench lint extension
 
 build:
 	go build -o bin/tabdat ./cmd/tabdat
@@ -49,6 +50,9 @@ test: build env
 soak: env
 	go build -race -o bin/tabdat-race ./cmd/tabdat
 	$(IN_ENV) TABDAT_BINARY=bin/tabdat-race TABDAT_SOAK_CELLS=$(SOAK_CELLS) pytest -s tests/test_soak.py
+
+bench: build env
+	for name in analysis kernel operations csv_load models scaling; do $(IN_ENV) python bench/$$name.py || exit; done
 
 lint: env $(EXTENSION)/node_modules
 	test -z "$$(gofmt -l $$(git ls-files '*.go') | tee /dev/stderr)"
