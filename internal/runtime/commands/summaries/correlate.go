@@ -82,26 +82,28 @@ func correlate(ctx context.Context, c *runtime.Call, relation plan.Relation, gro
 	return nil
 }
 
-// pair says where two variables' covariance and variances stand among the statistics.
+// pair says where two variables' covariance and standard deviations stand among the statistics.
 type pair struct{ covariance, first, second int }
 
 // momentsOf lists the count of rows, and then each distinct moment once.
 func momentsOf(variables expr.Schema, pairwise bool) (statistics []*expr.Expr, pairs [][]pair) {
 	statistics, pairs = []*expr.Expr{expr.RowCount()}, make([][]pair, len(variables))
-	add := func(x, y *expr.Expr) int {
-		statistics = append(statistics, expr.Apply(expr.Covariance, expr.Double, x, y))
+	add := func(statistic *expr.Expr) int {
+		statistics = append(statistics, statistic)
 		return len(statistics) - 1
 	}
+	// Unlike its covariance with itself, a constant's standard deviation is exactly 0 in every engine.
+	spread := func(x *expr.Expr) int { return add(expr.Statistic(expr.SD, x)) }
 	for i := range variables {
 		x := measure{x: variables[i].Ref()}.real()
-		variance := add(x, x)
+		own := spread(x)
 		pairs[i] = make([]pair, len(variables))
-		pairs[i][i] = pair{variance, variance, variance}
+		pairs[i][i] = pair{own, own, own}
 		for j := range i {
 			y := measure{x: variables[j].Ref()}.real()
-			both := pair{add(x, y), variance, pairs[j][j].covariance}
+			both := pair{add(expr.Apply(expr.Covariance, expr.Double, x, y)), own, pairs[j][j].first}
 			if pairwise {
-				both.first, both.second = add(x.Only(y.Present()), x), add(y.Only(x.Present()), y)
+				both.first, both.second = spread(x.Only(y.Present())), spread(y.Only(x.Present()))
 			}
 			pairs[i][j], pairs[j][i] = both, both
 		}
@@ -114,9 +116,8 @@ func (p pair) correlation(statistics []result.Value) result.Value {
 	covariance, _ := statistics[p.covariance].(float64)
 	first, _ := statistics[p.first].(float64)
 	second, _ := statistics[p.second].(float64)
-	scale := math.Sqrt(first) * math.Sqrt(second)
-	switch r := covariance / scale; {
-	case math.IsNaN(r) || math.IsInf(r, 0) || math.IsInf(scale, 0):
+	switch r := covariance / first / second; {
+	case math.IsNaN(r) || math.IsInf(r, 0):
 		return nil
 	case p.first == p.second:
 		return 1.0
