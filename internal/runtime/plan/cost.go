@@ -27,13 +27,10 @@ func depth(node Node) int {
 			return costly
 		}
 	case *Derive:
-		levels := 0
-		for _, output := range node.Outputs {
-			if levels = max(levels, height(output.Expr)); drawsRandom(output.Expr) {
-				return costly
-			}
+		if node.effort.random {
+			return costly
 		}
-		steps += len(node.Outputs)/outputsInStep + levels/levelsInStep
+		steps += len(node.Outputs)/outputsInStep + node.effort.levels/levelsInStep
 	case *Filter:
 		if drawsRandom(node.Condition) {
 			return costly
@@ -44,6 +41,20 @@ func depth(node Node) int {
 		deepest = max(deepest, depth(input)+steps)
 	}
 	return deepest
+}
+
+// effort sums up a step's expressions. It is kept with the step, which may have thousands and is
+// weighed after every command.
+type effort struct {
+	levels int
+	random bool
+}
+
+func (e effort) with(outputs []Output) effort {
+	for _, output := range outputs {
+		e.levels, e.random = max(e.levels, height(output.Expr)), e.random || drawsRandom(output.Expr)
+	}
+	return e
 }
 
 func height(e *expr.Expr) (levels int) {

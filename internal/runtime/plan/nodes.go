@@ -43,6 +43,7 @@ type OneRow struct{}
 type Derive struct {
 	Input   Node
 	Outputs []Output
+	effort  effort
 }
 
 // Window adds fields whose expressions are each one statistic with an Over, of row-wise arguments.

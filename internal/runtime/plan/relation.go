@@ -60,18 +60,18 @@ func (r Relation) Compute(values ...Named) (Relation, expr.Schema) {
 // derive puts outputs beside those of the step before, unless they read them. A command for each
 // of a thousand variables then makes a plan one step deep.
 func derive(input Node, outputs []Output) Node {
-	last, isDerive := input.(*Derive)
-	if !isDerive {
-		return &Derive{input, outputs}
+	if last, isDerive := input.(*Derive); isDerive && !readsAny(outputs, last.Outputs) {
+		return &Derive{last.Input, slices.Concat(last.Outputs, outputs), last.effort.with(outputs)}
 	}
+	return &Derive{input, outputs, effort{}.with(outputs)}
+}
+
+func readsAny(outputs, earlier []Output) bool {
 	read := map[expr.Field]bool{}
 	for _, output := range outputs {
 		output.Expr.Walk(func(part *expr.Expr) { read[part.Field] = true })
 	}
-	if slices.ContainsFunc(last.Outputs, func(output Output) bool { return read[output.Field] }) {
-		return &Derive{input, outputs}
-	}
-	return &Derive{last.Input, slices.Concat(last.Outputs, outputs)}
+	return slices.ContainsFunc(earlier, func(output Output) bool { return read[output.Field] })
 }
 
 // Project shows those expressions alone.
@@ -181,7 +181,7 @@ func (r Relation) Fresh() Relation {
 		columns[i].Field = expr.NewField()
 		outputs[i] = Output{columns[i].Field, r.Columns[i].Ref()}
 	}
-	return Relation{Node: &Derive{r.Node, outputs}, Columns: columns, Rows: r.Rows}
+	return Relation{Node: &Derive{Input: r.Node, Outputs: outputs}, Columns: columns, Rows: r.Rows}
 }
 
 // Join pairs rows in no particular order. It shows this relation's columns and then those that
