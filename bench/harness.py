@@ -45,7 +45,9 @@ def workplace(arguments: argparse.Namespace) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([arguments.binary, "install", "--prefix", folder], check=True, capture_output=True)
         os.environ.update(JUPYTER_PATH=f"{folder}/share/jupyter", IPYTHONDIR=folder)
-        yield arguments.data or Path(folder)
+        data = arguments.data or Path(folder)
+        data.mkdir(parents=True, exist_ok=True)
+        yield data
 
 
 def generate(path: Path, query: str) -> Path:
