@@ -55,7 +55,7 @@ bench: build env
 	for name in analysis kernel operations csv_load models scaling; do $(IN_ENV) python bench/$$name.py || exit; done
 
 lint: env $(EXTENSION)/node_modules
-	test -z "$$(gofmt -l $$(git ls-files '*.go') | tee /dev/stderr)"
+	! gofmt -l $$(git ls-files '*.go') | grep .
 	go vet ./...
 	$(IN_ENV) && $(GOLANGCI_LINT) run ./...
 	$(IN_ENV) ruff check
