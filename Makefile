@@ -7,7 +7,7 @@ PREFIX ?= $(HOME)/.local
 SOAK_CELLS ?= 10000
 ENV := $(CURDIR)/.env
 IN_ENV := PATH="$(ENV)/bin:$$PATH" TABDAT_PYTHON="$(ENV)/bin/python"
-EXTENSION := internal/kernelspec/labextension
+EXTENSION := kernelspec/internal/labextension
 GOLANGCI_LINT = $$(command -v golangci-lint || echo go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0)
 
 .PHONY: build lab install uninstall dist env test soak bench lint extension
@@ -61,7 +61,7 @@ lint: env $(EXTENSION)/node_modules
 	$(IN_ENV) ruff check
 	$(IN_ENV) ruff format --check
 	$(IN_ENV) mypy bench
-	$(IN_ENV) mypy internal/runtime/polars/worker
+	$(IN_ENV) mypy runtime/internal/engine/polars/worker
 	$(IN_ENV) npm --prefix $(EXTENSION) run --silent lint
 
 # The bundle is committed. Run this after changing the extension's source.

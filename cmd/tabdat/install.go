@@ -4,15 +4,12 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
 
-	"github.com/tabdat/tabdat-jupyter/internal/kernel"
-	"github.com/tabdat/tabdat-jupyter/internal/kernelspec"
-	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands"
+	"github.com/tabdat/tabdat-jupyter/kernelspec"
 )
 
 func install(args []string) error {
-	dataDir, prefix, err := place(args)
+	place, err := placeIn(args)
 	if err != nil {
 		return err
 	}
@@ -20,12 +17,11 @@ func install(args []string) error {
 	if err != nil {
 		return err
 	}
-	python := kernelspec.FindPolars(prefix)
-	installation := kernelspec.Installation{Executable: executable, Python: python, Vocabulary: kernel.Vocabulary(commands.Catalog())}
-	if err := kernelspec.Install(dataDir, installation); err != nil {
+	python, err := kernelspec.Install(place, executable)
+	if err != nil {
 		return err
 	}
-	fmt.Println("Installed the kernel in", kernelspec.KernelDir(dataDir))
+	fmt.Println("Installed the kernel in", place.Folder())
 	if python == "" {
 		fmt.Println("No Python with Polars was found. Only lazy engine=polars needs one.")
 	}
@@ -33,38 +29,38 @@ func install(args []string) error {
 }
 
 func uninstall(args []string) error {
-	dataDir, _, err := place(args)
+	place, err := placeIn(args)
 	if err != nil {
 		return err
 	}
-	if err := kernelspec.Uninstall(dataDir); err != nil {
+	if err := kernelspec.Uninstall(place); err != nil {
 		return err
 	}
-	fmt.Println("Removed the kernel from", kernelspec.KernelDir(dataDir))
+	fmt.Println("Removed the kernel from", place.Folder())
 	return nil
 }
 
-// place gives the Jupyter data folder that the arguments name, and its environment if it has one.
-func place(args []string) (dataDir, prefix string, err error) {
+// placeIn gives the place that the arguments name.
+func placeIn(args []string) (kernelspec.Place, error) {
 	var flags flag.FlagSet
+	var prefix string
 	flags.Bool("user", false, "")
 	sysPrefix := flags.Bool("sys-prefix", false, "")
-	flags.Func("prefix", "", func(dir string) (err error) {
-		if dir == "" {
+	flags.Func("prefix", "", func(folder string) error {
+		if prefix = folder; folder == "" {
 			return usageErrorf("the folder's name is empty")
 		}
-		prefix, err = filepath.Abs(dir)
-		return err
+		return nil
 	})
-	switch err = parse(&flags, args, nil); {
+	switch err := parse(&flags, args, nil); {
 	case err != nil:
+		return kernelspec.Place{}, err
 	case flags.NFlag() > 1:
-		err = usageErrorf("give only one of --user, --sys-prefix and --prefix")
+		return kernelspec.Place{}, usageErrorf("give only one of --user, --sys-prefix and --prefix")
 	case *sysPrefix:
-		prefix, err = kernelspec.SysPrefix()
-	case prefix == "":
-		dataDir, err = kernelspec.UserDir()
-		return dataDir, "", err
+		return kernelspec.InActiveEnvironment()
+	case prefix != "":
+		return kernelspec.InPrefix(prefix)
 	}
-	return kernelspec.PrefixDir(prefix), prefix, err
+	return kernelspec.ForUser()
 }

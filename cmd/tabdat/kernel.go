@@ -3,9 +3,8 @@ package main
 import (
 	"flag"
 
-	"github.com/tabdat/tabdat-jupyter/internal/kernel"
-	"github.com/tabdat/tabdat-jupyter/internal/kernel/jupyter"
-	"github.com/tabdat/tabdat-jupyter/internal/runtime"
+	"github.com/tabdat/tabdat-jupyter/kernel"
+	"github.com/tabdat/tabdat-jupyter/runtime"
 )
 
 func serveKernel(args []string) error {
@@ -18,17 +17,7 @@ func serveKernel(args []string) error {
 	if *connectionPath == "" {
 		return usageErrorf("kernel needs -f CONNECTION_FILE; Jupyter starts it once you have run tabdat install")
 	}
-	connection, err := jupyter.ReadConnection(*connectionPath)
-	if err != nil {
-		return err
-	}
-	server, err := jupyter.Listen(connection)
-	if err != nil {
-		return err
-	}
-	interpreter := kernel.Start(version, func() (*runtime.Session, error) {
-		return openSession(runtime.Host{Notebook: true}, *configPath)
-	})
-	server.ServeProcess(interpreter)
-	return interpreter.Close()
+	return kernel.Serve(*connectionPath, kernel.Options{Version: version, Open: func() (*runtime.Session, error) {
+		return openSession(runtime.Options{Notebook: true}, *configPath)
+	}})
 }

@@ -8,7 +8,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/tabdat/tabdat-jupyter/internal/terminal"
+	"github.com/tabdat/tabdat-jupyter/cmd/tabdat/internal/terminal"
 )
 
 const version = "0.1.0"

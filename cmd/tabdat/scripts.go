@@ -7,13 +7,10 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/tabdat/tabdat-jupyter/internal/config"
-	"github.com/tabdat/tabdat-jupyter/internal/kernelspec"
-	"github.com/tabdat/tabdat-jupyter/internal/render"
-	"github.com/tabdat/tabdat-jupyter/internal/runtime"
-	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands"
-	"github.com/tabdat/tabdat-jupyter/internal/runtime/commands/script"
-	"github.com/tabdat/tabdat-jupyter/internal/terminal"
+	"github.com/tabdat/tabdat-jupyter/cmd/tabdat/internal/terminal"
+	"github.com/tabdat/tabdat-jupyter/kernelspec"
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime"
 )
 
 func runScripts(args []string) error {
@@ -48,7 +45,7 @@ func runScripts(args []string) error {
 		return err
 	}
 	return terminal.UntilSignalled(func(ctx context.Context) error {
-		session, err := openSession(runtime.Host{Open: terminal.Viewer()}, *configPath)
+		session, err := openSession(runtime.Options{Viewer: terminal.Viewer()}, *configPath)
 		if err != nil {
 			return err
 		}
@@ -61,7 +58,7 @@ func runScripts(args []string) error {
 func readScripts(cells []runtime.Cell) (err error) {
 	for i := range cells {
 		if cells[i].File != "" {
-			if cells[i].Text, err = script.ReadScript(cells[i].File); err != nil {
+			if cells[i].Text, err = lang.ReadScript(cells[i].File); err != nil {
 				return err
 			}
 		}
@@ -69,13 +66,13 @@ func readScripts(cells []runtime.Cell) (err error) {
 	return nil
 }
 
-func openSession(host runtime.Host, configPath string) (*runtime.Session, error) {
-	host.Save, host.Python = render.Save, kernelspec.Python
-	session, err := runtime.NewSession(commands.Catalog(), host)
+func openSession(options runtime.Options, configPath string) (*runtime.Session, error) {
+	options.Python = kernelspec.Python()
+	session, err := runtime.Open(options)
 	if err != nil {
 		return nil, err
 	}
-	if err := config.Apply(session, configPath); err != nil {
+	if err := session.Configure(configPath); err != nil {
 		return nil, errors.Join(err, session.Close())
 	}
 	return session, nil

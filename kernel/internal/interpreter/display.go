@@ -1,0 +1,59 @@
+package interpreter
+
+import (
+	"fmt"
+	"html"
+	"strings"
+	"time"
+
+	"github.com/tabdat/tabdat-jupyter/kernel/internal/jupyter"
+	"github.com/tabdat/tabdat-jupyter/render"
+	"github.com/tabdat/tabdat-jupyter/runtime"
+	"github.com/tabdat/tabdat-jupyter/runtime/result"
+)
+
+// textDisplay shows tables, notes or listings, in a form for each of browsers, PDF and consoles.
+func textDisplay(blocks ...result.Block) jupyter.Display {
+	each := func(write func(result.Block) string, between string) string {
+		parts := make([]string, len(blocks))
+		for i, block := range blocks {
+			parts[i] = write(block)
+		}
+		return strings.Join(parts, between)
+	}
+	return jupyter.Display{Data: jupyter.Bundle{
+		"text/plain": each(render.Text, "\n"), "text/html": each(render.HTML, ""), "text/latex": each(render.LaTeX, ""),
+	}}
+}
+
+// chartDisplay always holds a PNG, since an untrusted notebook shows no SVG.
+func chartDisplay(c *result.Chart) (jupyter.Display, error) {
+	picture, err := render.PNG(c)
+	described := map[string]any{"width": picture.Width, "height": picture.Height, "alt": c.Alt}
+	display := jupyter.Display{
+		Data:     jupyter.Bundle{"image/png": picture.Data, "text/plain": render.Text(c)},
+		Metadata: map[string]any{"image/png": described},
+	}
+	if c.AsSVG && err == nil {
+		picture, err = render.SVG(c)
+		display.Data["image/svg+xml"], display.Metadata["image/svg+xml"] = string(picture.Data), described
+	}
+	return display, err
+}
+
+func progressDisplay(progress runtime.Progress) jupyter.Display {
+	text, value := fmt.Sprintf("%s: running for %v", progress.Command, progress.Elapsed.Truncate(time.Second)), ""
+	if progress.Percent > 0 {
+		text, value = fmt.Sprintf("%s, %d%%", text, int(progress.Percent)), fmt.Sprintf(` value="%.1f"`, progress.Percent)
+	}
+	return jupyter.Display{Data: jupyter.Bundle{
+		"text/plain": text,
+		"text/html": fmt.Sprintf(`<div style="margin:3px 0"><progress max="100"%s style="vertical-align:middle"></progress> %s</div>`,
+			value, html.EscapeString(text)),
+	}}
+}
+
+// blankDisplay takes the place of a bar, since the protocol cannot remove one output.
+func blankDisplay() jupyter.Display {
+	return jupyter.Display{Data: jupyter.Bundle{"text/plain": ""}}
+}

@@ -1,0 +1,94 @@
+// Package chart draws a result.Chart as PNG, SVG or PDF, on gonum/plot's canvases.
+//
+// A chart is first composed into a scene of shapes and labels, in CSS pixels from the
+// top left, and the scene is then painted; so all formats look alike. No label overlaps
+// another or leaves the picture: labels wrap, bars turn on their side, and at last the
+// picture grows beyond the size that was asked for.
+package chart
+
+import (
+	"fmt"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/result"
+)
+
+// Format is a kind of picture file, named by its extension.
+type Format string
+
+// The formats that Draw writes.
+const (
+	PNG Format = "png"
+	SVG Format = "svg"
+	PDF Format = "pdf"
+)
+
+// Picture is an encoded chart, with its notes drawn beneath it.
+type Picture struct {
+	Data []byte
+	// Width and Height are the size to show it at, in CSS pixels. A PNG has twice as many each way.
+	Width, Height int
+}
+
+// maxArea, in CSS pixels, holds a PNG's memory to about 250 MB.
+const maxArea = 16_000_000
+
+// Draw lays out and encodes a chart.
+func Draw(c *result.Chart, format Format) (Picture, error) {
+	fonts, err := openFonts()
+	if err != nil {
+		return Picture{}, err
+	}
+	defer fonts.close()
+	s := compose(c, fonts)
+	picture := Picture{Width: int(s.width), Height: int(s.height)}
+	if s.width*s.height > maxArea {
+		return Picture{}, fmt.Errorf("the chart would need %d by %d pixels, which is too large to draw; show fewer categories", picture.Width, picture.Height)
+	}
+	switch format {
+	case PNG:
+		picture.Data, err = s.png()
+	case SVG:
+		picture.Data, err = s.svg(c.Alt)
+	case PDF:
+		picture.Data, err = s.pdf()
+	default:
+		err = fmt.Errorf("charts are drawn as png, svg or pdf, not %s", format)
+	}
+	return picture, err
+}
+
+func compose(c *result.Chart, fonts *fonts) *scene {
+	s := newScene(c, fonts)
+	var p panel
+	switch marks := c.Marks.(type) {
+	case result.Bars:
+		p = s.bars(marks)
+	case result.Histogram:
+		p = s.histogram(marks)
+	case result.Scatter:
+		p = s.scatter(marks)
+	case result.Density:
+		p = s.density(marks)
+	case result.Lines:
+		p = s.lines(marks)
+	case result.Boxes:
+		p = s.boxes(marks)
+	case result.Heatmap:
+		p = s.heatmap(marks)
+	case result.Intervals:
+		p = s.intervals(marks)
+	}
+	if p.draw == nil || p.x.empty() || p.y.empty() {
+		p = s.nothing()
+	}
+	s.layOut(p)
+	return s
+}
+
+func (s *scene) nothing() panel {
+	x, y := &axis{title: s.chart.XTitle}, &axis{title: s.chart.YTitle}
+	return panel{x: x, y: y, draw: func(area box) {
+		s.fill(faint, area.corners()...)
+		s.write(s.wrap("no values to draw", area.width(), tickStyle), area.centre(), centred, tickStyle)
+	}}
+}

@@ -1,0 +1,224 @@
+package chart
+
+import (
+	"bytes"
+	"encoding/xml"
+	"flag"
+	"fmt"
+	"image/color"
+	"image/png"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/result"
+)
+
+var galleryFolder = flag.String("gallery", "", "write every chart of the gallery to this folder")
+
+type fataler interface{ Fatalf(string, ...any) }
+
+func sceneOf(t fataler, c *result.Chart) *scene {
+	fonts, err := openFonts()
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	defer fonts.close()
+	return compose(c, fonts)
+}
+
+// checkTidy holds that nothing leaves the picture and that no two labels overlap.
+func checkTidy(t fataler, s *scene) {
+	const slack = 0.01
+	within := func(p point) bool { return p.x >= 0 && p.x <= s.width && p.y >= 0 && p.y <= s.height }
+	for i, a := range s.labels {
+		if !within(point{a.left, a.top}) || !within(point{a.right, a.bottom}) {
+			t.Fatalf("%q at %v leaves the picture of %v by %v", a.text, a.box, s.width, s.height)
+		}
+		for _, b := range s.labels[:i] {
+			if min(a.right, b.right)-max(a.left, b.left) > slack && min(a.bottom, b.bottom)-max(a.top, b.top) > slack {
+				t.Fatalf("%q at %v overlaps %q at %v", a.text, a.box, b.text, b.box)
+			}
+		}
+	}
+	for _, shape := range s.shapes {
+		if slices.ContainsFunc(shape.points, func(p point) bool { return !within(p) }) {
+			t.Fatalf("a shape leaves the picture: %v", shape.points)
+		}
+	}
+}
+
+func (s *scene) texts() []string { return namesOf(s.labels, func(l label) string { return l.text }) }
+
+func TestGallery(t *testing.T) {
+	for name, c := range gallery() {
+		t.Run(name, func(t *testing.T) {
+			checkTidy(t, sceneOf(t, c))
+			for _, format := range []Format{PNG, SVG, PDF} {
+				picture, err := Draw(c, format)
+				if err != nil {
+					t.Fatal(err)
+				}
+				checkFile(t, c, format, picture)
+				if *galleryFolder != "" {
+					if err := os.WriteFile(filepath.Join(*galleryFolder, name+"."+string(format)), picture.Data, 0o600); err != nil {
+						t.Fatal(err)
+					}
+				}
+			}
+		})
+	}
+}
+
+func checkFile(t *testing.T, c *result.Chart, format Format, picture Picture) {
+	switch format {
+	case PNG:
+		image, err := png.Decode(bytes.NewReader(picture.Data))
+		if err != nil || image.Bounds().Dx() != 2*picture.Width || image.Bounds().Dy() != 2*picture.Height {
+			t.Errorf("the PNG is not twice %d by %d: %v", picture.Width, picture.Height, err)
+		}
+	case SVG:
+		var root struct {
+			Title string `xml:"title"`
+		}
+		if err := xml.Unmarshal(picture.Data, &root); err != nil || root.Title != c.Alt || !bytes.Contains(picture.Data, []byte("Arial")) {
+			t.Errorf("the SVG has the title %q, or lacks its fonts: %v", root.Title, err)
+		}
+	case PDF:
+		if !bytes.HasPrefix(picture.Data, []byte("%PDF")) {
+			t.Error("not a PDF")
+		}
+	}
+}
+
+func TestBarsAreInProportionInThePixels(t *testing.T) {
+	picture, err := Draw(gallery()["bar"], PNG)
+	if err != nil {
+		t.Fatal(err)
+	}
+	image, err := png.Decode(bytes.NewReader(picture.Data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var heights []float64
+	for x := range image.Bounds().Dx() {
+		height := 0.0
+		for y := range image.Bounds().Dy() {
+			if color.NRGBAModel.Convert(image.At(x, y)) == seriesColour(0) {
+				height++
+			}
+		}
+		heights = append(heights, height)
+	}
+	heights = slices.DeleteFunc(slices.Compact(heights), func(height float64) bool { return height == 0 })
+	if len(heights) != 3 || math.Abs(heights[1]/heights[0]-124.0/152) > 0.005 || math.Abs(heights[2]/heights[0]-68.0/152) > 0.005 {
+		t.Errorf("bars of 152, 124 and 68 are %v pixels high", heights)
+	}
+}
+
+func TestWhatChartsSay(t *testing.T) {
+	charts := gallery()
+	for name, wanted := range map[string][]string{
+		"bar":          {"bar", "the x title", "the y title", "Gentoo", "152", "2 rows with a missing species are left out"},
+		"bar-200":      {"category 200", "40,000"},
+		"bar-negative": {"-7.500", "12.345"},
+		"bar-stacked":  {"island", "Dream", "56", "127"},
+		"bar-percent":  {"98.0%"},
+		"bar-missing":  {"no values to draw"},
+		"scatter-one":  {"2006", "2007", "2008"},
+		"line-dates":   {"Jan 2024"},
+		"line-times":   {"2023-11-15 12:00"},
+		"density":      {"points in a cell", "10,000"},
+	} {
+		texts := sceneOf(t, charts[name]).texts()
+		for _, text := range wanted {
+			if !slices.Contains(texts, text) {
+				t.Errorf("%s lacks %q among %q", name, text, texts)
+			}
+		}
+	}
+}
+
+func TestGreekAndCyrillicNeedNoSystemFont(t *testing.T) {
+	if s := sceneOf(t, &result.Chart{Title: "Ελληνικά и кириллица"}); s.fonts.searches > 0 {
+		t.Error("the system was asked for a font")
+	}
+	texts := sceneOf(t, &result.Chart{Title: "\U000F1234"}).texts()
+	if !strings.Contains(strings.Join(texts, " "), "no font on this system") {
+		t.Errorf("a character that cannot be drawn is not reported: %q", texts)
+	}
+}
+
+func TestTicks(t *testing.T) {
+	for _, c := range []struct {
+		low, high, gap float64
+		scale          result.Scale
+		want           string
+	}{
+		{-0.1, 0.3, 0.09, result.Numbers, "[-0.1 0.0 0.1 0.2 0.3]"},
+		{-0.05, 0.1, 0.09, result.Numbers, "[0.0 0.1]"},
+		{2007, 2009, 0.2, result.Integers, "[2007 2008 2009]"},
+		{0, 25000, 9000, result.Numbers, "[0 10,000 20,000]"},
+		{0, 2e-9, 9e-10, result.Numbers, "[0 1e-09 2e-09]"},
+		{-day, day, 60, result.Dates, "[1969-12-31 1970-01-01 1970-01-02]"},
+		{day, 200 * day, 80 * day, result.Dates, "[Apr 1970 Jul 1970]"},
+		{-30 * year, year, 9 * year, result.Dates, "[1950 1960 1970]"},
+	} {
+		if got := fmt.Sprint(textsOf(ticksBetween(c.low, c.high, c.gap, c.scale))); got != c.want {
+			t.Errorf("%v: got %s", c, got)
+		}
+	}
+}
+
+func TestAnyChartIsTidyAndKeepsItsLabels(t *testing.T) {
+	text := rapid.StringMatching(`([a-zW]{1,14} ?){0,8}`)
+	number := rapid.OneOf(rapid.Float64Range(-100, 100), rapid.Float64Range(0, 1e9), rapid.Float64(), rapid.Just(math.NaN()))
+	rapid.Check(t, func(t *rapid.T) {
+		categories := rapid.SliceOfN(text, 1, 12).Draw(t, "categories")
+		numbers := rapid.SliceOfN(number, len(categories), len(categories))
+		var series []result.Series
+		var paths []result.Path
+		for _, name := range rapid.SliceOfN(text, 1, 4).Draw(t, "series") {
+			series = append(series, result.Series{Name: name, Values: numbers.Draw(t, "values")})
+			paths = append(paths, result.Path{Name: name, X: numbers.Draw(t, "x"), Y: series[len(series)-1].Values})
+		}
+		size := rapid.OneOf(rapid.Just(0), rapid.IntRange(100, 1200))
+		c := &result.Chart{
+			Title: text.Draw(t, "title"), XTitle: text.Draw(t, "xtitle"), YTitle: text.Draw(t, "ytitle"), LegendTitle: text.Draw(t, "legend"),
+			Width: size.Draw(t, "width"), Height: size.Draw(t, "height"), Notes: rapid.SliceOfN(text, 0, 2).Draw(t, "notes"),
+		}
+		bars := result.Bars{Categories: categories, Series: series, Format: result.Statistic, Stacked: rapid.Bool().Draw(t, "stacked"), Horizontal: rapid.Bool().Draw(t, "horizontal")}
+		for i, marks := range []result.Marks{bars, result.Heatmap{Columns: categories, Rows: series}, result.Scatter{Series: paths}, result.Lines{Series: paths}} {
+			c.Marks = marks
+			s := sceneOf(t, c)
+			checkTidy(t, s)
+			written := strings.ReplaceAll(strings.Join(s.texts(), ""), " ", "")
+			for _, category := range categories {
+				if i < 2 && !strings.Contains(written, "novaluestodraw") && !strings.Contains(written, strings.ReplaceAll(category, " ", "")) {
+					t.Fatalf("%q was cut", category)
+				}
+			}
+		}
+	})
+}
+
+func BenchmarkPNG(b *testing.B) {
+	charts := gallery()
+	for _, name := range []string{"bar", "histogram", "scatter", "density"} {
+		b.Run(name, func(b *testing.B) {
+			var picture Picture
+			for b.Loop() {
+				var err error
+				if picture, err = Draw(charts[name], PNG); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(float64(len(picture.Data)), "bytes")
+		})
+	}
+}

@@ -1,0 +1,81 @@
+package markup
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/render/internal/display"
+	"github.com/tabdat/tabdat-jupyter/runtime/result"
+)
+
+// excerptReach is how many code points of a long line are shown on each side of a
+// mistake, and of the mistake itself. A line that wraps would part from its carets.
+const excerptReach = 60
+
+// These are ANSI colours, which Jupyter maps to ones that suit its theme.
+const (
+	boldRed = "1;31"
+	cyan    = "36"
+	green   = "32"
+)
+
+// FailureText shows the line at fault, carets under the mistake, its cause and the hint.
+func FailureText(failure *result.Failure) string {
+	return strings.Join(failureLines(failure, func(_, text string) string { return text }), "\n")
+}
+
+// Traceback gives the lines of FailureText in ANSI colours, for a Jupyter error.
+func Traceback(failure *result.Failure) []string {
+	return failureLines(failure, func(colour, text string) string {
+		return "\x1b[" + colour + "m" + text + "\x1b[0m"
+	})
+}
+
+func failureLines(failure *result.Failure, paint func(colour, text string) string) []string {
+	var lines []string
+	switch {
+	case failure.Line > 0 && failure.File != "":
+		lines = append(lines, paint(cyan, fmt.Sprintf("%s:%d:", display.Line(failure.File), failure.Line)))
+	case failure.Line > 0:
+		lines = append(lines, paint(cyan, fmt.Sprintf("line %d:", failure.Line)))
+	}
+	if failure.Excerpt != "" {
+		before, mistake, after := splitExcerpt(failure)
+		lines = append(lines, "  "+before+mistake+after)
+		if failure.Column > 0 {
+			carets := strings.Repeat("^", max(1, display.Width(mistake)))
+			lines = append(lines, strings.Repeat(" ", 2+display.Width(before))+paint(boldRed, carets))
+		}
+	}
+	labelled := func(colour, label, text string) {
+		passage := display.Lines(text)
+		passage[0] = paint(colour, label) + " " + passage[0]
+		lines = append(lines, passage...)
+	}
+	labelled(boldRed, "error:", failure.Message)
+	if failure.Hint != "" {
+		labelled(green, "hint:", failure.Hint)
+	}
+	for _, caller := range failure.Callers {
+		labelled(cyan, "run from", caller)
+	}
+	return lines
+}
+
+func splitExcerpt(failure *result.Failure) (before, mistake, after string) {
+	line := []rune(strings.ReplaceAll(failure.Excerpt, "\t", " "))
+	start := min(max(failure.Column-1, 0), len(line))
+	end := min(start+min(max(failure.Width, 0), 2*excerptReach), len(line))
+	from, to := 0, len(line)
+	if len(line) > 2*excerptReach {
+		from, to = max(0, start-excerptReach), min(len(line), end+excerptReach)
+	}
+	before, mistake, after = string(line[from:start]), string(line[start:end]), string(line[end:to])
+	if from > 0 {
+		before = display.Ellipsis + before
+	}
+	if to < len(line) {
+		after += display.Ellipsis
+	}
+	return display.Line(before), display.Line(mistake), display.Line(after)
+}

@@ -1,0 +1,83 @@
+package markup
+
+import (
+	"fmt"
+	"html"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/render/internal/chart"
+	"github.com/tabdat/tabdat-jupyter/runtime/result"
+)
+
+const htmlPage = `<!DOCTYPE html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta name="color-scheme" content="light dark">
+<title>%s</title>
+<style>.tabdat { margin-bottom: 1.5em }</style>
+</head>
+<body style="font-family:system-ui,sans-serif;font-size:14px;font-variant-numeric:tabular-nums;margin:2em">
+%s
+</body>
+</html>
+`
+
+// Save is render.Save.
+func Save(blocks []result.Block, path string, w io.Writer) error {
+	var tables []*result.Table
+	var picture *result.Chart
+	for _, block := range blocks {
+		if table := tableOf(block); table != nil {
+			tables = append(tables, table)
+		}
+		if c, ok := block.(*result.Chart); ok && picture == nil {
+			picture = c
+		}
+	}
+	if len(tables) == 0 {
+		return fmt.Errorf("there is no table or chart to save in %s", path)
+	}
+	each := func(write func(result.Block) string) string {
+		parts := make([]string, len(blocks))
+		for i, block := range blocks {
+			parts[i] = write(block)
+		}
+		return strings.Join(parts, "\n")
+	}
+	var err error
+	switch extension := strings.TrimPrefix(strings.ToLower(filepath.Ext(path)), "."); extension {
+	case "html":
+		body := each(func(block result.Block) string { return blockHTML(block, uncut) })
+		_, err = fmt.Fprintf(w, htmlPage, html.EscapeString(filepath.Base(path)), body)
+	case "tex":
+		body := each(func(block result.Block) string { return blockLaTeX(block, uncut) })
+		_, err = io.WriteString(w, "% Needs \\usepackage{booktabs,longtable}\n"+body)
+	case "md":
+		_, err = io.WriteString(w, each(Markdown))
+	case "csv":
+		err = writeCSV(w, tables)
+	case "xlsx":
+		err = writeXLSX(w, tables)
+	default:
+		err = savePicture(picture, chart.Format(extension), path, w)
+	}
+	return err
+}
+
+func savePicture(c *result.Chart, format chart.Format, path string, w io.Writer) error {
+	if c == nil {
+		return fmt.Errorf("a table is saved as .html, .tex, .md, .csv or .xlsx, and %s ends in none of them", path)
+	}
+	if format != chart.PNG && format != chart.SVG && format != chart.PDF {
+		return fmt.Errorf("a chart is saved as .png, .svg or .pdf, and %s ends in none of them", path)
+	}
+	picture, err := chart.Draw(c, format)
+	if err != nil {
+		return err
+	}
+	_, err = w.Write(picture.Data)
+	return err
+}

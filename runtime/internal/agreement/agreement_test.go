@@ -1,0 +1,167 @@
+package agreement
+
+import (
+	"flag"
+	"fmt"
+	"math/big"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+)
+
+var (
+	effort = flag.Int("effort", 1, "run this many times the usual number of cases")
+	seed   = flag.Uint64("seed", 1, "the seed from which the cases are drawn")
+)
+
+func setFlag(name string, value any) {
+	if err := flag.Set(name, fmt.Sprint(value)); err != nil {
+		panic(err)
+	}
+}
+
+func TestMain(m *testing.M) {
+	setFlag("rapid.nofailfile", true)
+	os.Exit(m.Run())
+}
+
+func TestEveryFunctionHasAForm(t *testing.T) {
+	covered := append(mapped(allForms(), func(f form) string { return f.name }), "split", "dateparts")
+	for _, family := range expr.FunctionFamilies() {
+		for _, function := range family.Functions {
+			if !slices.Contains(covered, function.Name()) {
+				t.Errorf("the evaluator does not know %s", function.Signature)
+			}
+		}
+	}
+}
+
+// Each form stands at the top of expressions until the evaluator has vouched for enough of its values.
+func TestEachOperatorAndFunction(t *testing.T) {
+	s := newTrio(t)
+	for _, f := range allForms() {
+		t.Run(f.name, func(t *testing.T) {
+			vouched := 0
+			s.check(t, 2, func(t *rapid.T) {
+				data := drawTable(t)
+				for known, tries := 0, 0; tries < 2 || known == 0 && tries < 20; tries++ {
+					if tries > 1 {
+						data = drawTable(t)
+					}
+					if tries != 1 || !s.inPolars() {
+						s.load(t, data)
+					}
+					w := &writer{T: t, table: s.table, depth: oneOf(t, 1, 1, 2), streaming: !f.statistic}
+					c := w.assign(w.prefix()+"generate", w.newName(), w.apply(f, oneOf(t, f.gives...)).alone(), missing, false)
+					if s.apply(t, w, c) {
+						known += len(filtered(c.want.rows, func(row []value) bool { return row[len(row)-1] != nil && row[len(row)-1] != unknown{} }))
+					}
+					vouched += known
+				}
+			})
+			if vouched == 0 {
+				t.Error("no value was checked")
+			}
+		})
+	}
+	s.requireShareInPolars(t, 0.5)
+}
+
+func TestPrograms(t *testing.T) {
+	s := newTrio(t)
+	s.check(t, 80, func(t *rapid.T) {
+		write := func(data table) string { return s.write(t, data, s.newPath()) }
+		rowWise := []func(*writer) change{generate, generate, generate, replace, replace, filter, filter, recode, several, project, rename}
+		storing := []func(*writer) change{
+			sortRows, collapse, reshapeLong, reshapeWide, generate, replace, filter,
+			func(w *writer) change { return join(w, write) }, func(w *writer) change { return appendRows(w, write) },
+		}
+		s.load(t, drawTable(t))
+		for range rapid.IntRange(3, 8).Draw(t, "commands") {
+			const mostRows = 60
+			w := &writer{T: t, table: s.table, depth: oneOf(t, 1, 2, 3), streaming: !chance(t, 3)}
+			if len(w.usable(domains...)) == 0 || len(w.rows) > mostRows {
+				return
+			}
+			s.apply(t, w, oneOf(t, map[bool][]func(*writer) change{true: rowWise, false: storing}[w.streaming]...)(w))
+			if chance(t, map[bool]int{true: 8, false: 2}[s.inPolars()]) {
+				s.reload(t)
+			}
+			if w = (&writer{T: t, table: s.table}); len(w.usable(domains...)) > 0 && chance(t, 2) {
+				s.ask(t, oneOf(t, preview, count, profile, profile, tabulate, codebook)(w))
+			}
+		}
+	})
+	s.requireShareInPolars(t, 0.6)
+}
+
+func TestSummariesStayInPolars(t *testing.T) {
+	s := newTrio(t)
+	s.check(t, 30, func(t *rapid.T) {
+		s.load(t, drawTable(t))
+		for _, draw := range []func(*writer) question{preview, count, profile, profile, profile, tabulate, codebook} {
+			s.ask(t, draw(&writer{T: t, table: s.table}))
+		}
+		s.reload(t)
+	})
+	s.requireShareInPolars(t, 1)
+	for _, writer := range foreignWriters {
+		if s.files.divided[writer] == 0 {
+			t.Errorf("%s wrote no file of several row groups", writer)
+		}
+	}
+}
+
+// Sums and products of numbers near the limit, where the evaluator's count of overflows is exact.
+func TestOverflowIsCounted(t *testing.T) {
+	s, overflowed := newTrio(t), int64(0)
+	s.check(t, 30, func(t *rapid.T) {
+		columns := []column{{name: "a", sqlType: expr.Exact}, {name: "b", sqlType: expr.Exact}, {name: "c", sqlType: expr.BigInt}}
+		s.load(t, table{columns, drawRows(t, columns, 16)})
+		w := &writer{T: t, table: s.table, depth: 2, streaming: true}
+		e, old := w.apply(oneOf(t, operatorForms()[:3]...), number), w.column(0)
+		sides := unified(old, e)
+		c := w.assign("replace", "a", sides[1], sides[0], chance(t, 2))
+		s.apply(t, w, c)
+		overflowed += c.leastOverflow
+	})
+	if overflowed == 0 {
+		t.Error("nothing overflowed")
+	}
+}
+
+// On a panel, lag and lead go by time, whatever the order of the rows, and are missing across a gap.
+func TestPanels(t *testing.T) {
+	s := newTrio(t)
+	s.check(t, 10, func(t *rapid.T) {
+		of := oneOf(t, domains...)
+		data := table{columns: []column{{name: "id", sqlType: expr.Varchar}, {name: "time", sqlType: expr.BigInt}, {name: "x", sqlType: oneOf(t, sqlTypes[of]...)}}}
+		start := oneOf[int64](t, -2, 2020, 1-1e18, 1e18-6)
+		for _, cell := range some(t, upTo(18), 6, 14) {
+			data.rows = append(data.rows, []value{fmt.Sprint(cell / 6), exact(start + int64(cell%6)), drawValue(t, data.columns[2])})
+		}
+		s.load(t, data)
+		name, periods := oneOf(t, "lag", "lead"), oneOf[int64](t, 0, 1, 2)
+		want := mapped(data.rows, func(own []value) value {
+			time := new(big.Rat).Add(own[1].(*big.Rat), exact(map[string]int64{"lag": -periods, "lead": periods}[name]))
+			if at := slices.IndexFunc(data.rows, func(row []value) bool { return row[0] == own[0] && compare(row[1], time) == 0 }); at >= 0 {
+				return data.rows[at][2]
+			}
+			return nil
+		})
+		s.apply(t, &writer{}, change{typed: fmt.Sprintf("panel id time\ngenerate y = %s(x, %d)", name, periods), want: data.with("y", want, false)})
+	})
+}
+
+// requireShareInPolars fails if the modes agreed mostly because Polars fell back.
+func (s *trio) requireShareInPolars(t *testing.T, least float64) {
+	t.Logf("%d of %d commands stayed in Polars", s.stayed, s.commands)
+	if ranAll := !strings.Contains(flag.Lookup("test.run").Value.String(), "/"); ranAll && !t.Failed() && float64(s.stayed) < least*float64(s.commands) {
+		t.Errorf("fewer than %.0f%% of the commands stayed in Polars", 100*least)
+	}
+}

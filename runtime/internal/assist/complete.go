@@ -1,0 +1,183 @@
+// Package assist answers an editor from the declarations of the commands: what may be typed next, and what a name means.
+package assist
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/internal/lexical"
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/script"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+)
+
+// proposal is what could replace the statement from start to the cursor, and the closing bytes after it.
+type proposal struct {
+	start, closing int
+	matches        []Match
+}
+
+// Match is runtime.Match.
+type Match struct{ Text, Kind string }
+
+// Complete gives what could replace the code from start to end.
+func Complete(session *script.Session, code string, cursor int) (start, end int, matches []Match) {
+	if t, found := typingAt(session, code, cursor); found {
+		for _, propose := range []func() (proposal, bool){t.macros, t.paths, t.names} {
+			if p, applies := propose(); applies {
+				return cursor - (len(t.text) - p.start), cursor + p.closing, p.matches
+			}
+		}
+	}
+	return cursor, cursor, nil
+}
+
+// offers collects the names that start with what has been typed, in any case.
+type offers struct {
+	typed string
+	// spell writes the name of a variable or a table as it must be typed here.
+	spell   func(string) string
+	matches []Match
+}
+
+func (o *offers) admits(name string) bool {
+	return len(name) >= len(o.typed) && strings.EqualFold(name[:len(o.typed)], o.typed)
+}
+
+func (o *offers) words(kind, suffix string, words ...string) {
+	for _, word := range words {
+		if o.admits(word) {
+			o.matches = append(o.matches, Match{Text: word + suffix, Kind: kind})
+		}
+	}
+}
+
+func (o *offers) name(name, kind string) {
+	if o.admits(name) {
+		o.matches = append(o.matches, Match{Text: o.spell(name), Kind: kind})
+	}
+}
+
+func (t typing) macros() (proposal, bool) {
+	start := t.runStart(lexical.ContinuesName)
+	braced := strings.HasSuffix(t.text[:start], "${")
+	if !braced && !strings.HasSuffix(t.text[:start], "$") {
+		return proposal{}, false
+	}
+	names := state.Macros.Names(t.session.State())
+	// The cell's own macros are offered before it has run.
+	for _, statement := range t.earlier {
+		p := syntax.NewParser(statement.Text)
+		name := p.Next()
+		if known := t.session.Catalog().Find(name.Text); known != nil && known.Script != command.Ordinary {
+			name = p.Next()
+		}
+		if name.Kind == lang.Word && slices.ContainsFunc([]string{"=", "in", "of"}, p.Sees) {
+			names = append(names, name.Text)
+		}
+	}
+	found, closer := offers{typed: t.text[start:]}, ""
+	if braced && !strings.HasPrefix(t.after, "}") {
+		closer = "}"
+	}
+	found.words("macro", closer, distinct(names)...)
+	return proposal{start: start, matches: found.matches}, true
+}
+
+func (t typing) names() (proposal, bool) {
+	start := t.runStart(inName)
+	p, found := proposal{start: start}, offers{typed: t.text[start:], spell: lang.QuoteName}
+	quote := t.openQuote()
+	if quote >= 0 {
+		mark := t.text[quote : quote+1]
+		p.start, found.typed = quote, strings.ReplaceAll(t.text[quote+1:], mark+mark, mark)
+		found.spell = func(name string) string { return enclosed(name, mark) }
+		if strings.HasPrefix(t.after, mark) {
+			p.closing = len(mark)
+		}
+	}
+	slots := t.expect(t.text[:p.start]).Slots
+	inSQL, nameQuote := offering(slots, syntax.OfferSQL), byte('`')
+	if inSQL {
+		nameQuote = '"'
+	}
+	switch {
+	case quote >= 0 && t.text[quote] != nameQuote:
+		return p, false
+	case quote < 0 && inSQL:
+		found.spell = sqlName
+	}
+	offer := func() {
+		t.offerData(&found, slots)
+		if quote < 0 {
+			t.offerWords(&found, slots)
+		}
+	}
+	// What is before the dot may be no part of the name, as in i.region.
+	if offer(); found.matches == nil && quote < 0 && strings.Contains(found.typed, ".") {
+		p.start = t.runStart(lexical.ContinuesName)
+		found.typed = t.text[p.start:]
+		t.offerData(&found, slots)
+	}
+	p.matches = found.matches
+	return p, true
+}
+
+func offering(slots []syntax.Slot, wanted ...syntax.Offer) bool {
+	return slices.ContainsFunc(slots, func(slot syntax.Slot) bool { return !namesOption(slot) && slices.Contains(wanted, slot.Offer) })
+}
+
+func namesOption(slot syntax.Slot) bool { return slot.Start < 0 }
+
+// offerData offers variables, each with its type, and named tables.
+func (t typing) offerData(found *offers, slots []syntax.Slot) {
+	now := t.session.State()
+	if now.Data != nil && offering(slots, syntax.OfferVariables, syntax.OfferExpression, syntax.OfferSQL, syntax.OfferTopics) {
+		for i := range now.Data.Columns {
+			found.name(now.Data.Columns[i].Name, string(now.Data.Columns[i].Type))
+		}
+	}
+	if now.Data != nil && offering(slots, syntax.OfferSQL) {
+		found.name("active", "table")
+	}
+	if offering(slots, syntax.OfferTables, syntax.OfferTablesAndPaths, syntax.OfferSQL) {
+		for _, name := range state.Tables.Names(now) {
+			found.name(name, "table")
+		}
+	}
+}
+
+// offerWords offers the language's own words.
+func (t typing) offerWords(found *offers, slots []syntax.Slot) {
+	if offering(slots, syntax.OfferStatement, syntax.OfferTopics) {
+		found.words("command", "", commandWords(t.session.Catalog())...)
+	}
+	if offering(slots, syntax.OfferExpression) {
+		found.words("function", "(", functionNames()...)
+	} else if offering(slots, syntax.OfferTopics) {
+		found.words("function", "()", functionNames()...)
+	}
+	for _, slot := range slots {
+		switch {
+		case namesOption(slot) && slot.TakesValue:
+			found.words("option", "(", slot.Name)
+		case namesOption(slot):
+			found.words("option", "", slot.Name)
+		default:
+			found.words("keyword", "", slot.Choices...)
+		}
+	}
+}
+
+func enclosed(text, quote string) string {
+	return quote + strings.ReplaceAll(text, quote, quote+quote) + quote
+}
+
+func sqlName(name string) string {
+	if lang.IsBareName(name) {
+		return name
+	}
+	return enclosed(name, `"`)
+}

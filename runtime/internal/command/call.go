@@ -1,0 +1,126 @@
+package command
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/workspace"
+	"github.com/tabdat/tabdat-jupyter/runtime/result"
+)
+
+// Call is all that a command may touch while it runs. Most commands need three of its parts:
+// the Data, the Check of what the user wrote against them, and the Output.
+type Call struct {
+	// Name is the command's declared name.
+	Name  string
+	Data  *Data
+	Check *Checker
+	Out   *Output
+	// Query computes what is to be shown.
+	Query *Query
+	// State is the command's own copy, with its settings and its slots. The session takes it if the command succeeds.
+	State *state.Draft
+	// Engines are for the commands that bring rows in, send them out or run SQL. Others compose plans.
+	Engines *engine.Job
+	Files   *Files
+	Script  *Script
+	Host    Host
+
+	invocation  *Invocation
+	environment *Environment
+}
+
+// Host is what the program around a session provides.
+type Host struct {
+	// Notebook is true under Jupyter, where charts are shown in place.
+	Notebook bool
+	// Open shows a file in the system's viewer. It is nil where nobody is watching.
+	Open func(path string) error
+}
+
+// Environment is what the commands of one session share, beside its state.
+type Environment struct {
+	Host      Host
+	Catalog   *Catalog
+	Engines   *engine.Set
+	Workspace *workspace.Workspace
+	// Reachable gives the plans of every state to which the session may yet go back.
+	Reachable func() []plan.Node
+
+	known knownTotals
+}
+
+// Effect is what a command that succeeded did.
+type Effect struct {
+	State        state.State
+	Blocks       []result.Block
+	OverflowRows int64
+	Flow         Flow
+}
+
+// Site is where a statement stands in its program.
+type Site struct {
+	// File is the script that holds it, or "".
+	File string
+	// Text is the statement as history shows it.
+	Text string
+	// Quiet is true within quietly.
+	Quiet bool
+}
+
+// Run performs a parsed statement on a state, which it does not alter.
+func (e *Environment) Run(ctx context.Context, parsed *Invocation, from state.State, site Site) (_ Effect, err error) {
+	defer recoverAsError(&err)
+	if err := ctx.Err(); err != nil {
+		return Effect{}, err
+	}
+	c := e.newCall(parsed, from.Begin(site.Text), e.Engines.NewJob(), site.File)
+	if err := parsed.run(ctx, c); err != nil {
+		return Effect{}, err
+	}
+	if err := c.Data.followFallback(ctx); err != nil {
+		return Effect{}, err
+	}
+	if parsed.saving.Given {
+		if err := c.saveTables(ctx, parsed.saving.Value); err != nil {
+			return Effect{}, err
+		}
+	}
+	return Effect{c.State.Commit(c.Name), c.Out.shown(site.Quiet || parsed.Quiet), c.Out.overflow, c.Script.Flow}, nil
+}
+
+func (e *Environment) newCall(parsed *Invocation, draft *state.Draft, job *engine.Job, file string) *Call {
+	c := &Call{Name: parsed.Name(), State: draft, Engines: job, Host: e.Host, invocation: parsed, environment: e}
+	c.Out = &Output{settings: &draft.Settings, saved: parsed.saving.Given}
+	c.Query = &Query{engines: job, out: c.Out, known: &e.known}
+	c.Data = &Data{command: c.Name, state: draft, engines: job, query: c.Query, out: c.Out}
+	c.Check = &Checker{by: parsed.by, byOrder: parsed.byOrder, state: draft, data: c.Data, query: c.Query, out: c.Out}
+	c.Query.settle = c.Check.Settle
+	c.Files = &Files{Workspace: e.Workspace, state: draft, others: e.Reachable}
+	c.Script = &Script{File: file, Catalog: e.Catalog, Implied: parsed.implied, UsedMacros: parsed.expanded, call: c}
+	return c
+}
+
+// recoverAsError, when deferred, makes a panic the failure of one command.
+func recoverAsError(err *error) {
+	if panicked := recover(); panicked != nil {
+		*err = fmt.Errorf("%v, in %s", panicked, panicSite())
+	}
+}
+
+// panicSite names the innermost function outside Go's own runtime, for a bug report.
+func panicSite() string {
+	callers := make([]uintptr, 16)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers)])
+	for {
+		if frame, more := frames.Next(); !more || !strings.HasPrefix(frame.Function, "runtime.") {
+			return fmt.Sprintf("%s:%d", filepath.Base(frame.File), frame.Line)
+		}
+	}
+}

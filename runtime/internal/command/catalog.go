@@ -1,0 +1,76 @@
+package command
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Family is a group of commands in the manual.
+type Family struct {
+	Title    string
+	Commands []Command
+	// Foreign maps commands of other programs, of one word or two, to advice on what to write here.
+	Foreign map[string]string
+}
+
+// Catalog holds the commands that a session knows.
+type Catalog struct {
+	families   []Family
+	byName     map[string]*Command
+	foreign    map[string]string
+	assignment *Command
+}
+
+// NewCatalog indexes families of commands.
+func NewCatalog(families ...Family) *Catalog {
+	catalog := &Catalog{families: families, byName: map[string]*Command{}, foreign: map[string]string{}}
+	for _, family := range families {
+		maps.Copy(catalog.foreign, family.Foreign)
+		for i := range family.Commands {
+			command := &family.Commands[i]
+			for _, name := range append([]string{command.Name}, command.Aliases...) {
+				catalog.byName[name] = command
+			}
+			if command.Script == DefinesMacro {
+				catalog.assignment = command
+			}
+		}
+	}
+	return catalog
+}
+
+// Families gives the commands in the manual's order.
+func (c *Catalog) Families() []Family { return c.families }
+
+// Find gives the command of that name or alias, in any case, or nil.
+func (c *Catalog) Find(name string) *Command { return c.byName[strings.ToLower(name)] }
+
+// Names lists the commands' names, without aliases, in alphabetical order.
+func (c *Catalog) Names() []string {
+	var names []string
+	for name, command := range c.byName {
+		if name == command.Name {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Subcommands lists the second words of the commands that start with that word.
+func (c *Catalog) Subcommands(first string) []string {
+	var seconds []string
+	for _, name := range c.Names() {
+		if second, found := strings.CutPrefix(name, strings.ToLower(first)+" "); found {
+			seconds = append(seconds, second)
+		}
+	}
+	return seconds
+}
+
+// Advice gives what to write in place of another program's command, or "".
+func (c *Catalog) Advice(name string) string { return c.foreign[strings.ToLower(name)] }
+
+// Prefixes lists the words that may stand before a command.
+func Prefixes() []string { return []string{"by", "bysort", "quietly"} }

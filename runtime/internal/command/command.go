@@ -1,0 +1,62 @@
+// Package command holds what a command declares, and the few small things that it is handed when it runs: see Call.
+package command
+
+import (
+	"context"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+)
+
+// Command declares a command once. Parsing, usage errors, help, completion, highlighting and
+// the reference page all read this.
+type Command struct {
+	// Name is one word, or two for a subcommand such as "label variable".
+	Name    string
+	Aliases []string
+	Summary string
+	// Manual is plain paragraphs.
+	Manual string
+	// Examples are short scripts over the manual's example data. The tests run each.
+	Examples []string
+	// Declare adds the command's slots to a grammar, and gives the function that runs once they are filled.
+	Declare func(*syntax.Grammar) Run
+	// By admits the prefix "by vars:".
+	By bool
+	// Across admits the command as the one that across applies.
+	Across bool
+	// Tables adds the option saving(), which writes the command's tables to a file.
+	Tables bool
+	// Script says how the command bears on the syntax check of those after it.
+	Script ScriptRole
+}
+
+// Run is a command whose arguments are parsed.
+type Run func(context.Context, *Call) error
+
+// ScriptRole marks the commands that change how later ones read.
+type ScriptRole int
+
+const (
+	// Ordinary commands leave the macros alone.
+	Ordinary ScriptRole = iota
+	// DefinesMacro is the role of let: it touches nothing else, so the syntax check runs it,
+	// and a line "name = value" stands for it.
+	DefinesMacro
+	// RunsScript is the role of commands that may define any macro.
+	RunsScript
+	// OpensBlock is the role of if, foreach and forvalues.
+	OpensBlock
+)
+
+// Grammar gives the command's syntax, for help.
+func (c *Command) Grammar() *syntax.Grammar { return c.instantiate().grammar }
+
+// Usage gives the command's syntax in one line.
+func (c *Command) Usage() string {
+	usage := strings.TrimSpace(c.Name + " " + c.Grammar().Usage())
+	if c.By {
+		usage = "[by VARS:] " + usage
+	}
+	return strings.Replace(usage, " ,", ",", 1)
+}

@@ -1,0 +1,179 @@
+package command
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
+)
+
+// Data is the active dataset and the named tables. It decides what stays a plan and what is stored.
+type Data struct {
+	command string
+	state   *state.Draft
+	engines *engine.Job
+	query   *Query
+	out     *Output
+}
+
+// Active gives the active dataset, or a NoDataset error.
+func (d *Data) Active() (*state.Dataset, error) {
+	if d.state.Data == nil {
+		return nil, lang.Errorf(lang.NoDataset, "%s needs data, and none are loaded", d.command).Hintf("load a file first, with use FILE")
+	}
+	return d.state.ReadData(), nil
+}
+
+// Table gives a named table, or an UnknownTable error.
+func (d *Data) Table(name syntax.Text) (*state.Dataset, error) {
+	if table, found := state.Tables.Get(d.state, name.Text); found {
+		return table, nil
+	}
+	return nil, lang.Errorf(lang.UnknownTable, "no table named %s", name.Text).At(name.Span).
+		Hintf("store NAME makes a named table, and tables lists them").Suggest(name.Text, state.Tables.Names(d.state))
+}
+
+// Activate makes a dataset the active one. A lazy dataset is not read; an eager one must
+// read only stored tables and private files, and has its rows counted.
+func (d *Data) Activate(ctx context.Context, data state.Dataset) (err error) {
+	if len(data.Columns) == 0 {
+		return lang.Errorf(lang.ExecutionError, "that would leave no variables")
+	}
+	data.Columns = d.withSetsApart(data.Columns)
+	d.meetSets(data.Columns)
+	staysPlan := !plan.NeedsStoring(data.Node)
+	if staysPlan {
+		staysPlan, err = d.engines.Holds(ctx, data.Relation)
+	}
+	switch {
+	case err != nil:
+	case !staysPlan:
+		err = d.materialize(ctx, &data)
+	case !data.Lazy:
+		data.Rows, err = d.query.Count(ctx, data.Relation)
+	}
+	if err == nil {
+		d.state.Advance(data)
+	}
+	return err
+}
+
+// Set replaces the active data with a relation made from them. It stores a plan that is costly
+// or that the lazy engine cannot run, which makes the data eager; any other plan is just kept.
+func (d *Data) Set(ctx context.Context, relation plan.Relation) error {
+	data := *d.state.Data
+	data.Relation = relation
+	if err := d.Activate(ctx, data); err != nil {
+		return err
+	}
+	if _, _, intact := d.state.Data.PanelColumns(); data.Panel != nil && !intact {
+		d.ForgetPanel("its id or its time was changed or dropped")
+	}
+	return nil
+}
+
+// ReplaceRows is Set for a relation whose rows are no longer those of the data, as after
+// collapse, join, append or reshape. It always stores the result.
+func (d *Data) ReplaceRows(ctx context.Context, relation plan.Relation) error {
+	d.ForgetPanel("the rows are no longer the same")
+	if err := d.Set(ctx, relation); err != nil {
+		return err
+	}
+	if _, stored := d.state.Data.Node.(*plan.ScanStored); stored && !d.state.Data.Lazy {
+		return nil
+	}
+	return d.materializeActive(ctx)
+}
+
+// ForgetPanel clears the panel, if there is one, and says why.
+func (d *Data) ForgetPanel(cause string) {
+	if data := *d.state.Data; data.Panel != nil {
+		data.Panel = nil
+		d.state.Data = &data
+		d.out.Warnf("The panel is cleared, since %s; declare it again with panel.", cause)
+	}
+}
+
+// materialize stores a dataset and makes it eager.
+func (d *Data) materialize(ctx context.Context, data *state.Dataset) (err error) {
+	from := d.engines.Of(data.Relation)
+	if data.Relation, err = d.engines.Store(ctx, data.Relation); err != nil {
+		return err
+	}
+	if from != d.engines.Of(data.Relation) {
+		data.Reason = engine.Keyword(from) + " fallback"
+	} else if data.Lazy {
+		data.Reason = "eager operation"
+	}
+	data.Lazy = false
+	return nil
+}
+
+func (d *Data) materializeActive(ctx context.Context) error {
+	data := *d.state.Data
+	err := d.materialize(ctx, &data)
+	d.state.Data = &data
+	return err
+}
+
+// followFallback stores the active data at home if their own engine declined any of the command's work on them.
+func (d *Data) followFallback(ctx context.Context) error {
+	if d.state.Data == nil || !d.engines.FellBack(d.state.Data.Relation) {
+		return nil
+	}
+	return d.materializeActive(ctx)
+}
+
+// freeze gives a relation that is at home and no longer depends on any file of the user's, fit to be a named table.
+func (d *Data) freeze(ctx context.Context, relation plan.Relation) (plan.Relation, error) {
+	_, files := plan.Sources(relation.Node)
+	if plan.NeedsStoring(relation.Node) || slices.ContainsFunc(files, func(file *plan.File) bool { return !file.Private }) {
+		return d.engines.Store(ctx, relation)
+	}
+	relation, err := d.engines.Move(ctx, relation, d.engines.Home())
+	if err == nil {
+		relation.Rows, err = d.query.Count(ctx, relation)
+	}
+	return relation, err
+}
+
+// KeepRows is Set for a relation with fewer rows, and says how many are left if that is known.
+func (d *Data) KeepRows(ctx context.Context, relation plan.Relation) error {
+	before := d.state.Data.Rows
+	if err := d.Set(ctx, relation); err != nil {
+		return err
+	}
+	switch after := d.state.Data.Rows; {
+	case after == plan.UnknownRows:
+		d.out.Notef("Filtered the rows; lazy data are counted only on demand.")
+	case before == plan.UnknownRows:
+		d.out.Notef("Kept %s.", wording.Plural(after, "row"))
+	default:
+		d.out.Notef("Kept %s and dropped %s.", wording.Plural(after, "row"), wording.Grouped(before-after))
+	}
+	return nil
+}
+
+// NameTable keeps a dataset as a named table, and says so.
+func (d *Data) NameTable(ctx context.Context, name syntax.Text, data state.Dataset) (*state.Dataset, error) {
+	if strings.EqualFold(name.Text, "active") {
+		return nil, lang.Errorf(lang.TargetExists, "the name active always means the active data").At(name.Span)
+	}
+	var err error
+	if data.Relation, err = d.freeze(ctx, data.Relation); err != nil {
+		return nil, err
+	}
+	verb := "Stored"
+	if _, exists := state.Tables.Peek(d.state, name.Text); exists {
+		verb = "Replaced"
+	}
+	table := d.state.KeepTable(name.Text, data)
+	d.out.Notef("%s the table %s: %s.", verb, name.Text, wording.Shape(table.Relation))
+	return table, nil
+}

@@ -1,0 +1,83 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/render"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/atomicfile"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/workspace"
+	"github.com/tabdat/tabdat-jupyter/runtime/result"
+)
+
+// Files is a command's way to the disk.
+type Files struct {
+	// Workspace is the session's private folder.
+	Workspace *workspace.Workspace
+
+	state *state.Draft
+	// others gives the plans of the states to which the session may yet go back.
+	others func() []plan.Node
+}
+
+// ExpandPath gives the absolute path that a user means, with ~ for the home folder.
+func ExpandPath(typed string) (string, error) {
+	if typed == "~" || strings.HasPrefix(typed, "~/") {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", lang.Errorf(lang.FileError, "cannot resolve %s: %w", typed, err)
+		}
+		typed = filepath.Join(home, typed[1:])
+	}
+	path, err := filepath.Abs(typed)
+	if err != nil {
+		return "", lang.Errorf(lang.FileError, "cannot resolve %s: %w", typed, err)
+	}
+	return path, nil
+}
+
+// Release must be called before a file is replaced. Whatever still reads that file, be it lazy
+// data or something that undo can reach, moves to a private copy.
+func (f *Files) Release(ctx context.Context, path string) error {
+	target, err := os.Stat(path)
+	if err != nil {
+		return nil
+	}
+	_, files := plan.Sources(append(f.others(), f.state.Plans()...)...)
+	for _, file := range files {
+		if os.SameFile(file.Info, target) && file.Verify() == nil {
+			if err := f.Workspace.Snapshot(ctx, file); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// SaveBlocks writes tables or a chart to a file, in the format of its extension, replacing it in one step.
+func (f *Files) SaveBlocks(ctx context.Context, typed string, blocks ...result.Block) error {
+	path, err := ExpandPath(typed)
+	if err == nil {
+		err = f.Release(ctx, path)
+	}
+	if err != nil {
+		return err
+	}
+	err = atomicfile.Replace(path, func(temporary string) error {
+		file, err := os.Create(temporary)
+		if err != nil {
+			return err
+		}
+		return errors.Join(render.Save(blocks, path, file), file.Close())
+	})
+	if err != nil {
+		return lang.Errorf(lang.FileError, "cannot write %s: %w", typed, err)
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+package command
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/tabular"
+	"github.com/tabdat/tabdat-jupyter/runtime/result"
+)
+
+// Output gathers what a command shows.
+type Output struct {
+	blocks []result.Block
+	// overflow counts the rows whose exact result did not fit.
+	overflow int64
+	settings *state.Settings
+	// saved is true when the command's tables also go to a file.
+	saved bool
+}
+
+// Show adds to the command's output. Tables are cut to the session's limits afterwards.
+func (o *Output) Show(blocks ...result.Block) { o.blocks = append(o.blocks, blocks...) }
+
+// Notef says what the command did.
+func (o *Output) Notef(format string, args ...any) {
+	o.Show(result.Note{Text: fmt.Sprintf(format, args...)})
+}
+
+// Asidef adds a quiet remark.
+func (o *Output) Asidef(format string, args ...any) {
+	o.Show(result.Note{Text: fmt.Sprintf(format, args...), Tone: result.Quiet})
+}
+
+// Warnf points out what the user may not have meant. It is shown even under quietly.
+func (o *Output) Warnf(format string, args ...any) {
+	o.Show(result.Note{Text: fmt.Sprintf(format, args...), Tone: result.Warning})
+}
+
+// Limits on a table that saving() writes.
+const (
+	MaxSavedRows    = 100_000
+	MaxSavedColumns = 10_000
+)
+
+// RowLimit gives the number of rows worth fetching for a table: more when it is also being saved.
+func (o *Output) RowLimit() int64 {
+	if o.saved {
+		return max(MaxSavedRows, o.settings.MaxRows)
+	}
+	return o.settings.MaxRows
+}
+
+// ColumnLimit is RowLimit for columns.
+func (o *Output) ColumnLimit() int {
+	if o.saved {
+		return int(max(MaxSavedColumns, o.settings.MaxColumns))
+	}
+	return int(o.settings.MaxColumns)
+}
+
+// shown gives what the command shows: its blocks cut to the session's limits, or under quietly its warnings alone.
+func (o *Output) shown(quiet bool) []result.Block {
+	var shown []result.Block
+	for _, block := range o.blocks {
+		if table, isTable := block.(*result.Table); isTable {
+			block = cutRows(table, o.settings.MaxRows)
+		}
+		shown = append(shown, block)
+	}
+	if quiet {
+		shown = warningsOf(shown)
+	}
+	if o.overflow > 0 {
+		shown = append(shown, result.Note{Text: fmt.Sprintf("overflow rows: %d (results beyond 38 digits are missing)", o.overflow), Tone: result.Warning})
+	}
+	return shown
+}
+
+func cutRows(table *result.Table, limit int64) *result.Table {
+	if int64(len(table.Rows)) <= limit {
+		return table
+	}
+	cut := *table
+	cut.Rows, cut.Notes = table.Rows[:limit], slices.Clone(table.Notes)
+	tabular.NoteCutRows(&cut, int64(len(table.Rows))-limit, "row")
+	return &cut
+}
+
+func warningsOf(blocks []result.Block) []result.Block {
+	return slices.DeleteFunc(slices.Clone(blocks), func(block result.Block) bool {
+		note, isNote := block.(result.Note)
+		return !isNote || note.Tone != result.Warning
+	})
+}

@@ -1,0 +1,149 @@
+package charts
+
+import (
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/result"
+)
+
+// bins part an extent evenly. Each holds its lower edge, and the last its upper edge too.
+type bins struct {
+	extent
+	count int
+}
+
+// evenBins parts an extent into that many bins. One too narrow for that is widened about its middle.
+func evenBins(e extent, count int, scale result.Scale) bins {
+	if least := max(e.precision()*float64(count)*64, 1e-290); e.high-e.low < least {
+		half := max(least, 0.5)
+		if scale == result.Dates {
+			half = secondsInDay / 2
+		}
+		e = extent{max(e.low-half, -math.MaxFloat64), min(e.high+half, math.MaxFloat64)}
+	}
+	return bins{e, count}
+}
+
+// roundBins covers an extent with about that many bins, whose edges are round numbers.
+// Whole numbers and dates get bins that each hold equally many of them.
+func roundBins(e extent, about int, scale result.Scale) bins {
+	unit := map[result.Scale]float64{result.Integers: 1, result.Dates: secondsInDay}[scale]
+	rough := (e.high/2 - e.low/2) / float64(about) * 2
+	width := roundWidth(rough, scale)
+	if e.high-e.low <= 20*unit {
+		width = unit
+	}
+	width = max(width, unit)
+	first, last := math.Floor(e.low/width+1e-9), math.Ceil(e.high/width-1e-9)
+	if unit > 0 {
+		last = math.Floor(e.high/width) + 1
+	}
+	round := bins{extent{tidy(first*width, width), tidy(last*width, width)}, int(last - first)}
+	switch {
+	case !(width > 1000*e.precision()) || width < 1e-290 || math.IsInf(round.high-round.low, 0):
+		return evenBins(e, map[bool]int{true: 1, false: about}[e.low == e.high], scale)
+	case width == 1 && scale == result.Integers:
+		round.low, round.high = round.low-0.5, round.high-0.5
+	}
+	return round
+}
+
+// calendarBins covers an extent of dates with about that many bins of whole months or years.
+// It gives bins of the months' numbers, each row's index among them, and their edges on the axis.
+func calendarBins(column expr.Column, e extent, about int) (b bins, index *expr.Expr, edges []float64) {
+	monthOf := func(seconds float64) float64 {
+		t := time.Unix(int64(math.Floor(seconds)), 0).UTC()
+		return float64(12*t.Year() + int(t.Month()) - 1)
+	}
+	rough := (monthOf(e.high) - monthOf(e.low) + 1) / float64(about)
+	width := nearest(rough, 1, 3, 6, 12)
+	if rough > 12 {
+		width = 12 * roundWidth(rough/12, result.Numbers)
+	}
+	first, last := math.Floor(monthOf(e.low)/width), math.Floor(monthOf(e.high)/width)+1
+	b = bins{extent{first * width, last * width}, int(last - first)}
+	for _, month := range b.edges() {
+		edges = append(edges, float64(time.Date(0, time.Month(month+1), 1, 0, 0, 0, 0, time.UTC).Unix()))
+	}
+	part := func(op expr.Op) *expr.Expr {
+		return expr.Apply(op, expr.Integer, column.Ref().CastTo(expr.Date)).CastTo(expr.Double)
+	}
+	months := apply(expr.Subtract, expr.Apply(expr.Add, expr.Double, apply(expr.Multiply, part(expr.Year), 12), part(expr.Month)), 1)
+	return b, b.index(months), edges
+}
+
+// roundWidth gives the round number, or length of time, that is nearest to a rough one.
+func roundWidth(rough float64, scale result.Scale) float64 {
+	if rough <= 0 {
+		return 0
+	}
+	power := math.Pow(10, math.Floor(math.Log10(rough)))
+	choices := []float64{power, 2 * power, 5 * power, 10 * power}
+	if scale == result.Dates || scale == result.Times {
+		if days := rough / secondsInDay; days >= 1 {
+			return secondsInDay * roundWidth(days, result.Numbers)
+		} else if rough >= 10 {
+			choices = []float64{10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 10800, 21600, 43200, secondsInDay}
+		}
+	}
+	return nearest(rough, choices...)
+}
+
+func nearest(rough float64, choices ...float64) float64 {
+	best := choices[0]
+	for _, choice := range choices {
+		if math.Abs(math.Log(choice/rough)) < math.Abs(math.Log(best/rough)) {
+			best = choice
+		}
+	}
+	return best
+}
+
+// precision is the gap between neighbouring floats at the extent's far end.
+func (e extent) precision() float64 { return max(math.Abs(e.low), math.Abs(e.high)) * 0x1p-52 }
+
+// tidy removes the rounding error from an edge, so that 3 * 0.1 reads 0.3.
+func tidy(edge, width float64) float64 {
+	if math.Abs(edge) < width*1e-12 {
+		return 0
+	}
+	if tidied, err := strconv.ParseFloat(strconv.FormatFloat(edge, 'g', 14, 64), 64); err == nil && math.Abs(tidied-edge) < max(width*1e-9, math.Abs(edge)*0x1p-50) {
+		return tidied
+	}
+	return edge
+}
+
+// halfWidth is half of a bin's width, which is finite for any extent.
+func (b bins) halfWidth() float64 { return (b.high/2 - b.low/2) / float64(b.count) }
+
+func (b bins) edges() []float64 {
+	edges := make([]float64, b.count+1)
+	for i := range edges {
+		edges[i] = tidy(2*(b.low/2+float64(i)*b.halfWidth()), b.halfWidth())
+	}
+	edges[0], edges[b.count] = b.low, b.high
+	return edges
+}
+
+// index numbers a place's bin from 0. The upper end gets count, which at puts right, since
+// that is cheaper than a comparison in each row.
+func (b bins) index(place *expr.Expr) *expr.Expr {
+	low, perUnit := b.low, 0.5/b.halfWidth()
+	// A value that only rounding has put below an edge, as 0.3 is below 3 * 0.1, belongs above it.
+	slack := 4 * b.precision() * perUnit
+	if math.IsInf(b.high-b.low, 0) {
+		place, low, perUnit = apply(expr.Multiply, place, 0.5), low/2, perUnit*2
+	}
+	return expr.Apply(expr.Floor, expr.Double, apply(expr.Add, apply(expr.Multiply, apply(expr.Subtract, place, low), perUnit), slack))
+}
+
+// apply is arithmetic without the language's guards, for places that are known to be finite.
+func apply(op expr.Op, left *expr.Expr, right float64) *expr.Expr {
+	return expr.Apply(op, expr.Double, left, expr.Real(right))
+}
+
+// at gives the bin of a value of index.
+func (b bins) at(index result.Value) int { return min(max(int(number(index)), 0), b.count-1) }

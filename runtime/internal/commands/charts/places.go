@@ -1,0 +1,123 @@
+package charts
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/result"
+)
+
+const secondsInDay = 24 * 60 * 60
+
+// onAxis are the domains whose values have a place on an axis.
+var onAxis = []expr.Domain{expr.Numeric, expr.Logical, expr.Temporal}
+
+// placeOf gives a variable's place on an axis, as result.Scale defines it.
+func placeOf(column expr.Column) *expr.Expr {
+	switch scaleOf(column) {
+	case result.Dates:
+		days := expr.Apply(expr.DaysBetween, expr.Integer, expr.Constant(expr.Date, int64(0)), column.Ref())
+		return apply(expr.Multiply, days.CastTo(expr.Double), secondsInDay)
+	case result.Times:
+		return expr.Apply(expr.Epoch, expr.Double, column.Ref().CastTo(column.Type.InMicroseconds()))
+	}
+	return column.Ref().Number().CastTo(expr.Double)
+}
+
+// usable is the condition that a variable is neither missing nor NaN nor infinite.
+func usable(column expr.Column) *expr.Expr {
+	switch {
+	case column.Type.Floating():
+		// Both hold for finite numbers alone, since NaN is above all others. An engine tests them as it reads.
+		above := expr.Apply(expr.Greater, expr.Boolean, column.Ref(), expr.Constant(column.Held(), math.Inf(-1)))
+		return expr.All(above, expr.Apply(expr.Less, expr.Boolean, column.Ref(), expr.Constant(column.Held(), math.Inf(1))))
+	case column.Type == expr.Date:
+		return expr.Apply(expr.Year, expr.Integer, column.Ref()).Present()
+	case column.Type.Domain() == expr.Temporal:
+		return placeOf(column).Present()
+	}
+	return column.Ref().Present()
+}
+
+func scaleOf(column expr.Column) result.Scale {
+	switch t := column.Type; {
+	case t == expr.Date:
+		return result.Dates
+	case t.Domain() == expr.Temporal:
+		return result.Times
+	case t.Integral() || t == expr.Boolean:
+		return result.Integers
+	}
+	return result.Numbers
+}
+
+// valueAt turns a place on an axis back into a value for a table.
+func valueAt(place float64, scale result.Scale) result.Value {
+	switch {
+	case scale == result.Dates && math.Mod(place, secondsInDay) == 0:
+		return result.Date(place / secondsInDay)
+	case scale == result.Dates || scale == result.Times:
+		return result.Timestamp{Micros: int64(math.Round(place * 1e6))}
+	}
+	return place
+}
+
+// extent is the range of the places on an axis.
+type extent struct{ low, high float64 }
+
+func nowhere() extent { return extent{math.Inf(1), math.Inf(-1)} }
+
+func (e extent) with(other extent) extent {
+	return extent{min(e.low, other.low), max(e.high, other.high)}
+}
+
+// extentStatistics gives the two statistics that extentOf reads.
+func extentStatistics(place *expr.Expr) []*expr.Expr {
+	return []*expr.Expr{expr.Statistic(expr.Min, place), expr.Statistic(expr.Max, place)}
+}
+
+// extentOf joins the groups' extents, whose statistics start at an index.
+func extentOf(groups *categories, at int) extent {
+	whole := nowhere()
+	for _, group := range groups.shown {
+		whole = whole.with(extent{number(group.statistics[at]), number(group.statistics[at+1])})
+	}
+	return whole
+}
+
+func (e extent) describe(name string, scale result.Scale) string {
+	return name + " from " + briefPlace(e.low, scale) + " to " + briefPlace(e.high, scale)
+}
+
+// survey lists the groups of by() among the rows that have all the measured variables, and notes
+// how many do not. It gives those rows too.
+func (d *drawing) survey(ctx context.Context, measured expr.Schema, statistics ...*expr.Expr) (kept plan.Relation, groups *categories, err error) {
+	conditions := []*expr.Expr{d.known(d.by...)}
+	for _, column := range measured {
+		conditions = append(conditions, usable(column))
+	}
+	kept = d.rows.Where(expr.All(conditions...))
+	if groups, err = d.groups(ctx, kept, statistics...); err != nil {
+		return kept, nil, err
+	}
+	return kept, groups, d.countLeftOut(ctx, kept, groups, d.by, measured...)
+}
+
+// surveyExtent is survey for one variable's extentStatistics, and further ones. It tries the plain
+// count and extremes first, which an earlier summary may have left known. If the extremes are finite, so is every value.
+func (d *drawing) surveyExtent(ctx context.Context, column expr.Column, further ...*expr.Expr) (plan.Relation, *categories, error) {
+	if x := column.Ref(); d.by == nil && (column.Type == expr.Double || column.Type.Integral()) {
+		totals, err := d.Query.Totals(ctx, d.rows, slices.Concat([]*expr.Expr{expr.RowCount(), expr.Statistic(expr.Count, x)}, extentStatistics(x), further)...)
+		if err != nil {
+			return d.rows, nil, err
+		}
+		if rows, _ := totals[1].(int64); rows > 0 && number(totals[2]) > math.Inf(-1) && number(totals[3]) < math.Inf(1) {
+			d.noteLeftOut(int64(number(totals[0]))-rows, nil, column)
+			return d.rows.Where(x.Present()), &categories{rows: rows, shown: []category{{rows: rows, statistics: totals[2:]}}}, nil
+		}
+	}
+	return d.survey(ctx, expr.Schema{column}, append(extentStatistics(placeOf(column)), further...)...)
+}

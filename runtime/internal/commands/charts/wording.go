@@ -1,0 +1,68 @@
+package charts
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/result"
+)
+
+// capitalized starts one of our own phrases, which begin in ASCII, with a capital.
+func capitalized(phrase string) string { return strings.ToUpper(phrase[:1]) + phrase[1:] }
+
+// named joins the names that are not empty.
+func named(names ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }), ", ")
+}
+
+// brief writes a value for alt text and notes.
+func brief(value result.Value) string {
+	if real, isReal := value.(float64); isReal && real != math.Trunc(real) {
+		value, _ = strconv.ParseFloat(strconv.FormatFloat(real, 'g', 6, 64), 64)
+	}
+	if value == nil {
+		return "none"
+	}
+	return result.Text(value)
+}
+
+// briefPlace is brief for a place on an axis, to the day or the second.
+func briefPlace(place float64, scale result.Scale) string {
+	if unit := map[result.Scale]float64{result.Dates: secondsInDay, result.Times: 1}[scale]; unit > 0 {
+		place = math.Round(place/unit) * unit
+	}
+	return brief(valueAt(place, scale))
+}
+
+// enumerated joins words as "a, b and c".
+func enumerated(words []string, conjunction string) string {
+	if last := len(words) - 1; last > 0 {
+		return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+	}
+	return strings.Join(words, "")
+}
+
+// headings names a table's columns after keys. Their labels are text already, which a table must not mark again.
+func headings(keys ...expr.Column) []result.Column {
+	columns := make([]result.Column, len(keys))
+	for i, key := range keys {
+		columns[i].Name = key.Name
+	}
+	return columns
+}
+
+// tableOf starts a chart's table. A variable may be called "count", or be used twice, so names are made distinct.
+func tableOf(parts ...[]result.Column) *result.Table {
+	table, taken := &result.Table{Columns: slices.Concat(parts...)}, map[string]bool{}
+	for i := range table.Columns {
+		name := &table.Columns[i].Name
+		for taken[*name] {
+			*name += "_"
+		}
+		taken[*name] = true
+	}
+	return table
+}

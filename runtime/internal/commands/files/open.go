@@ -1,0 +1,259 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/datafile"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/download"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/parquet"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
+	"github.com/tabdat/tabdat-jupyter/runtime/result"
+)
+
+// Open gives a named table or a file of any format, as an eager table that never changes, and shows the file's notes.
+func Open(ctx context.Context, c *command.Call, name syntax.Text) (*state.Dataset, error) {
+	l := loader{c: c, options: &formatOptions{}}
+	data, err := l.open(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	c.Out.Show(l.notes...)
+	return &data, nil
+}
+
+// loader reads what one name stands for.
+type loader struct {
+	c       *command.Call
+	options *formatOptions
+	// lazy leaves Parquet files where they are.
+	lazy      bool
+	notes     []result.Block
+	fileNotes []fileNote
+}
+
+// source is one file to read.
+type source struct {
+	path string
+	// name is what messages call the file.
+	name   syntax.Text
+	format datafile.Format
+	// folders are those between the file and the root of its pattern or folder.
+	folders    []string
+	downloaded bool
+}
+
+func (l *loader) open(ctx context.Context, name syntax.Text) (state.Dataset, error) {
+	if l.namesTable(name) {
+		return l.table(name)
+	}
+	find := l.locate
+	if download.IsAddress(name.Text) {
+		find = l.download
+	}
+	sources, err := find(ctx, &name)
+	if err != nil {
+		return state.Dataset{}, cannot("read", name, err)
+	}
+	if !sources[0].downloaded {
+		l.c.State.NoteInput(name.Text, pathsOf(sources), lister(name.Text))
+	}
+	l.lazy = l.lazy && !slices.ContainsFunc(sources, func(s source) bool { return !s.format.Is(datafile.Parquet) })
+	data := state.Dataset{Source: name.Text, Lazy: l.lazy}
+	parts, err := l.readAll(ctx, sources)
+	if err == nil {
+		err = l.warnOfNonFinite(ctx, parts)
+	}
+	if err == nil {
+		data.Relation, err = l.stack(ctx, parts)
+	}
+	return data, cannot("read", name, err)
+}
+
+// namesTable takes a bare word for a table, unless there is none and a folder has that name.
+func (l *loader) namesTable(name syntax.Text) bool {
+	if _, isTable := state.Tables.Peek(l.c.State, name.Text); isTable {
+		return true
+	}
+	_, err := os.Stat(name.Text)
+	return err != nil && !name.Quoted && lang.IsBareName(name.Text)
+}
+
+func (l *loader) table(name syntax.Text) (state.Dataset, error) {
+	table, err := l.c.Data.Table(name)
+	if mistake, unknown := errors.AsType[*lang.Error](err); unknown {
+		for _, file := range dataFilesIn(".") {
+			if strings.HasPrefix(file, name.Text+".") {
+				return state.Dataset{}, mistake.Hintf("a file needs its extension, as in %s", file)
+			}
+		}
+		return state.Dataset{}, err
+	}
+	return *table, l.options.check(datafile.Format{})
+}
+
+// download fetches an address into the workspace, and takes what may be secret out of the name.
+func (l *loader) download(ctx context.Context, name *syntax.Text) ([]source, error) {
+	address, path := name.Text, l.c.Files.Workspace.NewPath(".download")
+	name.Text = download.Shown(address)
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, err
+	}
+	names, err := download.Fetch(ctx, address, file, download.Patience)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return nil, err
+	}
+	for _, candidate := range names {
+		if format, err := datafile.FormatOf(candidate); err == nil {
+			return []source{{path: path, name: *name, format: format, downloaded: true}}, nil
+		}
+	}
+	_, err = datafile.FormatOf(names[0])
+	return nil, err
+}
+
+// part is the rows of one file, or of a run of Parquet files that one scan can read.
+type part struct {
+	plan.Relation
+	source
+	// scan and footer are set for Parquet.
+	scan   *plan.ScanFiles
+	footer parquet.Footer
+}
+
+func (l *loader) readAll(ctx context.Context, sources []source) ([]part, error) {
+	var parts []part
+	for _, s := range sources {
+		err := l.options.check(s.format)
+		if err == nil && s.format.Is(datafile.Parquet) {
+			parts, err = l.addParquet(ctx, parts, s)
+		} else if err == nil {
+			parts = append(parts, part{source: s})
+			parts[len(parts)-1].Relation, err = l.store(ctx, s)
+		}
+		if err != nil {
+			return nil, cannot("read", s.name, err)
+		}
+	}
+	if len(sources) > 1 {
+		l.notef(result.Quiet, "Stacked %s, in the order of their names.", wording.Plural(len(sources), "file"))
+	}
+	for _, note := range l.fileNotes {
+		if len(note.files) < len(sources) {
+			note.Text = "In " + formats.List(note.files) + ": " + note.Text
+		}
+		l.notes = append(l.notes, note.Note)
+	}
+	return parts, addPartitions(parts, sources)
+}
+
+func (l *loader) store(ctx context.Context, s source) (relation plan.Relation, err error) {
+	err = datafile.Read(ctx, s.path, s.format, l.options.Options, func(table *formats.Table) error {
+		if relation, err = l.c.Engines.Load(ctx, table.Schema, table.Rows); err == nil {
+			l.noteOn(s, table.Notes)
+		}
+		return err
+	})
+	return relation, err
+}
+
+// addParquet reads a file's footer and none of its rows. A file like the one before it joins that one's scan.
+func (l *loader) addParquet(ctx context.Context, parts []part, s source) ([]part, error) {
+	file, footer, err := openParquet(s)
+	if err == nil && !l.lazy {
+		err = l.c.Files.Workspace.Snapshot(ctx, file)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var columns expr.Schema
+	if len(parts) > 0 && parts[len(parts)-1].footer.Schema == footer.Schema {
+		last := &parts[len(parts)-1]
+		if last.footer.Labels == footer.Labels {
+			last.scan.Files, last.Rows = append(last.scan.Files, file), last.Rows+footer.Rows
+			last.footer.KeepFiniteOf(footer)
+			return parts, nil
+		}
+		for _, column := range last.scan.Columns {
+			columns = append(columns, expr.NewColumn(column.Name, column.Type))
+		}
+	} else if columns, err = l.c.Engines.Home().Columns(ctx, file); err != nil {
+		return nil, formats.Errorf("%v", err)
+	}
+	scan := &plan.ScanFiles{Owner: l.c.Engines.Home(), Files: []*plan.File{file}, Columns: columns}
+	relation := usable(plan.Relation{Node: scan, Columns: columns, Rows: footer.Rows})
+	table := formats.Table{Schema: slices.Clone(relation.Columns)}
+	table.SettleNames()
+	table.DecodeLabels(footer.Labels)
+	l.noteOn(s, table.Notes)
+	return append(parts, part{relation.Select(table.Schema), s, scan, footer}), nil
+}
+
+func openParquet(s source) (*plan.File, parquet.Footer, error) {
+	file, err := os.Open(s.path)
+	if err != nil {
+		return nil, parquet.Footer{}, err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err == nil {
+		err = datafile.CheckSignature(file, s.format)
+	}
+	if err != nil {
+		return nil, parquet.Footer{}, err
+	}
+	footer, err := parquet.ReadFooter(file, info.Size())
+	return &plan.File{Path: s.path, Info: info, Private: s.downloaded}, footer, err
+}
+
+// noteOn keeps a file's notes, each once however many files it applies to.
+func (l *loader) noteOn(s source, notes []result.Note) {
+	for _, note := range notes {
+		at := slices.IndexFunc(l.fileNotes, func(earlier fileNote) bool { return earlier.Note == note })
+		if at < 0 {
+			at, l.fileNotes = len(l.fileNotes), append(l.fileNotes, fileNote{Note: note})
+		}
+		l.fileNotes[at].files = append(l.fileNotes[at].files, s.name.Text)
+	}
+}
+
+type fileNote struct {
+	result.Note
+	files []string
+}
+
+func (l *loader) notef(tone result.Tone, format string, args ...any) {
+	l.notes = append(l.notes, result.Note{Text: fmt.Sprintf(format, args...), Tone: tone})
+}
+
+// usable converts the columns whose types only files have to types that the language computes with.
+func usable(relation plan.Relation) plan.Relation {
+	columns := slices.Clone(relation.Columns)
+	var casts []plan.Named
+	var places []int
+	for i, column := range columns {
+		if t := column.Type.Usable(); t != column.Type {
+			casts, places = append(casts, plan.Named{Name: column.Name, Expr: expr.Apply(expr.Cast, t, column.Ref())}), append(places, i)
+		}
+	}
+	if casts == nil {
+		return relation
+	}
+	relation, converted := relation.Compute(casts...)
+	for i, place := range places {
+		columns[place] = converted[i]
+	}
+	return relation.Select(columns)
+}

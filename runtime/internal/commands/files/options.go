@@ -1,0 +1,125 @@
+package files
+
+import (
+	"errors"
+	"math"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/cells"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/datafile"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/xlsx"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+)
+
+// formatOptions are the options that only some formats take.
+type formatOptions struct {
+	datafile.Options
+	given []givenOption
+}
+
+type givenOption struct {
+	name  string
+	span  lang.Span
+	kinds []datafile.Kind
+}
+
+// declare adds an option that applies to those kinds of file.
+func declare[T any](g *syntax.Grammar, o *formatOptions, name string, form syntax.Form[T], help string, kinds []datafile.Kind, set func(T)) {
+	arg := syntax.Option(g, name, form, help)
+	g.Check(func() error {
+		if arg.Given {
+			set(arg.Value)
+			o.given = append(o.given, givenOption{name, arg.Span, kinds})
+		}
+		return nil
+	})
+}
+
+// check refuses an option that the format would ignore. The zero Format stands for a named table.
+func (o *formatOptions) check(format datafile.Format) error {
+	for _, option := range o.given {
+		if !format.Is(option.kinds...) {
+			kinds := make([]string, len(option.kinds))
+			for i, kind := range option.kinds {
+				kinds[i] = string(kind)
+			}
+			return lang.Errorf(lang.SyntaxError, "%s() is only for these formats: %s", option.name, strings.Join(kinds, ", ")).At(option.span)
+		}
+	}
+	return nil
+}
+
+func readOptions(g *syntax.Grammar) *formatOptions {
+	o := writeOptions(g)
+	gridded := []datafile.Kind{datafile.CSV, datafile.TSV, datafile.Excel}
+	untyped := []datafile.Kind{datafile.CSV, datafile.TSV, datafile.Excel, datafile.JSON, datafile.JSONLines}
+	encoded := []datafile.Kind{datafile.CSV, datafile.TSV, datafile.JSON, datafile.JSONLines, datafile.Stata}
+	declare(g, o, "range", parsed("CELLS", xlsx.ParseRange), "the cells of the sheet to read, as in B2:D90", []datafile.Kind{datafile.Excel},
+		func(area *xlsx.Range) { o.Range = area })
+	declare(g, o, "has_header", syntax.Choice("true", "false"), "whether the first row holds names; if not, they are v1, v2 and so on", gridded,
+		func(answer string) { o.NoHeader = answer == "false" })
+	declare(g, o, "skip", syntax.Whole(0, math.MaxInt32), "the number of lines above the table", gridded,
+		func(lines int64) { o.Skip = new(int(lines)) })
+	declare(g, o, "na", markersForm, "the texts that mean missing; na() means that none does", untyped,
+		func(markers []string) { o.Cells.Markers = markers })
+	declare(g, o, "decimal", decimalForm, "the decimal mark", untyped, func(mark byte) { o.Cells.Decimal = mark })
+	declare(g, o, "dateformat", parsed("PATTERN", cells.ParseDateFormat), `how dates are written, as in "%d/%m/%Y"`, untyped,
+		func(format *cells.DateFormat) { o.Cells.Dates = format })
+	declare(g, o, "text", columnsForm, "columns to keep as text", untyped, func(patterns []string) { o.Cells.Text = patterns })
+	declare(g, o, "encoding", encodingForm, "the text's encoding, as in windows-1252; UTF-8 by default", encoded,
+		func(name string) { o.Encoding = name })
+	return o
+}
+
+func writeOptions(g *syntax.Grammar) *formatOptions {
+	o := &formatOptions{}
+	declare(g, o, "delimiter", delimiterForm, "the character between values, or tab or space", []datafile.Kind{datafile.CSV, datafile.TSV},
+		func(delimiter byte) { o.Delimiter = delimiter })
+	declare(g, o, "sheet", syntax.Phrase.As("NAME"), "the sheet of a workbook", []datafile.Kind{datafile.Excel},
+		func(name syntax.Text) { o.Sheet = name.Text })
+	return o
+}
+
+// parsed makes a form of a function that reads an option's whole text.
+func parsed[T any](usage string, parse func(string) (T, error)) syntax.Form[T] {
+	return syntax.Form[T]{Usage: usage, Parse: func(p *syntax.Parser) T {
+		typed := p.Phrase()
+		value, err := parse(typed.Text)
+		if fault, failed := errors.AsType[*formats.Error](err); failed {
+			p.Fail(lang.Errorf(lang.SyntaxError, "%w", fault).At(typed.Span).Hintf("%s", fault.Hint))
+		}
+		return value
+	}}
+}
+
+var (
+	delimiterForm = parsed("CHARACTER", func(typed string) (byte, error) {
+		if named, found := map[string]byte{"tab": '\t', `\t`: '\t', "space": ' ', "comma": ','}[strings.ToLower(typed)]; found {
+			return named, nil
+		}
+		if len(typed) != 1 || typed == `"` {
+			return 0, formats.Errorf("a delimiter is one ASCII character, other than a quote").WithHint(`write delimiter(";") or delimiter(tab)`)
+		}
+		return typed[0], nil
+	})
+	decimalForm = parsed("point|comma", func(typed string) (byte, error) {
+		if mark, found := map[string]byte{"point": '.', ".": '.', "comma": ',', ",": ','}[strings.ToLower(typed)]; found {
+			return mark, nil
+		}
+		return 0, formats.Errorf("the decimal mark is point or comma")
+	})
+	encodingForm = parsed("NAME", func(name string) (string, error) {
+		_, err := formats.Encoding(name)
+		return name, err
+	})
+	markersForm = syntax.Form[[]string]{Usage: "TEXTS", Parse: func(p *syntax.Parser) []string {
+		markers := []string{}
+		for ; p.Remaining() != "" && p.Err() == nil; p.Accept(",") {
+			markers = append(markers, p.Word("a text that means missing").Text)
+		}
+		return markers
+	}}
+	columnsForm = syntax.Form[[]string]{Usage: "VARS", Parse: syntax.List(func(p *syntax.Parser) string { return p.VarItem().Name.Text })}
+)

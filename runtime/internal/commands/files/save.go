@@ -1,0 +1,176 @@
+package files
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/atomicfile"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/datafile"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/xlsx"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
+)
+
+var saveCommand = command.Command{
+	Name:    "save",
+	Summary: "Write the data to a file",
+	Manual: "The extension chooses the format, among those that use reads. Parquet keeps every value, name and label; " +
+		"another format refuses what it cannot hold, and says what will read back differently.\n\n" +
+		"The file is replaced in one step, so an interrupt or a full disk leaves the old one whole. " +
+		"It is safe to save over the file that lazy data are read from.",
+	Examples: []string{"save copy.parquet, replace", "keep if urban\nsave urban.dta, replace"},
+	Declare:  declareSave,
+}
+
+var exportCommand = command.Command{
+	Name:     "export",
+	Summary:  "Write the data for another program",
+	Manual:   "The same as save: the extension chooses the format. A workbook is written whole, with one sheet.",
+	Examples: []string{`export shops.csv, delimiter(";") replace`, "export shops.xlsx, sheet(Shops) replace"},
+	Declare:  declareSave,
+}
+
+func declareSave(g *syntax.Grammar) command.Run {
+	name := syntax.Required(g, syntax.Path, "the file to write")
+	replace := g.Flag("replace", "overwrite the file if it exists")
+	options := writeOptions(g)
+	return func(ctx context.Context, c *command.Call) error {
+		data, err := c.Data.Active()
+		if err != nil {
+			return err
+		}
+		w := writer{c: c, relation: data.Relation, options: options}
+		if err := w.save(ctx, name.Value, *replace); err != nil {
+			return cannot("write", name.Value, err)
+		}
+		c.Out.Notef("Saved %s: %s.", name.Value.Text, wording.Shape(w.relation))
+		for _, note := range w.table.Notes {
+			c.Out.Show(note)
+		}
+		return nil
+	}
+}
+
+// writer writes one file. Once it has, its relation's Rows are known.
+type writer struct {
+	c        *command.Call
+	relation plan.Relation
+	options  *formatOptions
+	table    formats.Table
+}
+
+func (w *writer) save(ctx context.Context, name syntax.Text, replace bool) error {
+	if strings.Contains(name.Text, "://") {
+		return formats.Errorf("only local files can be written")
+	}
+	path, err := command.ExpandPath(name.Text)
+	if err != nil {
+		return err
+	}
+	format, err := datafile.FormatOf(path)
+	if err := cmp.Or(err, w.options.check(format)); err != nil {
+		return err
+	}
+	if _, err := os.Stat(path); err == nil && !replace {
+		return lang.Errorf(lang.FileError, "%s already exists", name.Text).At(name.Span).Hintf("add the option replace to overwrite it")
+	}
+	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return err
+		}
+		w.table.Note("Made the folder %s.", filepath.Dir(name.Text))
+	}
+	return atomicfile.Replace(path, func(temporary string) error {
+		if format.Is(datafile.Parquet) {
+			err = w.writeParquet(ctx, temporary)
+		} else {
+			err = w.writeRows(ctx, temporary, format)
+		}
+		if err != nil {
+			return err
+		}
+		return cmp.Or(w.c.Files.Release(ctx, path), ctx.Err())
+	})
+}
+
+// alteredByParquet matches the types that would lose something: an interval its microseconds, a time its zone,
+// a 128-bit number in a list its last digits.
+var alteredByParquet = regexp.MustCompile(`\b(INTERVAL|TIME WITH TIME ZONE|U?HUGEINT|BIGNUM|UNION|BIT)\b`)
+
+func (w *writer) writeParquet(ctx context.Context, path string) error {
+	altered := func(t expr.Type) bool { return alteredByParquet.MatchString(string(t)) }
+	w.table.Schema = w.relation.Columns
+	w.table.NoteWrittenAsText(altered)
+	for _, column := range w.table.Schema {
+		if altered(column.Type) {
+			w.relation = w.relation.With(plan.Named{Name: column.Name, Expr: column.Ref().CastTo(expr.Varchar)})
+		}
+	}
+	if err := w.c.Engines.WriteParquet(ctx, w.relation, path); err != nil {
+		// The engines give the system's reason only as text, amid their own details and the temporary file's name.
+		for _, full := range []error{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG} {
+			if strings.Contains(strings.ToLower(err.Error()), full.Error()) {
+				return full
+			}
+		}
+		return err
+	}
+	_, footer, err := openParquet(source{path: path, format: datafile.Format{Kind: datafile.Parquet}})
+	w.relation.Rows = footer.Rows
+	return err
+}
+
+func (w *writer) writeRows(ctx context.Context, path string, format datafile.Format) error {
+	if format.Is(datafile.Excel) {
+		rows, err := w.c.Query.Count(ctx, w.relation)
+		if err := cmp.Or(err, xlsx.CheckSize(rows, len(w.relation.Columns))); err != nil {
+			return err
+		}
+	}
+	if err := w.dropUnusedNanoseconds(ctx, format); err != nil {
+		return err
+	}
+	relation := w.relation
+	w.table.Schema, w.table.Rows = relation.Columns, func(yield func(*plan.Batch) error) error {
+		w.relation.Rows = 0
+		return w.c.Query.Stream(ctx, relation, func(batch *plan.Batch) error {
+			w.relation.Rows += int64(batch.Rows)
+			return cmp.Or(ctx.Err(), yield(batch))
+		})
+	}
+	return datafile.Write(path, format, w.options.Options, &w.table)
+}
+
+// dropUnusedNanoseconds keeps the timestamps that pandas writes from becoming text in a format whose clock is coarser.
+func (w *writer) dropUnusedNanoseconds(ctx context.Context, format datafile.Format) error {
+	tick := time.Microsecond
+	switch {
+	case format.Is(datafile.Feather):
+		return nil
+	case format.Is(datafile.Excel, datafile.Stata):
+		tick = time.Millisecond
+	}
+	for _, column := range w.relation.Columns.Where(func(column expr.Column) bool { return column.Type.Nanoseconds() }) {
+		clock := expr.Apply(expr.TimeOfDay, expr.BigInt, column.Ref())
+		finer := expr.Relate(expr.NotEqual, expr.Apply(expr.Mod, expr.BigInt, clock, expr.Constant(expr.BigInt, tick.Nanoseconds())), expr.Int(0))
+		if count, err := w.c.Query.Count(ctx, w.relation.Where(finer)); err != nil {
+			return err
+		} else if count == 0 {
+			w.relation = w.relation.With(plan.Named{Name: column.Name, Expr: column.Ref().CastTo(column.Type.InMicroseconds())})
+		}
+	}
+	return nil
+}

@@ -1,0 +1,131 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+	"github.com/tabdat/tabdat-jupyter/runtime/result"
+)
+
+// stacked is one column of several parts. Where a part lacks it, the Column is the zero one.
+type stacked struct {
+	name  string
+	parts []expr.Column
+}
+
+// stack gives the parts' rows in turn, with their columns matched by name.
+func (l *loader) stack(ctx context.Context, parts []part) (plan.Relation, error) {
+	if len(parts) == 1 {
+		return parts[0].Relation, nil
+	}
+	var all []stacked
+	places, unions, rows := map[string]int{}, make([]plan.UnionPart, len(parts)), int64(0)
+	for i, p := range parts {
+		unions[i].Input, rows = p.Node, rows+p.Rows
+		for _, column := range p.Columns {
+			if _, known := places[column.Name]; !known {
+				places[column.Name], all = len(all), append(all, stacked{column.Name, make([]expr.Column, len(parts))})
+			}
+			all[places[column.Name]].parts[i] = column
+		}
+	}
+	var columns expr.Schema
+	var partial []string
+	for _, s := range all {
+		if slices.ContainsFunc(s.parts, func(column expr.Column) bool { return column.Name == "" }) {
+			partial = append(partial, s.name)
+		}
+		values, err := l.unify(ctx, s, parts)
+		if err != nil {
+			return plan.Relation{}, err
+		}
+		for i, value := range values {
+			unions[i].Values = append(unions[i].Values, value)
+		}
+		columns = append(columns, l.withLabels(values[0].Column(s.name), s))
+	}
+	if partial != nil {
+		l.notef(result.Warning, "Not in every file, and missing in the others: %s.", formats.List(partial))
+	}
+	relation := plan.Stack(columns, unions...)
+	relation.Rows = rows
+	return relation, nil
+}
+
+// unify gives a column's value in each part, in one type.
+func (l *loader) unify(ctx context.Context, s stacked, parts []part) ([]*expr.Expr, error) {
+	sources := make([]command.Source, len(parts))
+	for i := range parts {
+		if s.parts[i].Name != "" {
+			sources[i] = command.Source{Column: &s.parts[i], Place: parts[i].name.Text, Rows: &parts[i].Relation}
+		}
+	}
+	if _, agree := expr.CommonType(command.ValuesOf(sources)...); !agree {
+		if err := l.settleDomain(ctx, s.name, sources); err != nil {
+			return nil, err
+		}
+	}
+	values, err := l.c.Check.InOneType(ctx, syntax.Text{Text: s.name, Span: parts[0].name.Span}, sources)
+	if mismatch, isOurs := errors.AsType[*lang.Error](err); isOurs && mismatch.Kind == lang.TypeMismatch {
+		return nil, mismatch.Hintf("for CSV, Excel and JSON, add text(%s); or use the files one by one, and %s", lang.QuoteName(s.name), mismatch.Hint)
+	}
+	return values, err
+}
+
+// settleDomain takes out the sources without values, which have whatever type their writer or our
+// reader fell back on. It fails unless the others agree.
+func (l *loader) settleDomain(ctx context.Context, name string, sources []command.Source) error {
+	var first *command.Source
+	for i, source := range sources {
+		if source.Column == nil {
+			continue
+		}
+		present, err := l.c.Query.Counts(ctx, *source.Rows, expr.Statistic(expr.Count, source.Ref()))
+		switch {
+		case err != nil:
+			return err
+		case present[0] == 0:
+			sources[i].Column = nil
+		case first == nil:
+			first = &source
+		case source.Type.Domain() != first.Type.Domain():
+			return formats.Errorf("%s is %s in %s, but %s in %s", name, first.Type.Domain(), first.Place, source.Type.Domain(), source.Place).
+				WithHint("load the files one by one to see why; for CSV, Excel and JSON, na(), dateformat() or text(%s) may settle it", name)
+		}
+	}
+	return nil
+}
+
+// withLabels gives a column the first variable label of its parts, and all their value labels unless they disagree.
+func (l *loader) withLabels(column expr.Column, s stacked) expr.Column {
+	for _, other := range slices.Backward(s.parts) {
+		if other.Label != "" {
+			column.Label = other.Label
+		}
+	}
+	for _, other := range s.parts {
+		if other.Values == nil || column.Type.Domain() != expr.Numeric {
+			continue
+		}
+		if column.Values == nil {
+			column.Values = &expr.ValueLabels{Name: other.Values.Name, Texts: map[int64]string{}}
+		}
+		for code, text := range other.Values.Texts {
+			if earlier, known := column.Values.Texts[code]; known && earlier != text {
+				l.notef(result.Warning, "The files give the codes of %s different labels, so it has none; the codes may not be comparable.", s.name)
+				column.Values = nil
+				return column
+			}
+		}
+		maps.Copy(column.Values.Texts, other.Values.Texts)
+	}
+	return column
+}

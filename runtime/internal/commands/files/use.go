@@ -1,0 +1,86 @@
+package files
+
+import (
+	"context"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine/installed"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
+)
+
+var useCommand = command.Command{
+	Name:    "use",
+	Summary: "Load a file or a named table",
+	Manual: "Reads Parquet, CSV, TSV, Stata (.dta), Excel (.xlsx), Feather, JSON and JSON Lines, by the file's extension; text formats may be gzipped. " +
+		"The file may also be an http or https address, a pattern such as \"sales_*.csv\", or a folder of Parquet files, whose key=value subfolders " +
+		"become variables. Several files are stacked by the names of their columns.\n\n" +
+		"Types come from the whole file, and no value is rounded and no row dropped to fit a guess. The notes say what was assumed, " +
+		"and name the option that settles what was not.\n\n" +
+		"The data are a snapshot: later changes to the file are not seen. With lazy, Parquet is scanned where it lies, each time that a command needs it.",
+	Examples: []string{
+		"use shops.parquet", "use shops.parquet, lazy",
+		"export shops.csv, replace\nuse shops.csv, text(id) into(typed)",
+	},
+	Declare: func(g *syntax.Grammar) command.Run {
+		name := syntax.Required(g, syntax.TableOrPath.As("FILE|TABLE"), "a file, a pattern, a folder, an address or a named table")
+		lazy := g.Flag("lazy", "scan Parquet on demand")
+		engines := installed.Keywords()
+		chosen := syntax.Option(g, "engine", syntax.Choice(engines...), "what runs lazy data; "+engines[0]+" by default")
+		into := syntax.Option(g, "into", syntax.NewName, "load a named table, and leave the active data alone")
+		g.Flag("clear", "accepted for Stata's sake; undo brings back the earlier data")
+		options := readOptions(g)
+		g.Check(func() error {
+			if chosen.Given && !*lazy {
+				return lang.Errorf(lang.SyntaxError, "engine is only for lazy data").At(chosen.Span).Hintf("write lazy engine=%s", chosen.Value)
+			}
+			return nil
+		})
+		return func(ctx context.Context, c *command.Call) error {
+			l := loader{c: c, options: options, lazy: *lazy && !into.Given}
+			data, err := l.open(ctx, name.Value)
+			switch {
+			case err != nil:
+				return err
+			case into.Given:
+				_, err = c.Data.NameTable(ctx, into.Value, data)
+			default:
+				err = activate(ctx, c, data, c.Engines.Named(chosen.Value))
+			}
+			if *lazy && !data.Lazy {
+				c.Out.Asidef("The data are eager: only Parquet files that become the active data can be lazy.")
+			}
+			c.Out.Show(l.notes...)
+			return err
+		}
+	},
+}
+
+func activate(ctx context.Context, c *command.Call, data state.Dataset, in engine.Engine) (err error) {
+	lazy := data.Lazy
+	if lazy {
+		if data.Relation, err = c.Engines.Move(ctx, data.Relation, in); err != nil {
+			return err
+		}
+		data.Rows = plan.UnknownRows
+	}
+	if err := c.Data.Activate(ctx, data); err != nil {
+		return err
+	}
+	switch data = *c.State.Data; {
+	case data.Table != "":
+		c.Out.Notef("Loaded the table %s: %s.", data.Table, wording.Shape(data.Relation))
+	case !data.Lazy:
+		c.Out.Notef("Loaded %s: %s.", data.Source, wording.Shape(data.Relation))
+	default:
+		c.Out.Notef("Opened %s lazily: %s.", data.Source, wording.Shape(data.Relation))
+	}
+	if home := c.Engines.Home(); lazy && !data.Lazy && in != home {
+		c.Out.Asidef("The data are eager: %s cannot read these files exactly as they are. engine=%s keeps them lazy.", in.Name(), engine.Keyword(home))
+	}
+	return nil
+}

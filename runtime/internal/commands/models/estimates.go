@@ -1,0 +1,166 @@
+package models
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+)
+
+// stored holds the models that were given names.
+const stored state.Slot[named] = "estimates"
+
+// named is a model without its rows, so that it keeps no data alive.
+type named struct {
+	fitted *model
+	name   string
+	// order is the place of the name among those that were stored.
+	order int
+}
+
+var storeCommand = command.Command{
+	Name: "estimates store", Aliases: []string{"est store", "est sto"},
+	Summary:  "Keep the last model under a name",
+	Manual:   "A stored model holds no rows, and outlives the data that it was fitted to. A name that is in use is given to the new model.",
+	Examples: []string{"regress income age\nestimates store simple"},
+	Declare: func(g *syntax.Grammar) command.Run {
+		name := syntax.Required(g, syntax.NewName, "the model's name in estimates table and coefplot")
+		return func(_ context.Context, c *command.Call) error {
+			m, err := lastModel(c)
+			if err != nil {
+				return err
+			}
+			kept := *m
+			kept.rows, kept.marked, kept.unmarked = plan.Relation{}, nil, nil
+			entry, verb := named{&kept, name.Value.Text, len(stored.Names(c.State))}, "Stored"
+			if earlier, exists := stored.Peek(c.State, entry.name); exists {
+				entry.order, verb = earlier.order, "Replaced"
+			}
+			stored.Set(c.State, entry.name, entry)
+			c.Out.Notef("%s the estimates %s.", verb, lang.QuoteName(entry.name))
+			return nil
+		}
+	},
+}
+
+// comparisonSyntax is "[NAMES] [, keep(TERMS) drop(TERMS) nolabel]".
+type comparisonSyntax struct {
+	names, keep, drop *syntax.Arg[[]syntax.Text]
+	noLabel           *bool
+}
+
+func declareComparison(g *syntax.Grammar, namesHelp string) comparisonSyntax {
+	names := syntax.Form[[]syntax.Text]{Usage: "NAMES", Parse: syntax.List(func(p *syntax.Parser) syntax.Text { return p.Name("a stored model's name") })}
+	terms := syntax.Form[[]syntax.Text]{Usage: "TERMS", Offer: syntax.OfferVariables, Parse: syntax.List(parseReference)}
+	return comparisonSyntax{
+		names:   syntax.Optional(g, names, namesHelp),
+		keep:    syntax.Option(g, "keep", terms, "show only these terms, in this order; i.x stands for all its levels"),
+		drop:    syntax.Option(g, "drop", terms, "do not show these terms"),
+		noLabel: g.Flag("nolabel|nol", "show variables' names, not their labels"),
+	}
+}
+
+// comparison sets the terms of several models side by side.
+type comparison struct {
+	models []named
+	lines  []line
+}
+
+// line is one term, with its position in each model that has it.
+type line struct {
+	key, caption string
+	intercept    bool
+	terms        map[int]int
+}
+
+// compare takes the models that were named, or else those of the fallback, or else the last.
+func (s comparisonSyntax) compare(c *command.Call, fallback []string) (all comparison, err error) {
+	if all.models, err = s.models(c, fallback); err != nil {
+		return all, err
+	}
+	places := map[string]int{}
+	for i, entry := range all.models {
+		m := entry.fitted
+		for _, j := range m.shown() {
+			term := m.Terms[j]
+			key := keyOf(term.Name)
+			if _, known := places[key]; !known {
+				caption := map[bool]string{false: m.caption(term), true: term.Name}[*s.noLabel]
+				places[key], all.lines = len(all.lines), append(all.lines, line{key, caption, len(term.Parts) == 0, map[int]int{}})
+			}
+			all.lines[places[key]].terms[i] = j
+		}
+	}
+	if at := slices.IndexFunc(all.lines, func(l line) bool { return l.intercept }); at >= 0 {
+		all.lines = slices.Concat(all.lines[:at], all.lines[at+1:], all.lines[at:at+1])
+	}
+	kept, err := all.ranks(s.keep.Value)
+	if err != nil {
+		return all, err
+	}
+	dropped, err := all.ranks(s.drop.Value)
+	all.lines = slices.DeleteFunc(all.lines, func(l line) bool { return s.keep.Given && kept[l.key] == 0 || dropped[l.key] > 0 })
+	slices.SortStableFunc(all.lines, func(a, b line) int { return kept[a.key] - kept[b.key] })
+	return all, err
+}
+
+func (s comparisonSyntax) models(c *command.Call, fallback []string) (models []named, err error) {
+	for _, name := range s.names.Value {
+		entry, found := stored.Get(c.State, name.Text)
+		if !found {
+			return nil, lang.Errorf(lang.ExecutionError, "no estimates are stored as %s", lang.QuoteName(name.Text)).At(name.Span).
+				Hintf("estimates store NAME keeps the last model").Suggest(name.Text, stored.Names(c.State))
+		}
+		if !slices.Contains(models, entry) {
+			models = append(models, entry)
+		}
+	}
+	if models != nil {
+		return models, nil
+	}
+	for _, name := range fallback {
+		entry, _ := stored.Get(c.State, name)
+		models = append(models, entry)
+	}
+	if models != nil {
+		slices.SortStableFunc(models, func(a, b named) int { return a.order - b.order })
+		return models, nil
+	}
+	m, err := lastModel(c)
+	if err != nil {
+		return nil, err
+	}
+	return []named{{fitted: m, name: m.command}}, nil
+}
+
+// ranks numbers from 1, by their keys, the terms that some names stand for.
+func (all comparison) ranks(names []syntax.Text) (map[string]int, error) {
+	ranks, matched := map[string]int{}, make([]bool, len(names))
+	for _, entry := range all.models {
+		index := entry.fitted.index()
+		for i, name := range names {
+			for _, term := range index.all(name.Text) {
+				key := keyOf(index.Terms[term].Name)
+				ranks[key], matched[i] = cmp.Or(ranks[key], i+1), true
+			}
+		}
+	}
+	if i := slices.Index(matched, false); i >= 0 {
+		return nil, lang.Errorf(lang.UnknownVariable, "no model here has a term %s", names[i].Text).At(names[i].Span).
+			Suggest(names[i].Text, namesOf(all.models[0].fitted.Terms))
+	}
+	return ranks, nil
+}
+
+// outcomeCaption names a model's outcome for readers.
+func (s comparisonSyntax) outcomeCaption(m *model) string {
+	if *s.noLabel {
+		return m.outcome().Name
+	}
+	return cmp.Or(m.outcome().Label, m.outcome().Name)
+}

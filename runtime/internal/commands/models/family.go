@@ -1,0 +1,51 @@
+// Package models holds the commands that fit models and test hypotheses. Package stats does the
+// arithmetic; this one turns what was typed into terms, streams the estimation sample to it, and
+// makes tables of what comes back. No command here keeps a copy of the rows.
+package models
+
+import (
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+)
+
+// Family lists the commands.
+var Family = command.Family{
+	Title: "Models and tests",
+	Commands: []command.Command{
+		regressCommand, logitCommand, probitCommand, poissonCommand, nbregCommand, ivregressCommand,
+		panelCommand, panelClearCommand, xtregCommand, didCommand,
+		predictCommand, testCommand, lincomCommand,
+		vifCommand, hausmanCommand, firstStageCommand, marginsCommand, criteriaCommand,
+		ttestCommand, storeCommand, tableCommand, coefplotCommand,
+	},
+	Foreign: foreign(),
+}
+
+// notYet lists the estimators and diagnostics of other programs that have no counterpart here.
+const notYet = `tobit, heckman, qreg, lasso, postlasso, ridge, elasticnet, cvlasso, cvridge, cvelasticnet, bayes, bayesplot, nl,
+	zip, zinb, streg, stcox, xtlogit, xtprobit, xtpoisson, xtabond, cfregress, spregress, drdid, dml, lowess, glm, mixed, anova,
+	ologit, oprobit, mlogit, clogit, arima, teffects, intreg, cnsreg, scobit, xtivreg, xtregar, testnl, predictnl, ttesti, sampsi,
+	estat overid, estat endogenous, estat ovtest, estat hettest, estat gof, estat residuals, estimates restore`
+
+func foreign() map[string]string {
+	const twoStages = "write ivregress 2sls Y TERMS, endog(VARS) iv(VARS)"
+	const twoWays = "write regress Y TREATED TERMS, absorb(GROUP TIME) cluster(GROUP), where TREATED is 1 while a group is treated"
+	advice := map[string]string{
+		"xtset": "write panel ID TIME", "tsset": "write panel ID TIME; for one series, generate id = 1 first",
+		"areg":    "write regress Y TERMS, absorb(VARS); unlike in areg, effects that are nested in the clusters cost no degrees of freedom",
+		"reghdfe": "write regress Y TERMS, absorb(VARS); groups of one row stay in, as with keepsingletons",
+		"ivreg":   twoStages + "; its standard errors divide by N, and ivreg's by N - k", "ivreg2": twoStages,
+		"didregress": twoWays, "xtdidregress": twoWays, "logistic": "write logit Y TERMS, or",
+		"margins": "estat margins gives the effects of margins, dydx(*); for the mean prediction of margins alone, write predict p if e(sample), and then summarize p",
+		"vif":     "write estat vif", "hausman": "write estat hausman after xtreg",
+		"testparm": "write test i.VAR", "est": "write estimates store NAME, or estimates table NAMES",
+		"eststo": "write estimates store NAME", "esttab": "write estimates table NAMES",
+		"outreg2": "write estimates table NAMES, saving(FILE)", "etable": "write estimates table NAMES",
+	}
+	for name := range strings.SplitSeq(notYet, ",") {
+		name = strings.TrimSpace(name)
+		advice[name] = name + " is not here yet; help lists the models and tests that are"
+	}
+	return advice
+}

@@ -1,0 +1,165 @@
+package models
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
+)
+
+// MaxTerms bounds a model's coefficients, whose work grows with the square of their number for each row.
+const MaxTerms = 1000
+
+// maxInteracted bounds the variables in one interaction.
+const maxInteracted = 8
+
+// interaction is what was typed between spaces. In a#b##c, the runs are a#b and c.
+type interaction struct {
+	runs [][]syntax.VarItem
+	span lang.Span
+}
+
+var termsForm = syntax.Form[[]interaction]{Usage: "TERMS", Offer: syntax.OfferVariables, Parse: syntax.List(parseInteraction)}
+
+func parseInteraction(p *syntax.Parser) (typed interaction) {
+	start := p.Offset()
+	typed.runs = [][]syntax.VarItem{{parsePart(p)}}
+	for parts := 1; p.Sees("#") || p.Sees("##"); parts++ {
+		if p.Next().Is("##") {
+			typed.runs = append(typed.runs, nil)
+		}
+		last := &typed.runs[len(typed.runs)-1]
+		if *last = append(*last, parsePart(p)); parts == maxInteracted {
+			p.Fail(lang.Errorf(lang.LimitExceeded, "an interaction may have at most %d variables", maxInteracted).At(p.From(start)))
+		}
+	}
+	typed.span = p.From(start)
+	return typed
+}
+
+func parsePart(p *syntax.Parser) syntax.VarItem {
+	item := p.VarRange()
+	if _, isFunction := expr.FindFunction(item.Name.Text); isFunction && p.Sees("(") || p.Sees("^") {
+		p.Fail(lang.Errorf(lang.SyntaxError, "a term is a variable, not an expression").At(item.Name.Span).
+			Hintf("generate a variable first; a square may also be written x#x"))
+	}
+	return item
+}
+
+// operator matches what may stand before a variable: c., i., ibn. or, with the base level, ib2.
+var operator = regexp.MustCompile(`^(c|i|ibn|ib\d+)\.`)
+
+// product is the positions, among a sample's variables, of those that are multiplied.
+type product []int
+
+func (p product) sameAs(other product) bool {
+	return len(p) == len(other) && slices.Equal(slices.Sorted(slices.Values(p)), slices.Sorted(slices.Values(other)))
+}
+
+func tooManyTerms() *lang.Error {
+	return lang.Errorf(lang.LimitExceeded, "a model may have at most %s", wording.Plural(MaxTerms, "term")).
+		Hintf("regress …, absorb(VAR) takes any number of levels")
+}
+
+// products adds the variables of some terms to the sample, and lists each distinct product of them.
+func (e *estimation) products(typed []interaction) (all []product) {
+	for _, one := range typed {
+		choices := make([][][]int, len(one.runs))
+		for i, run := range one.runs {
+			for _, item := range run {
+				choices[i] = append(choices[i], e.parts(item, len(one.runs)+len(run) > 2))
+			}
+		}
+		for _, runs := range subsets(choices) {
+			for _, next := range e.crossed(slices.Concat(runs...), one.span) {
+				if !slices.ContainsFunc(all, next.sameAs) {
+					all = append(all, next)
+				}
+			}
+			if len(all) > MaxTerms {
+				e.fail(tooManyTerms().At(one.span))
+			}
+			if e.err != nil {
+				return nil
+			}
+		}
+	}
+	return all
+}
+
+// subsets lists the subsets that are not empty, the smaller first.
+func subsets[T any](items []T) (all [][]T) {
+	for mask := 1; mask < 1<<len(items); mask++ {
+		var subset []T
+		for i, item := range items {
+			if mask>>i&1 == 1 {
+				subset = append(subset, item)
+			}
+		}
+		all = append(all, subset)
+	}
+	slices.SortStableFunc(all, func(a, b []T) int { return len(a) - len(b) })
+	return all
+}
+
+// crossed takes one variable from each list in every way. An indicator times itself is itself.
+func (e *estimation) crossed(lists [][]int, span lang.Span) []product {
+	combined, within := combinations(lists)
+	if !within {
+		e.fail(tooManyTerms().At(span))
+	}
+	products := make([]product, len(combined))
+	for i, variables := range combined {
+		for _, v := range variables {
+			if e.variables[v].levels == nil || !slices.Contains(products[i], v) {
+				products[i] = append(products[i], v)
+			}
+		}
+	}
+	return products
+}
+
+// combinations takes one item from each list in every way, unless there are far more ways than a model has terms.
+func combinations(lists [][]int) (all [][]int, within bool) {
+	all = [][]int{nil}
+	for _, list := range lists {
+		if len(all)*len(list) > 2*MaxTerms {
+			return nil, false
+		}
+		var longer [][]int
+		for _, start := range all {
+			for _, item := range list {
+				longer = append(longer, append(slices.Clip(start), item))
+			}
+		}
+		all = longer
+	}
+	return all, true
+}
+
+// parts adds the variables that one name, pattern or range stands for.
+func (e *estimation) parts(item syntax.VarItem, interacted bool) (positions []int) {
+	prefix := ""
+	if e.rows.Columns.Index(item.Name.Text) < 0 {
+		prefix = operator.FindString(item.Name.Text)
+		item.Name.Text, item.Through.Text = item.Name.Text[len(prefix):], strings.TrimPrefix(item.Through.Text, prefix)
+	}
+	if shift, name, _ := strings.Cut(item.Name.Text, "."); strings.EqualFold(shift, "L") && e.rows.Columns.Index(name) >= 0 && e.rows.Columns.Index(item.Name.Text) < 0 {
+		e.fail(lang.Errorf(lang.UnknownVariable, "no variable named %s", item.Name.Text).At(item.Name.Span).Hintf("generate one from lag(%s), after panel ID TIME", name))
+	}
+	for _, column := range e.columns(syntax.VarList{item}) {
+		switch {
+		case strings.HasPrefix(prefix, "i"), prefix == "" && interacted && column.Type.Domain() == expr.Text:
+			positions = append(positions, e.factor(column, strings.Trim(prefix, "ib."), item.Name.Span))
+			continue
+		case prefix == "" && interacted && column.Type.Integral() && !slices.Contains(e.assumed, column.Name):
+			e.assumed = append(e.assumed, column.Name)
+		}
+		positions = append(positions, e.quantity(column, item.Name.Span, "write i."+lang.QuoteName(column.Name)+" for an indicator of each of its values"))
+	}
+	return positions
+}

@@ -1,0 +1,114 @@
+package models
+
+import (
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
+	"github.com/tabdat/tabdat-jupyter/runtime/result"
+)
+
+// model is a fit that owns its estimation sample, so what is asked of it later does not depend on
+// what has since become of the data.
+type model struct {
+	*stats.Fit
+	sample
+	command, title string
+	estimator      stats.Model
+	spec           stats.Spec
+	// ratio names the exponentiated coefficients, if those were asked for.
+	ratio string
+	// hidden names terms that were never expected to be estimable.
+	hidden []string
+	// mark is the carried column that e(sample) reads. It made the data's plan marked out of unmarked.
+	mark             expr.Column
+	marked, unmarked plan.Node
+}
+
+// latest holds the last model under the empty name.
+const latest state.Slot[*model] = "model"
+
+// Plans implements state.Holder.
+func (m *model) Plans() []plan.Node { return []plan.Node{m.rows.Node} }
+
+// lastModel gives the model that a command is about.
+func lastModel(c *command.Call) (*model, error) {
+	if m, found := latest.Get(c.State, ""); found {
+		return m, nil
+	}
+	return nil, lang.Errorf(lang.ExecutionError, "%s needs a model, and none has been fitted", c.Name).Hintf("fit one first, as with regress Y X")
+}
+
+// publish shows a model and makes it the last one.
+func (e *estimation) publish(m *model) {
+	c := e.call
+	e.markSample(m)
+	saved := map[string]result.Value{"cmd": m.command, "depvar": m.outcome().Name, "sample": m.mark.Field}
+	statistics := m.statistics()
+	statistics.saveIn(saved)
+	state.Saved.Set(c.State, "e", saved)
+	latest.Set(c.State, "", m)
+	c.Out.Show(e.coefficientTable(m), statistics.table(""))
+	e.caution(m)
+}
+
+// markSample has the data carry e(sample). They stay the same version, so there is nothing to undo,
+// and the mark is only a plan, so nothing is read or stored.
+func (e *estimation) markSample(m *model) {
+	data, inSample := *e.call.State.Data, expr.All(e.condition, e.complete()).IsTrue()
+	if previous, found := latest.Peek(e.call.State, ""); found && data.Node == previous.marked {
+		// The idiom "if e(sample)" mostly chooses the very same rows again.
+		if c := e.condition; c != nil && c.Op == expr.Coalesce && c.Args[0].Field == previous.mark.Field && m.Rows == previous.Rows {
+			m.mark, m.marked, m.unmarked = previous.mark, previous.marked, previous.unmarked
+			return
+		}
+		needed := false
+		inSample.Walk(func(part *expr.Expr) { needed = needed || part.Field == previous.mark.Field })
+		// Otherwise a loop over models would deepen the plan until it had to be stored.
+		if !needed {
+			data.Node = previous.unmarked
+		}
+	}
+	marked, mark := data.Compute(plan.Named{Name: "e(sample)", Expr: inSample})
+	m.mark, m.marked, m.unmarked = mark[0], marked.Node, data.Node
+	marked.Carried = slices.Concat(data.Carried.Without(mark), mark)
+	data.Relation = marked
+	e.call.State.Restore(&data)
+}
+
+func (m *model) outcome() *variable { return m.variables[m.spec.Outcome.Parts[0].Variable] }
+
+// shown lists the positions of the terms as tables do, with the intercept last.
+func (m *model) shown() []int {
+	var slopes, intercept []int
+	for j, term := range m.Terms {
+		if len(term.Parts) == 0 {
+			intercept = []int{j}
+		} else if !m.Omitted[j] || !slices.Contains(m.hidden, term.Name) {
+			slopes = append(slopes, j)
+		}
+	}
+	return append(slopes, intercept...)
+}
+
+// reported gives a term's estimate as a coefficient or, if that was asked for, as a ratio.
+func (m *model) reported(term int) stats.Estimate {
+	if m.ratio != "" {
+		return m.Coefficient(term).Exp()
+	}
+	return m.Coefficient(term)
+}
+
+// absorbed names the variables whose effects were taken out.
+func (m *model) absorbed() (names []string) {
+	if m.Absorbed != nil {
+		for _, way := range m.Absorbed.Ways {
+			names = append(names, way.Name)
+		}
+	}
+	return names
+}

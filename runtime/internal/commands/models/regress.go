@@ -1,0 +1,68 @@
+package models
+
+import (
+	"context"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+)
+
+// maxAbsorbed bounds absorb(), whose work grows with the pairs of its variables.
+const maxAbsorbed = 8
+
+var regressCommand = command.Command{
+	Name: "regress", Aliases: []string{"reg"}, Tables: true,
+	Summary: "Fit a linear model by least squares",
+	Manual: `i.x makes an indicator for each value of x but the first, which is the base; ib3.x makes 3 the base, and ibn.x keeps every level. a#b is a product, and a##b stands for a b a#b. A boolean counts as 0 or 1.
+
+Rows with a missing value are left out, and e(sample) is true in the others. Of terms that are collinear, the last is omitted. The fit's statistics are saved as e(N), e(r2), e(rmse) and so on.`,
+	Examples: []string{"regress income age hours, robust", "regress income i.urban##c.age if hours > 20", "regress income age, absorb(region) wls(hours)"},
+	Declare: func(g *syntax.Grammar) command.Run {
+		typed := declareModel(g, "the outcome").withNoConstant(g)
+		weight := syntax.Option(g, "wls", syntax.Variable, "weights that are inversely proportional to the rows' variances")
+		absorb := syntax.Option(g, "absorb|a", syntax.Variables, "a fixed effect for each value of each of these, not shown")
+		g.Check(func() error {
+			if absorb.Given && *typed.noConstant {
+				return lang.Errorf(lang.SyntaxError, "noconstant cannot go with absorb(), whose effects add up to a constant").At(absorb.Span)
+			}
+			return nil
+		})
+		return func(ctx context.Context, c *command.Call) error {
+			e, err := typed.begin(ctx, c)
+			if err != nil {
+				return err
+			}
+			var linear stats.Linear
+			if weight.Given {
+				linear.Weight = e.weight(weight.Value)
+			}
+			for _, column := range e.columns(absorb.Value) {
+				linear.Absorb = append(linear.Absorb, e.grouping(column, absorb.Span))
+			}
+			if len(linear.Absorb) > maxAbsorbed {
+				e.fail(lang.Errorf(lang.LimitExceeded, "absorb() takes at most %d variables", maxAbsorbed).At(absorb.Span))
+			}
+			linear.Spec = e.specify(ctx)
+			return e.fit(ctx, "Linear regression", linear)
+		}
+	},
+}
+
+const zeroWeight = "zero or missing"
+
+// weight adds analytic weights. A row whose weight is zero is no observation.
+func (e *estimation) weight(name syntax.Text) *stats.Term {
+	term := e.measured(name)
+	v := e.variables[term.Parts[0].Variable]
+	v.value, v.lack = v.value.Only(expr.Relate(expr.NotEqual, v.value, expr.Real(0))), zeroWeight
+	v.admit = func(weight float64) error {
+		if weight > 0 {
+			return nil
+		}
+		return lang.Errorf(lang.ExecutionError, "a weight must be zero or more, but %s is %g in a row", lang.QuoteName(v.Name), weight).At(name.Span)
+	}
+	return &term
+}

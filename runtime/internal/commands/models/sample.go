@@ -1,0 +1,233 @@
+package models
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
+)
+
+// variable is a column as a model reads it: as a quantity or, if it has levels, as categories.
+type variable struct {
+	expr.Column
+	value  *expr.Expr
+	levels *levels
+	// factor is set on a variable that is made into indicators. Its codes follow the order of its values.
+	*factor
+	// admit, when set, refuses a value that the model cannot take.
+	admit func(float64) error
+	// lack says why a row has no value.
+	lack string
+}
+
+// sample is an estimation sample: those of some rows in which all of some variables have values.
+type sample struct {
+	rows      plan.Relation
+	variables []*variable
+}
+
+// complete is the condition that a row has every value.
+func (s sample) complete() *expr.Expr {
+	conditions := make([]*expr.Expr, len(s.variables))
+	for i, v := range s.variables {
+		conditions[i] = v.value.Present()
+	}
+	return expr.All(conditions...)
+}
+
+// leftOut counts the rows that one scan passed over, and marks the variables to blame.
+type leftOut struct {
+	rows    int
+	lacking []bool
+}
+
+// source streams the sample. Incomplete rows are dropped here and not by the engine, so that the
+// same scan can count them into left.
+func (s sample) source(c *command.Call, left *leftOut) stats.Source {
+	values := make([]plan.Named, len(s.variables))
+	for i, v := range s.variables {
+		values[i].Expr = v.value
+	}
+	relation := asHeld(s.rows.Project(values...))
+	return func(ctx context.Context, yield func([][]float64) error) error {
+		*left = leftOut{lacking: make([]bool, len(s.variables))}
+		var kept []int
+		chunk, buffers := make([][]float64, len(s.variables)), make([][]float64, len(s.variables))
+		return c.Query.Stream(ctx, relation, func(batch *plan.Batch) error {
+			kept = left.keep(kept, batch)
+			for j, v := range s.variables {
+				chunk[j] = v.read(&buffers[j], &batch.Vectors[j], kept, batch.Rows)
+				for i := 0; v.admit != nil && i < len(kept); i++ {
+					if err := v.admit(chunk[j][i]); err != nil {
+						return err
+					}
+				}
+			}
+			return yield(chunk)
+		})
+	}
+}
+
+// asHeld has exact whole numbers arrive as the machine integers that hold them, and not as text.
+func asHeld(relation plan.Relation) plan.Relation {
+	columns := slices.Clone(relation.Columns)
+	for i := range columns {
+		columns[i].Type = columns[i].Held()
+	}
+	return relation.Select(columns)
+}
+
+func (v *variable) read(buffer *[]float64, vector *plan.Vector, kept []int, rows int) []float64 {
+	switch {
+	case v.levels != nil:
+		*buffer = v.levels.encode((*buffer)[:0], vector, kept)
+	case len(kept) == rows:
+		return vector.Floats[:rows]
+	default:
+		*buffer = (*buffer)[:0]
+		for _, row := range kept {
+			*buffer = append(*buffer, vector.Floats[row])
+		}
+	}
+	return *buffer
+}
+
+// keep lists a batch's complete rows, in the room of an earlier list.
+func (l *leftOut) keep(kept []int, batch *plan.Batch) []int {
+	kept = everyRow(kept, batch.Rows)
+	for j, vector := range batch.Vectors {
+		if slices.Contains(vector.Missing, true) {
+			l.lacking[j] = true
+			kept = slices.DeleteFunc(kept, func(row int) bool { return vector.Missing[row] })
+		}
+	}
+	l.rows += batch.Rows - len(kept)
+	return kept
+}
+
+func everyRow(room []int, rows int) []int {
+	room = slices.Grow(room[:0], rows)[:rows]
+	for row := range room {
+		room[row] = row
+	}
+	return room
+}
+
+// selection is a sample in the making. It keeps its first error, so a command can add all of its
+// variables and check once.
+type selection struct {
+	sample
+	call *command.Call
+	// condition is the command's if and in, or nil.
+	condition *expr.Expr
+	left      leftOut
+	err       error
+}
+
+func newSelection(ctx context.Context, c *command.Call, rows *syntax.Rows) (*selection, error) {
+	condition, err := c.Check.Condition(ctx, rows)
+	if err != nil {
+		return nil, err
+	}
+	return &selection{sample: sample{rows: c.State.Data.Where(condition)}, call: c, condition: condition}, nil
+}
+
+func (s *selection) fail(err error) {
+	if s.err == nil {
+		s.err = err
+	}
+}
+
+func (s *selection) columns(list syntax.VarList) expr.Schema {
+	columns, err := s.rows.Columns.Resolve(list)
+	s.fail(err)
+	return columns
+}
+
+func (s *selection) column(name syntax.Text) expr.Column {
+	column, err := s.rows.Columns.Find(name)
+	s.fail(err)
+	return column
+}
+
+// position gives the place of a column among the variables, and adds it if it is new.
+func (s *selection) position(column expr.Column, categorical bool) int {
+	known := slices.IndexFunc(s.variables, func(v *variable) bool { return v.Field == column.Field && (v.levels != nil) == categorical })
+	if known >= 0 {
+		return known
+	}
+	added := &variable{Column: column, value: asNumber(column), lack: "missing"}
+	if categorical {
+		added.value, added.levels = column.Ref(), newLevels(column.Held())
+	}
+	s.variables = append(s.variables, added)
+	return len(s.variables) - 1
+}
+
+// asNumber takes a FLOAT as it is stored, so that estimates agree with those of Stata and R.
+func asNumber(column expr.Column) *expr.Expr { return column.Ref().Number().Stored() }
+
+func isQuantity(column expr.Column) bool {
+	return column.Type.Domain() == expr.Numeric || column.Type.Domain() == expr.Logical
+}
+
+// quantity adds a number, or a boolean as 0 or 1. The hint is for a variable that is neither.
+func (s *selection) quantity(column expr.Column, span lang.Span, hint string) int {
+	if !isQuantity(column) {
+		s.fail(lang.Errorf(lang.TypeMismatch, "%s needs a number, but %s is %s", s.call.Name, lang.QuoteName(column.Name), column.Type.Domain()).
+			At(span).Hintf("%s", hint))
+	}
+	return s.position(column, false)
+}
+
+// measured adds the quantity of that name, and gives it as a term.
+func (s *selection) measured(name syntax.Text) stats.Term {
+	position := s.quantity(s.column(name), name.Span, "generate a number or a true-or-false variable from it")
+	return s.term(stats.Part{Variable: position})
+}
+
+// grouping adds a variable whose values are categories.
+func (s *selection) grouping(column expr.Column, span lang.Span) stats.Grouping {
+	if err := requireCategories(column, span); err != nil {
+		s.fail(err)
+	}
+	return stats.Grouping{Name: column.Name, Variable: s.position(column, true)}
+}
+
+func requireCategories(column expr.Column, span lang.Span) error {
+	if domain := column.Type.Domain(); !isQuantity(column) && domain != expr.Text && domain != expr.Temporal {
+		return lang.Errorf(lang.TypeMismatch, "%s is %s, and cannot be taken as categories", lang.QuoteName(column.Name), domain).
+			At(span).Hintf("string() writes any value as text")
+	}
+	return nil
+}
+
+func (s *selection) stream() stats.Source { return s.source(s.call, &s.left) }
+
+// leftOutNotes says how many rows the last scan passed over, if any, and why.
+func (s *selection) leftOutNotes() []string {
+	if s.left.rows == 0 {
+		return nil
+	}
+	var reasons []string
+	for _, lack := range []string{"missing", zeroWeight} {
+		var names []string
+		for j, v := range s.variables {
+			if s.left.lacking[j] && v.lack == lack && !slices.Contains(names, v.Name) {
+				names = append(names, v.Name)
+			}
+		}
+		if names != nil {
+			reasons = append(reasons, lack+" values of "+wording.Listed(names))
+		}
+	}
+	return []string{fmt.Sprintf("Left out %s for %s.", wording.Plural(s.left.rows, "row"), strings.Join(reasons, " and "))}
+}

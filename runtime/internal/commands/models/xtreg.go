@@ -1,0 +1,46 @@
+package models
+
+import (
+	"context"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+)
+
+// examplePanel makes four shops in three years out of the manual's twelve.
+const examplePanel = "generate shop = mod(id, 4)\ngenerate year = 2020 + ceil(id / 4)\npanel shop year\n"
+
+var xtregCommand = command.Command{
+	Name: "xtreg", Tables: true,
+	Summary: "Fit a linear model to a panel, with fixed or random effects",
+	Manual: "Declare the panel first. Under fe, a term that does not vary within the ids is omitted. " +
+		"Each id must lie within one cluster. estat hausman compares the two estimators.",
+	Examples: []string{examplePanel + "xtreg income age, fe robust", examplePanel + "xtreg income age, re"},
+	Declare: func(g *syntax.Grammar) command.Run {
+		fixed, random := g.Flag("fe", "fixed effects: the within estimator"), g.Flag("re", "random effects: generalized least squares")
+		typed := declareModel(g, "the outcome")
+		g.Check(func() error {
+			if *fixed == *random {
+				return lang.Errorf(lang.SyntaxError, "xtreg needs one of the options fe and re").At(typed.outcome.Span)
+			}
+			return nil
+		})
+		return func(ctx context.Context, c *command.Call) error {
+			e, err := typed.begin(ctx, c)
+			if err != nil {
+				return err
+			}
+			id, _, declared := c.State.Data.PanelColumns()
+			if !declared {
+				return lang.Errorf(lang.ExecutionError, "xtreg needs a panel, and none is declared").Hintf("write panel ID TIME first")
+			}
+			unit, title := e.grouping(id, lang.Span{}), "Fixed-effects regression"
+			if *random {
+				title = "Random-effects regression"
+			}
+			return e.fit(ctx, title, stats.Panel{Spec: e.specify(ctx), Unit: unit, Random: *random})
+		}
+	},
+}

@@ -1,0 +1,12 @@
+// Package past holds the commands that go back to earlier data, or say how the present ones came about.
+package past
+
+import (
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+)
+
+// Family lists the commands.
+var Family = command.Family{
+	Title:    "Going back",
+	Commands: []command.Command{undoCommand, preserveCommand, restoreCommand, historyCommand},
+}

@@ -1,0 +1,84 @@
+package reshaping
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/internal/datum"
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
+)
+
+var wideCommand = command.Command{
+	Name:    "reshape wide",
+	Summary: "Turn rows into variables such as inc_2020 and inc_2021",
+	Manual: "Makes a row for each group of i(), in the order of their first rows, and a variable VAR_VALUE for each value of j, in the order of those names. " +
+		"It warns when it drops other variables, or rows whose j is missing, and when several rows fall in one cell, which then takes the largest value.",
+	Examples: []string{"keep if region != null\ncollapse (mean) income, by(urban region)\nreshape wide income, i(urban) j(region)"},
+	Declare: func(g *syntax.Grammar) command.Run {
+		list, identifiers := syntax.Required(g, syntax.Variables, "the variables to spread"), declareIdentifiers(g)
+		j := syntax.RequiredOption(g, "j", syntax.Variable, "the variable whose values become suffixes")
+		g.Flag("string", "accepted, but not needed")
+		return func(ctx context.Context, c *command.Call) error {
+			data, err := c.Data.Active()
+			if err != nil {
+				return err
+			}
+			spread, listErr := data.Columns.Resolve(list.Value)
+			kept, identifiersErr := data.Columns.Resolve(identifiers.Value)
+			suffix, jErr := data.Columns.Find(j.Value)
+			if err := cmp.Or(listErr, identifiersErr, jErr); err != nil {
+				return err
+			}
+			used, role := slices.Concat(kept, expr.Schema{suffix}, spread), map[string]bool{}
+			for _, column := range used {
+				if role[column.Name] {
+					return lang.Errorf(lang.ExecutionError, "%s can be only one of a variable to spread, i() and j()", lang.QuoteName(column.Name))
+				}
+				role[column.Name] = true
+			}
+			wide, err := widen(ctx, c, spread, kept, suffix)
+			if err == nil {
+				err = warnOfLostRows(ctx, c, kept, suffix)
+			}
+			if err == nil {
+				err = c.Data.ReplaceRows(ctx, wide)
+			}
+			warnOfDropped(c, data.Columns.Without(used))
+			c.Out.Notef("Reshaped to %s.", wording.Shape(c.State.Data.Relation))
+			return err
+		}
+	},
+}
+
+func warnOfLostRows(ctx context.Context, c *command.Call, kept expr.Schema, j expr.Column) error {
+	keys := append(slices.Clone(kept), j)
+	long, position := c.State.Data.Positioned()
+	cells := long.Aggregate(keys, plan.Unnamed(expr.RowCount(), expr.Statistic(expr.Min, position.Ref()))...)
+	rows, firstRow := cells.Columns[len(keys)].Ref(), cells.Columns[len(keys)+1]
+	repeated := expr.All(j.Ref().Present(), expr.Relate(expr.Greater, rows, expr.Int(1)))
+	counts, err := c.Query.Counts(ctx, cells, expr.Statistic(expr.Sum, rows.Only(j.Ref().Missing())), expr.CountWhere(repeated))
+	if counts[0] > 0 {
+		c.Out.Warnf("Dropped the values of %s whose %s is missing.", wording.Plural(counts[0], "row"), lang.QuoteName(j.Name))
+	}
+	if counts[1] == 0 {
+		return err
+	}
+	first, err := c.Query.Fetch(ctx, cells.Where(repeated).SortDistinct(plan.Ascending(firstRow)...).Slice(0, 1).Select(keys))
+	if err != nil {
+		return err
+	}
+	values := make([]string, len(keys))
+	for i, key := range keys {
+		values[i] = lang.QuoteName(key.Name) + " = " + datum.Label(first[0][i])
+	}
+	c.Out.Warnf("Merged the duplicate rows of %s, keeping the largest value; the first has %s. To choose for yourself, collapse first.",
+		wording.Plural(counts[1], "cell"), strings.Join(values, ", "))
+	return nil
+}

@@ -1,0 +1,24 @@
+package scripting
+
+import (
+	"context"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+)
+
+var exitCommand = command.Command{
+	Name: "exit", Aliases: []string{"quit"},
+	Summary:  "Stop here",
+	Manual:   "Ends a script successfully. In a notebook it ends only the cell, and the kernel keeps running.",
+	Examples: []string{"exit"},
+	Declare: func(*syntax.Grammar) command.Run {
+		return func(_ context.Context, c *command.Call) error {
+			if c.Host.Notebook {
+				c.Out.Asidef("Stopped this cell; the kernel is still running.")
+			}
+			c.Script.Exit = true
+			return nil
+		}
+	},
+}

@@ -1,0 +1,89 @@
+package scripting
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
+	"github.com/tabdat/tabdat-jupyter/runtime/result"
+)
+
+var helpCommand = command.Command{
+	Name:     "help",
+	Summary:  "Explain a command, a function or a variable",
+	Manual:   "Alone, lists the commands. help functions lists the functions, and a name followed by () asks for the function of that name.",
+	Examples: []string{"help", "help generate", "help functions", "help count()", "help income"},
+	Declare: func(g *syntax.Grammar) command.Run {
+		topic := syntax.Optional(g, topicForm, "what to explain")
+		return func(ctx context.Context, c *command.Call) error {
+			if !topic.Given {
+				c.Out.Show(result.Listing{Text: commandList(c.Script.Catalog)})
+				return nil
+			}
+			pages := explain(c.Script.Catalog, topic.Value)
+			if data := c.State.Data; data != nil && data.Columns.Index(topic.Value.Text) >= 0 {
+				page, err := variablePage(ctx, c, data.Relation, data.Columns[data.Columns.Index(topic.Value.Text)])
+				if err != nil {
+					return err
+				}
+				pages = slices.Insert(pages, 0, page)
+			}
+			if pages == nil {
+				err := lang.Errorf(lang.SyntaxError, "there is no help on %s", topic.Value.Text).At(topic.Span)
+				if advice := c.Script.Catalog.Advice(topic.Value.Text); advice != "" {
+					return err.Hintf("%s", advice)
+				}
+				return err.Hintf("help alone lists the commands").SuggestKeyword(topic.Value.Text, c.Script.Catalog.Names())
+			}
+			c.Out.Show(result.Listing{Text: strings.Join(pages, "\n\n")})
+			return nil
+		}
+	},
+}
+
+var topicForm = syntax.Form[syntax.Text]{Usage: "TOPIC", Offer: syntax.OfferTopics, Parse: (*syntax.Parser).Phrase, MayBeKeyword: true}
+
+var prefixPages = map[string]string{
+	"by": "by VARS: COMMAND\n\n" + wrap("Runs the command within each group of rows that agree on VARS. The data need not be sorted, and their order stays. "+
+		"In by g (t): the rows of a group are taken in the order of t by lag, lead, cumsum, rowid and in. bysort is the same as by.", ""),
+	"quietly": "quietly COMMAND\n\nRuns the command, or a block in braces, and shows only its warnings and errors.",
+}
+
+func explain(catalog *command.Catalog, topic syntax.Text) (pages []string) {
+	name, onlyFunction := strings.CutSuffix(strings.Join(strings.Fields(strings.ToLower(topic.Text)), " "), "()")
+	if name == "functions" {
+		return []string{functionList()}
+	}
+	if page := prefixPages[strings.TrimSuffix(name, "sort")]; page != "" {
+		return []string{page}
+	}
+	if command := catalog.Find(name); command != nil && !onlyFunction {
+		pages = append(pages, commandPage(command))
+	}
+	for _, second := range catalog.Subcommands(name) {
+		pages = append(pages, commandPage(catalog.Find(name+" "+second)))
+	}
+	if function, found := expr.FindFunction(name); found {
+		pages = append(pages, fmt.Sprintf("%s\n\n%s\n\nExample\n  %s", function.Signature, wrap(function.Summary+".", ""), function.Example))
+	}
+	return pages
+}
+
+func variablePage(ctx context.Context, c *command.Call, data plan.Relation, column expr.Column) (string, error) {
+	counts, err := c.Query.Counts(ctx, data, expr.RowCount(), expr.Statistic(expr.Count, column.Ref()))
+	page := fmt.Sprintf("%s: variable, %s\n", lang.QuoteName(column.Name), column.Type)
+	if column.Label != "" {
+		page += "Label: " + column.Label + "\n"
+	}
+	if column.Values != nil {
+		page += "Value labels: " + column.Values.Name + "\n"
+	}
+	return page + fmt.Sprintf("Missing: %s of %s", wording.Grouped(counts[0]-counts[1]), wording.Plural(counts[0], "row")), err
+}

@@ -1,0 +1,88 @@
+package summaries
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
+)
+
+// sample is the rows that a summary covers. It shows all the variables of the data.
+type sample struct {
+	plan.Relation
+	// weight is positive in every row, or nil.
+	weight *expr.Expr
+	// notes say how the rows are weighted.
+	notes []string
+}
+
+// sampleClauses are if, in and the weight.
+type sampleClauses struct {
+	rows   *syntax.Rows
+	weight *syntax.Arg[syntax.Text]
+	// tested is true when a test takes the weights for the number of observations.
+	tested bool
+}
+
+func declareSample(g *syntax.Grammar) sampleClauses {
+	return sampleClauses{rows: g.Rows(), weight: g.Weight()}
+}
+
+// of chooses the rows. Those whose weight is missing or zero are left out.
+func (clauses sampleClauses) of(ctx context.Context, c *command.Call) (sample, error) {
+	relation, err := c.Check.Selection(ctx, clauses.rows)
+	if err != nil || !clauses.weight.Given {
+		return sample{Relation: relation}, err
+	}
+	column, err := relation.Columns.Find(clauses.weight.Value)
+	if err == nil {
+		err = expr.Schema{column}.Require("a weight", clauses.weight.Span, expr.Numeric)
+	}
+	if err != nil {
+		return sample{}, err
+	}
+	real, name := column.Ref().CastTo(expr.Double), lang.QuoteName(column.Name)
+	unusable := expr.Any(expr.Relate(expr.Less, real, expr.Real(0)), expr.Relate(expr.Greater, real, expr.Real(math.MaxFloat64)))
+	counts, err := c.Query.Counts(ctx, relation, expr.CountWhere(unusable), expr.CountWhere(real.Missing()),
+		expr.CountWhere(expr.Relate(expr.NotEqual, real, expr.Apply(expr.Floor, expr.Double, real))))
+	if err != nil {
+		return sample{}, err
+	}
+	if counts[0] > 0 {
+		return sample{}, lang.Errorf(lang.ExecutionError, "the weight %s is negative or not finite in %s", name, wording.Plural(counts[0], "row")).
+			At(clauses.weight.Span).Hintf("mend those weights, or leave their rows out with if")
+	}
+	switch fractions := wording.Plural(counts[2], "row"); {
+	case counts[2] == 0:
+	case clauses.tested:
+		return sample{}, lang.Errorf(lang.ExecutionError, "a test needs weights that count rows, but the weight %s has a fraction in %s", name, fractions).
+			At(clauses.weight.Span).Hintf("leave out the test: it does not hold for survey weights, rounded or not")
+	default:
+		c.Out.Warnf("The weight %s has a fraction in %s, but is taken as a count of rows. If it is a survey weight, then means, shares, "+
+			"totals and percentiles hold, but counts are not sample sizes, and standard deviations depend on its scale.", name, fractions)
+	}
+	notes := []string{fmt.Sprintf("Each row counts %s times.", name)}
+	if counts[1] > 0 {
+		notes = append(notes, fmt.Sprintf("Left out for a missing weight: %s.", wording.Plural(counts[1], "row")))
+	}
+	return sample{relation.Where(expr.Relate(expr.Greater, real, expr.Real(0))), column.Ref(), notes}, nil
+}
+
+// frequency counts a group's rows.
+func (s sample) frequency() *expr.Expr {
+	if s.weight == nil {
+		return expr.RowCount()
+	}
+	return measure{expr.Bool(true), s.weight, nil}.count()
+}
+
+// measure gives a variable whose statistics will be taken within those groups.
+func (s sample) measure(column expr.Column, groups expr.Schema) measure {
+	return measure{column.Ref(), s.weight, groups.Refs()}
+}

@@ -1,0 +1,208 @@
+package tables
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
+)
+
+// MaxCombined bounds the inputs of one combine.
+const MaxCombined = 50
+
+var combineCommand = command.Command{
+	Name:    "combine",
+	Summary: "Knit any number of tables into the data",
+	Manual: "An input is a named table, a file or active, and alias=table gives it another name. Without on or if, the keys are the variables that all inputs share.\n\n" +
+		"A key is a name, which merges that variable of the inputs that have it into one, placed first; a.x = b.y, which keeps both; or rowid(), which matches by position. " +
+		"if is a further condition on one row of each of two inputs. Every pairing of matching rows is kept, and a missing key matches nothing.\n\n" +
+		"Any other name that several inputs have becomes table.name in each. Rows follow the first input, with each later input's matches in its order, " +
+		"and its unmatched rows after. A row counts as matched when it meets a row of any other input.",
+	Examples: []string{
+		"preserve\ncollapse (mean) typical=income, by(region)\nstore regions\nrestore\ncombine active regions",
+		"keep name region age\ncombine a=active b=active on region if a.age < b.age, how=inner",
+	},
+	Declare: func(g *syntax.Grammar) command.Run {
+		typed := syntax.Required(g, syntax.Form[[]typedInput]{Usage: "[ALIAS=]TABLE …", Offer: syntax.OfferTablesAndPaths, Parse: parseInputs}, "two or more named tables or files, or active")
+		keys := syntax.Optional(g, syntax.Form[[]typedKey]{Usage: "on KEYS", Offer: syntax.OfferVariables, Parse: parseKeys}, "what to match")
+		var condition syntax.Node
+		g.If(&condition, "match only the pairs of rows for which this is true")
+		how := syntax.Option(g, "how", syntax.Choice("outer", "inner", "left", "right"), "keep all rows (the default), or those with every input, with the first or with the last")
+		keep := syntax.Option(g, "keep", syntax.Form[[]syntax.Text]{Usage: "TABLES", Offer: syntax.OfferTables, Parse: syntax.List(syntax.TableName.Parse)}, "keep the rows to which one of these inputs contributes")
+		prefix := g.Flag("prefix", "put its table's name before every variable that is not a key")
+		g.Check(func() error {
+			if how.Given && keep.Given {
+				return lang.Errorf(lang.SyntaxError, "give how or keep(), not both").At(keep.Span)
+			}
+			return nil
+		})
+		return func(ctx context.Context, c *command.Call) error {
+			k := &knitting{call: c}
+			if err := k.open(ctx, typed.Value); err != nil {
+				return err
+			}
+			if err := k.resolveKeys(ctx, keys.Value, condition != nil); err != nil {
+				return err
+			}
+			kept, err := k.keptRows(how.Or("outer"), keep.Value)
+			if err != nil {
+				return err
+			}
+			joined, err := k.join(ctx, condition)
+			if err != nil {
+				return err
+			}
+			rows, err := k.withExactKeys(ctx, joined.Where(kept))
+			if err != nil {
+				return err
+			}
+			columns, err := k.columns(*prefix)
+			if err != nil {
+				return err
+			}
+			report, err := k.report(ctx, joined)
+			if err != nil {
+				return err
+			}
+			if err := k.activate(ctx, rows.SortDistinct(plan.Ascending(k.positions()...)...).Select(columns)); err != nil {
+				return err
+			}
+			c.Out.Notef("Combined %s%s: %s.", wording.Listed(k.aliases()), k.describeKeys(), wording.Shape(c.State.Data.Relation))
+			c.Out.Show(&report.Table)
+			return nil
+		}
+	},
+}
+
+type typedInput struct{ alias, name syntax.Text }
+
+func parseInputs(p *syntax.Parser) (inputs []typedInput) {
+	for len(inputs) < 2 || !p.AtBoundary() && !p.Sees("on") {
+		if p.AtBoundary() || p.Sees("on") {
+			p.Expected("two or more tables")
+		}
+		var input typedInput
+		if ahead := p.Ahead(); ahead.Next().IsName() && ahead.Sees("=") {
+			input.alias = p.NewName()
+			p.Next()
+		}
+		if input.name = syntax.TableOrPath.Parse(p); input.alias.Text == "" {
+			stem, _, _ := strings.Cut(filepath.Base(input.name.Text), ".")
+			input.alias = syntax.Text{Text: stem, Span: input.name.Span}
+		}
+		if slices.ContainsFunc(inputs, func(other typedInput) bool { return other.alias.Text == input.alias.Text }) {
+			p.Fail(lang.Errorf(lang.SyntaxError, "two inputs are called %s", input.alias.Text).At(input.alias.Span).Hintf("give one another name, as in other=%s", p.Source(input.name.Span)))
+		}
+		if inputs = append(inputs, input); len(inputs) > MaxCombined {
+			p.Fail(lang.Errorf(lang.LimitExceeded, "combine takes at most %d inputs", MaxCombined))
+		}
+	}
+	return inputs
+}
+
+// knitting is a combine in the making.
+type knitting struct {
+	call   *command.Call
+	inputs []combined
+	merged []mergedKey
+	pairs  []pairedKey
+	// usesActive is true when the data are one of the inputs.
+	usesActive bool
+}
+
+// combined is an input. Its position is missing in the rows to which it does not contribute.
+type combined struct {
+	plan.Relation
+	alias    syntax.Text
+	position expr.Column
+}
+
+func (k *knitting) open(ctx context.Context, typed []typedInput) error {
+	for _, input := range typed {
+		relation, err := open(ctx, k.call, input.name)
+		if err != nil {
+			return err
+		}
+		relation, position := relation.Positioned()
+		k.inputs, k.usesActive = append(k.inputs, combined{relation, input.alias, position}), k.usesActive || isActive(input.name)
+	}
+	return nil
+}
+
+func (k *knitting) aliases() (aliases []string) {
+	for _, input := range k.inputs {
+		aliases = append(aliases, input.alias.Text)
+	}
+	return aliases
+}
+
+func (k *knitting) positions() (positions expr.Schema) {
+	for _, input := range k.inputs {
+		positions = append(positions, input.position)
+	}
+	return positions
+}
+
+// keptRows gives the condition on the outer join's rows that how or keep() asks for, or nil.
+func (k *knitting) keptRows(how string, tables []syntax.Text) (*expr.Expr, error) {
+	positions := k.positions()
+	switch how {
+	case "inner":
+		return positions.Complete(), nil
+	case "left":
+		return positions[:1].Complete(), nil
+	case "right":
+		return positions[len(positions)-1:].Complete(), nil
+	}
+	var contributes []*expr.Expr
+	for _, table := range tables {
+		at := slices.Index(k.aliases(), table.Text)
+		if at < 0 {
+			return nil, lang.Errorf(lang.UnknownTable, "no input is called %s", table.Text).At(table.Span).Hintf("the inputs are %s", wording.Listed(k.aliases()))
+		}
+		contributes = append(contributes, positions[at].Ref().Present())
+	}
+	return expr.Any(contributes...), nil
+}
+
+// report counts in the outer join, where a row without a match stands once, and alone.
+func (k *knitting) report(ctx context.Context, joined plan.Relation) (*matchReport, error) {
+	positions := k.positions()
+	contributors := expr.Int(0)
+	for _, position := range positions {
+		contributors = expr.Arithmetic(expr.Add, contributors, position.Ref().Present().Number())
+	}
+	joined, counted := joined.Compute(plan.Named{Expr: contributors})
+	alone := make([]*expr.Expr, len(positions))
+	for i, position := range positions {
+		alone[i] = expr.CountWhere(expr.All(position.Ref().Present(), equal(counted[0].Ref(), expr.Int(1))))
+	}
+	unmatched, err := k.call.Query.Counts(ctx, joined, alone...)
+	if err != nil {
+		return nil, err
+	}
+	report := newMatchReport()
+	for i, input := range k.inputs {
+		rows, err := k.call.Query.Count(ctx, input.Relation)
+		if err != nil {
+			return nil, err
+		}
+		report.add(input.alias.Text, rows, rows-unmatched[i])
+	}
+	return report, nil
+}
+
+func (k *knitting) activate(ctx context.Context, relation plan.Relation) error {
+	if k.usesActive {
+		return k.call.Data.ReplaceRows(ctx, relation)
+	}
+	return k.call.Data.Activate(ctx, state.Dataset{Relation: relation, Source: "combine " + strings.Join(k.aliases(), " ")})
+}

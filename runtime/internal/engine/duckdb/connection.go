@@ -1,0 +1,98 @@
+package duckdb
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	capi "github.com/duckdb/duckdb-go-bindings"
+)
+
+// connection serves one piece of work, and is interrupted when its context is cancelled.
+type connection struct {
+	ctx              context.Context
+	handle           capi.Connection
+	stopInterrupting func()
+	// finishAbandoned, when set, waits for a call that DuckDB is still working on, and frees its result.
+	finishAbandoned func()
+}
+
+func newConnection(ctx context.Context, database capi.Database) (*connection, error) {
+	c := &connection{ctx: ctx}
+	if capi.Connect(database, &c.handle) != capi.StateSuccess {
+		return nil, errors.New("DuckDB refused a connection")
+	}
+	c.stopInterrupting = interruptOnCancel(ctx, c.handle)
+	return c, nil
+}
+
+// release disconnects, at once or else when the call that was abandoned ends.
+func (e *Engine) release(c *connection) {
+	disconnect := func() {
+		c.stopInterrupting()
+		capi.Disconnect(&c.handle)
+	}
+	if c.finishAbandoned == nil {
+		disconnect()
+		return
+	}
+	e.abandoned.Add(1)
+	go func() {
+		c.finishAbandoned()
+		disconnect()
+		e.abandoned.Add(-1)
+	}()
+}
+
+// patience is how long an interrupted call has to stop.
+const patience = 500 * time.Millisecond
+
+// await makes a call into DuckDB, which does not look for interrupts while it plans a query. So a call
+// that does not stop in time is abandoned: await gives an error, and discard frees the call's result when it ends.
+func (c *connection) await(call, discard func()) error {
+	if err := c.ctx.Err(); err != nil {
+		return err
+	}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		call()
+	}()
+	select {
+	case <-done:
+		return nil
+	case <-c.ctx.Done():
+	}
+	select {
+	case <-done:
+		return nil
+	case <-time.After(patience):
+	}
+	c.finishAbandoned = func() {
+		<-done
+		discard()
+	}
+	return c.ctx.Err()
+}
+
+// interruptOnCancel repeats its interrupt, because DuckDB forgets one that comes between statements.
+func interruptOnCancel(ctx context.Context, handle capi.Connection) (stop func()) {
+	finished, stopped := make(chan struct{}), make(chan struct{})
+	cancelWatch := context.AfterFunc(ctx, func() {
+		defer close(stopped)
+		for {
+			capi.Interrupt(handle)
+			select {
+			case <-finished:
+				return
+			case <-time.After(10 * time.Millisecond):
+			}
+		}
+	})
+	return func() {
+		close(finished)
+		if !cancelWatch() {
+			<-stopped
+		}
+	}
+}

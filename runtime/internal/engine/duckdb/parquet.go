@@ -1,0 +1,92 @@
+package duckdb
+
+import (
+	"context"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/parquet"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/result"
+)
+
+func parquetSQL(files []*plan.File) string {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = quotePath(file.Path)
+	}
+	// Most writers leave NaN out of a row group's largest value, so x > 5 must not skip groups by it.
+	return "read_parquet([" + strings.Join(paths, ", ") + "], hive_partitioning = false, can_have_nan = true)"
+}
+
+func scanSQL(scan *plan.ScanFiles, r request) string {
+	// Unlike a row number, this position lets all threads scan.
+	definitions := map[expr.Field]string{r.position: "(file_index::BIGINT << 40) + file_row_number"}
+	for field, values := range scan.Partitions {
+		if r.fields[field] {
+			definitions[field] = "[" + strings.Join(scalarsSQL(values), ", ") + "][file_index::BIGINT + 1]"
+		}
+	}
+	for _, column := range scan.Columns {
+		// To allow for NaN, DuckDB takes it for each row group's largest value, and would answer max(x) with that.
+		// It knows nothing of a product.
+		if column.Type.Floating() && r.fields[column.Field] {
+			definitions[column.Field] = string(column.Field) + " * 1"
+		}
+	}
+	return r.selection(definitions) + " FROM " + parquetSQL(scan.Files) + " source(" + joinFields(scan.Columns.Fields()) + ")"
+}
+
+// Columns gives a file's columns under its own names, which may repeat or be empty.
+func (e *Engine) Columns(ctx context.Context, file *plan.File) (columns expr.Schema, err error) {
+	err = e.connect(ctx, func(conn *connection) error {
+		if columns, err = conn.describe("FROM " + parquetSQL([]*plan.File{file})); err != nil {
+			return err
+		}
+		// DuckDB renames Age beside age; the file's schema has the true names.
+		schema, err := conn.query("SELECT name, coalesce(num_children, 0)::BIGINT FROM parquet_schema(" + quotePath(file.Path) + ")")
+		if err != nil {
+			return err
+		}
+		for i, name := range topLevelNames(schema) {
+			columns[i].Name = name
+		}
+		return nil
+	})
+	return columns, err
+}
+
+// WriteParquet writes a relation's shown columns, in order, with their names and labels.
+func (e *Engine) WriteParquet(ctx context.Context, relation plan.Relation, path string) error {
+	query := selectSQL(relation.Node, declared(relation.Columns))
+	if err := e.Exec(ctx, "COPY ("+query+") TO "+Quote(path)+" (FORMAT parquet, USE_TMP_FILE false)"); err != nil {
+		return err
+	}
+	return parquet.Describe(path, relation.Columns)
+}
+
+// topLevelNames picks the root's children from a schema tree listed depth first, as name and number of children.
+func topLevelNames(schema [][]result.Value) []string {
+	var names []string
+	descendantsLeft := int64(0)
+	for _, element := range schema[1:] {
+		if name, _ := element[0].(string); descendantsLeft == 0 {
+			names, descendantsLeft = append(names, name), 1
+		}
+		children, _ := element[1].(int64)
+		descendantsLeft += children - 1
+	}
+	return names
+}
+
+// describe gives a query's columns without running it.
+func (c *connection) describe(sql string) (expr.Schema, error) {
+	rows, err := c.query("DESCRIBE " + sql)
+	columns := make(expr.Schema, len(rows))
+	for i, row := range rows {
+		name, _ := row[0].(string)
+		typeName, _ := row[1].(string)
+		columns[i] = expr.NewColumn(name, expr.Type(typeName))
+	}
+	return columns, err
+}

@@ -1,0 +1,130 @@
+package expr
+
+import (
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+)
+
+var dateFunctions = []Function{
+	{Signature: "date(s[, format])", Summary: "The date that a text spells as 2024-03-01, or in a format of %Y %y %m %d %b %B %j %H %M %S; the day of a timestamp",
+		Example: `date("1 Mar 2024", "%d %b %Y")`, check: toDate},
+	{Signature: "year(d)", Summary: "The year of a date", Example: "year(opened)", check: datePart(Year)},
+	{Signature: "month(d)", Summary: "The month, from 1 to 12", Example: "month(opened)", check: datePart(Month)},
+	{Signature: "day(d)", Summary: "The day of the month", Example: "day(opened)", check: datePart(Day)},
+	{Signature: "dow(d)", Summary: "The day of the week, from 0 for Sunday to 6", Example: "dow(opened)", check: datePart(Weekday)},
+	{Signature: "dateparts(d)", Summary: "Three variables: year, month and day", Example: "dateparts(opened)", checkMany: func(c *call, _ int) []*Expr {
+		return []*Expr{datePart(Year)(c), datePart(Month)(c), datePart(Day)(c)}
+	}},
+	{Signature: "datediff(from, to[, unit])", Summary: `Complete days, or "week", "month" or "year", from the first date or time to the second; for calendar days take date() of each`,
+		Example: `datediff(opened, date("2025-01-01"), "year")`, check: dateDifference},
+	{Signature: "dateadd(d, n[, unit])", Summary: `The date n days later, or n of "week", "month" or "year"`,
+		Example: `dateadd(opened, 6, "month")`, check: addToDate},
+}
+
+func (c *call) date(i int) *Expr { return c.arg(i, Temporal).CastTo(Date) }
+
+func datePart(op Op) func(*call) *Expr {
+	return func(c *call) *Expr { return Apply(op, Integer, c.date(0)) }
+}
+
+var formatDirective = regexp.MustCompile(`(?s)%.?`)
+
+func (c *call) dateFormat(i int) string {
+	const known = "YymdbBjaAHIMSpf%"
+	format := c.fixedText(i, "its format")
+	directives := formatDirective.FindAllString(format, -1)
+	if len(directives) == 0 {
+		c.fail(i, lang.Errorf(lang.SyntaxError, "this format names no part of a date").Hintf(`write it like "%%d/%%m/%%Y"`))
+	}
+	for _, directive := range directives {
+		if len(directive) != 2 || !strings.Contains(known, directive[1:]) {
+			c.fail(i, lang.Errorf(lang.SyntaxError, "%s is not a part of a date", directive).Hintf("help date lists the parts"))
+		}
+	}
+	return format
+}
+
+func toDate(c *call) *Expr {
+	if c.args[0].Domain() == Temporal && len(c.args) == 1 {
+		return c.date(0)
+	}
+	text := Apply(Trim, Varchar, c.text(0))
+	if len(c.args) == 2 {
+		format := c.dateFormat(1)
+		if !strings.Contains(strings.ToLower(format), "%y") {
+			c.fail(1, lang.Errorf(lang.SyntaxError, "this format has no year").Hintf("add %%Y, and join the year to the text with concat"))
+		}
+		return Apply(ParseDate, Date, text, String(format))
+	}
+	if typed, fixed := c.args[0].Value.(string); fixed {
+		day, err := time.Parse("2006-1-2", strings.TrimSpace(typed))
+		if err != nil {
+			c.fail(0, lang.Errorf(lang.ExecutionError, "%q is not a date of the form 2024-03-01", typed).Hintf(`give its format, as in date(s, "%%d/%%m/%%Y")`))
+		}
+		return Constant(Date, day.Unix()/(24*60*60))
+	}
+	withoutTime := Apply(ReplaceMatches, Varchar, text, String(`[T ][0-9]{2}:[0-9:.]+Z?$`), String(""))
+	return Apply(ParseDate, Date, withoutTime, String("%Y-%m-%d"))
+}
+
+// unit gives the optional third argument as a number of days or of months.
+func (c *call) unit() (size int64, inMonths bool) {
+	if len(c.args) < 3 {
+		return 1, false
+	}
+	switch strings.TrimSuffix(strings.ToLower(c.fixedText(2, "its unit")), "s") {
+	case "day":
+	case "week":
+		return 7, false
+	case "month":
+		return 1, true
+	case "year":
+		return 12, true
+	default:
+		c.fail(2, lang.Errorf(lang.SyntaxError, `the unit must be "day", "week", "month" or "year"`))
+	}
+	return 1, false
+}
+
+func dateDifference(c *call) *Expr {
+	size, inMonths := c.unit()
+	op, from, to := DaysBetween, c.arg(0, Temporal), c.arg(1, Temporal)
+	if inMonths {
+		op = MonthsBetween
+	}
+	units := Apply(op, Integer, lastCompleteDay(from, to), lastCompleteDay(to, from))
+	if size == 1 {
+		return units
+	}
+	quotient := Apply(Divide, Double, units.CastTo(Double), Real(float64(size)))
+	towardZero := Apply(If, Double, Relate(Less, units, Int(0)), Apply(Ceil, Double, quotient), Apply(Floor, Double, quotient))
+	return Apply(Cast, Integer, towardZero)
+}
+
+// lastCompleteDay gives the day of one end of a span. If it is the later end, and its clock has not
+// reached that of the other, that is the day before.
+func lastCompleteDay(end, other *Expr) *Expr {
+	day := end.CastTo(Date)
+	if other.Type == Date {
+		return day
+	}
+	clock := Int(0)
+	if end.Type != Date {
+		clock = Apply(TimeOfDay, BigInt, end)
+	}
+	short := All(Relate(Greater, day, other.CastTo(Date)), Relate(Less, clock, Apply(TimeOfDay, BigInt, other)))
+	return Apply(AddDays, Date, day, Apply(Negate, Integer, short.Number()))
+}
+
+func addToDate(c *call) *Expr {
+	// Ten thousand years either way, which no engine's dates overflow.
+	op, limit := AddDays, int64(3_652_500)
+	size, inMonths := c.unit()
+	if inMonths {
+		op, limit = AddMonths, 120_000
+	}
+	return Apply(op, Date, c.date(0), Arithmetic(Multiply, c.count(1, limit/size), Int(size)).CastTo(Integer))
+}

@@ -1,0 +1,145 @@
+package expr
+
+import (
+	"math"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+)
+
+var numberFunctions = []Function{
+	{Signature: "abs(x)", Summary: "Distance from zero", Example: "abs(income - 40000)", check: absolute},
+	{Signature: "ceil(x)", Summary: "The next whole number at or above x", Example: "ceil(hours)", check: toWhole(Ceil)},
+	{Signature: "floor(x)", Summary: "The next whole number at or below x", Example: "floor(age / 10)", check: toWhole(Floor)},
+	{Signature: "round(x[, digits])", Summary: "Round to that many decimals, halves away from zero; negative digits round to tens, hundreds and so on",
+		Example: "round(income, -3)", check: round},
+	{Signature: "sqrt(x)", Summary: "Square root; missing below zero", Example: "sqrt(age)", check: realFunction(Sqrt)},
+	{Signature: "ln(x)", Summary: "Natural logarithm; missing at zero and below", Example: "ln(income)", check: realFunction(Ln)},
+	{Signature: "log(x)", Summary: "Logarithm to base 10, unlike Stata's log; missing at zero and below", Example: "log(income)", check: func(c *call) *Expr {
+		if c.scope.Advise != nil {
+			c.scope.Advise("log is base 10 here; ln is the natural logarithm.")
+		}
+		return realFunction(Log10)(c)
+	}},
+	{Signature: "log10(x)", Summary: "Logarithm to base 10; missing at zero and below", Example: "log10(income)", check: realFunction(Log10)},
+	{Signature: "exp(x)", Summary: "e to the power x", Example: "exp(hours / 40)", check: func(c *call) *Expr {
+		return finite(Apply(Exp, Double, c.number(0).CastTo(Double)))
+	}},
+	{Signature: "mod(x, y)", Summary: "Remainder of x / y, with the sign of y; missing when y is zero", Example: "mod(id, 2)", check: modulo},
+	{Signature: "runiform([low, high])", Summary: "A random number between 0 and 1, or low and high, fixed by seed", Example: "runiform()", check: func(c *call) *Expr {
+		if low, high, given := c.pair(); given {
+			return Arithmetic(Add, low, Arithmetic(Multiply, Arithmetic(Subtract, high, low), c.scope.Uniform()))
+		}
+		return c.scope.Uniform()
+	}},
+	{Signature: "rnormal([mean, sd])", Summary: "A normal random number, fixed by seed", Example: "rnormal(100, 15)", check: normal},
+}
+
+func realFunction(op Op) func(*call) *Expr {
+	return func(c *call) *Expr { return finite(Apply(op, Double, c.number(0).unguarded())) }
+}
+
+func absolute(c *call) *Expr {
+	x := c.number(0)
+	switch {
+	case x.Type.Floating():
+		return realFunction(Abs)(c)
+	case !isIntegral(x):
+		return Apply(Abs, x.Type, x)
+	case x.Bounds().Low.Sign() >= 0:
+		return x
+	}
+	bounds := &Range{Between(0, 0).Low, x.Bounds().mirrored().High}
+	machine := machineTypeFor(bounds)
+	if x.Declared() == Exact || machine == HugeInt {
+		return Apply(Abs, machine, x.CastTo(machine)).as(Exact, bounds)
+	}
+	return Apply(Abs, machine, x.CastTo(machine)).as(machine, bounds)
+}
+
+func toWhole(op Op) func(*call) *Expr {
+	return func(c *call) *Expr {
+		x := c.number(0)
+		if isIntegral(x) {
+			return x
+		}
+		if precision, scale, decimal := x.Type.Decimal(); decimal {
+			return Apply(op, DecimalType(precision-scale+1, 0), x)
+		}
+		return realFunction(op)(c)
+	}
+}
+
+func round(c *call) *Expr {
+	const mostDigits = 15
+	x, digits := c.number(0), c.fixedWhole(1, "the number of decimals", 0, -mostDigits, mostDigits)
+	precision, scale, decimal := x.Type.Decimal()
+	switch {
+	case digits == 0:
+		return toWhole(Round)(c)
+	case digits > 0 && (isIntegral(x) || decimal && int(digits) >= scale):
+		return x
+	case digits > 0 && decimal:
+		return Apply(Round, DecimalType(precision-scale+1+int(digits), int(digits)), x, Int(digits))
+	case isIntegral(x):
+		return roundWhole(x, digits)
+	case decimal:
+		// Half of ten is whole, so the decimals cannot tip the result.
+		whole := DecimalType(precision-scale+1, 0)
+		return roundWhole(Apply(If, whole, Relate(Less, x, Constant(x.Type, "0")), Apply(Ceil, whole, x), Apply(Floor, whole, x)), digits)
+	}
+	return finite(Apply(Round, Double, x.unguarded(), Int(digits)))
+}
+
+// roundWhole rounds a whole number to tens, hundreds and so on, as negative digits say.
+func roundWhole(x *Expr, digits int64) *Expr {
+	bounds := x.Bounds().plus(digitsRange(int(-digits)))
+	machine := machineTypeFor(bounds)
+	rounded := Apply(Round, machine, x.CastTo(machine), Int(digits))
+	if !exactRange.contains(bounds) {
+		return Apply(CheckedAdd, HugeInt, rounded, Int(0).CastTo(HugeInt)).as(Exact, exactRange)
+	}
+	return rounded.as(Exact, bounds)
+}
+
+func modulo(c *call) *Expr {
+	x, y := c.number(0), c.number(1)
+	c.fail(1, checkSigns(x, y))
+	if whole, scale, exact := commonDecimal([]*Expr{x, y}); exact && whole+scale <= MaxDigits {
+		common := DecimalType(whole+scale, scale)
+		return Apply(Mod, common, x.CastTo(common), y.CastTo(common))
+	}
+	if !isIntegral(x) || !isIntegral(y) {
+		return finite(Apply(Mod, Double, x.CastTo(Double), y.CastTo(Double)))
+	}
+	machine := machineTypeFor(x.Bounds().union(y.Bounds()).mirrored())
+	bounds := y.Bounds().union(Between(0, 0))
+	if machine == HugeInt {
+		return Apply(Mod, machine, x.CastTo(machine), y.CastTo(machine)).as(Exact, bounds)
+	}
+	return Apply(Mod, machine, x.CastTo(machine), y.CastTo(machine)).as(machine, bounds)
+}
+
+// Uniform gives a new random number for each row. It is a function of the key and the row's
+// position alone, so a plan that is run again gives the same values.
+func (s *Scope) Uniform() *Expr { return Apply(Uniform, Double, String(s.RandomKey()), RowID(Over{})) }
+
+// pair gives the two arguments of a function that takes both or neither.
+func (c *call) pair() (first, second *Expr, given bool) {
+	if len(c.args) == 1 {
+		c.fail(0, lang.Errorf(lang.SyntaxError, "%s takes two arguments or none", c.name))
+	}
+	if len(c.args) < 2 {
+		return nil, nil, false
+	}
+	return c.number(0).CastTo(Double), c.number(1).CastTo(Double), true
+}
+
+// normal is the Box-Muller transform of two uniform numbers.
+func normal(c *call) *Expr {
+	radius := Apply(Sqrt, Double, Apply(Multiply, Double, Real(-2), Apply(Ln, Double, c.scope.Uniform())))
+	standard := Apply(Multiply, Double, radius, Apply(Cos, Double, Apply(Multiply, Double, Real(2*math.Pi), c.scope.Uniform())))
+	if mean, sd, given := c.pair(); given {
+		return Arithmetic(Add, mean, Arithmetic(Multiply, sd.Only(Relate(GreaterOrEqual, sd, Real(0))), standard))
+	}
+	return standard
+}

@@ -1,0 +1,120 @@
+package cells
+
+import (
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+)
+
+type conversion uint8
+
+const (
+	asText conversion = iota
+	asInteger
+	asFloat
+	asDecimal
+	asBoolean
+	asMoment
+	asFormatted
+)
+
+// Reader converts the cells of one column to the type that Decide chose.
+type Reader struct {
+	// Source is the column's position in its file.
+	Source int
+
+	options *Options
+	as      conversion
+	mark    byte
+	// ordered is set when dateformat() settled which of day and month comes first.
+	monthFirst, ordered bool
+	// unit is the microseconds in one step of a temporal type.
+	unit                       int64
+	bareMarkers, quotedMarkers markerSet
+	// marked is set when some text means missing.
+	marked bool
+}
+
+func (r *Reader) temporal(timed, zoned bool) expr.Type {
+	r.unit = 1
+	switch {
+	case zoned:
+		return expr.TimestampTZ
+	case timed:
+		return expr.Timestamp
+	}
+	r.unit = formats.MicrosPerDay
+	return expr.Date
+}
+
+func (r *Reader) missing(cell Cell, text string) bool {
+	switch {
+	case text == "":
+		return r.as != asText || cell.Text == "" && (cell.Form == Bare || r.options.QuotesAll)
+	case r.options.Markers != nil:
+		return slices.Contains(r.options.Markers, text)
+	case cell.Form == Bare:
+		return r.bareMarkers != 0 && markerOf(text)&r.bareMarkers != 0
+	}
+	// R writes a missing value as NA, and Namibia as "NA".
+	return r.quotedMarkers != 0 && markerOf(text)&r.quotedMarkers != 0
+}
+
+// set stores a cell in a vector of so many rows. It fails only on a cell that the profile did not see.
+func (r *Reader) set(v *plan.Vector, row, rows int, cell Cell) (ok bool) {
+	text := trim(cell.Text)
+	if (text == "" || r.marked) && r.missing(cell, text) {
+		formats.SetMissing(v, row, rows)
+		return true
+	}
+	switch r.as {
+	case asText:
+		v.Texts[row] = cell.Text
+		return true
+	case asInteger:
+		if v.Ints[row], ok = plainWhole(text); ok {
+			return true
+		}
+	case asBoolean:
+		v.Bools[row], ok = parseBoolean(text)
+		return ok
+	case asFormatted:
+		micros, ok := r.options.Dates.parse(text)
+		v.Ints[row] = micros / r.unit
+		return ok
+	case asMoment:
+		var m moment
+		found := m.scan(text)
+		if found != date && r.monthFirst {
+			m.day, m.month = m.month, m.day
+		}
+		v.Ints[row] = m.sinceEpoch() / r.unit
+		return found != other
+	}
+	return r.setNumber(v, row, text)
+}
+
+func (r *Reader) setNumber(v *plan.Vector, row int, text string) (ok bool) {
+	var n number
+	if !n.scan(text, '.') || r.mark == ',' && n.fractional {
+		if x, ok := parseNonFinite(text); ok && r.as == asFloat {
+			v.Floats[row] = x
+			return true
+		}
+		if text = plain(text, r.mark); text == "" || !n.scan(text, '.') {
+			return false
+		}
+	}
+	switch r.as {
+	case asInteger:
+		v.Ints[row], ok = n.int64()
+		return ok && !n.fractional
+	case asFloat:
+		v.Floats[row], ok = n.float(text)
+		return ok
+	}
+	v.Texts[row] = text
+	return true
+}

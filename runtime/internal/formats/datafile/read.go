@@ -1,0 +1,91 @@
+package datafile
+
+import (
+	"bufio"
+	"cmp"
+	"compress/gzip"
+	"context"
+	"errors"
+	"io"
+	"os"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/cells"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/delimited"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/dta"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/feather"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/jsonfile"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/xlsx"
+)
+
+// Options are the user's choices. Each format takes those that apply to it.
+type Options struct {
+	Cells     cells.Options
+	Delimiter byte
+	NoHeader  bool
+	Skip      *int
+	Encoding  string
+	Sheet     string
+	Range     *xlsx.Range
+}
+
+// Read opens a file and gives it to use, which may read its rows.
+func Read(ctx context.Context, path string, format Format, o Options, use func(*formats.Table) error) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	before, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if before.Size() == 0 {
+		return formats.Errorf("it is empty")
+	}
+	table, err := read(ctx, file, before.Size(), format, o)
+	if err == nil {
+		err = use(table)
+	}
+	if after, statErr := file.Stat(); statErr == nil && (after.Size() != before.Size() || !after.ModTime().Equal(before.ModTime())) {
+		return cmp.Or[error](ctx.Err(), formats.Errorf("it changed while it was being read"))
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return formats.Errorf("it is cut short")
+	}
+	return err
+}
+
+func read(ctx context.Context, file io.ReaderAt, size int64, format Format, o Options) (*formats.Table, error) {
+	if err := CheckSignature(file, format); err != nil {
+		return nil, err
+	}
+	encoding, err := formats.Encoding(cmp.Or(o.Encoding, "utf-8"))
+	if err != nil {
+		return nil, err
+	}
+	open := func() (io.Reader, error) {
+		stream := bufio.NewReaderSize(io.NewSectionReader(file, 0, size), 1<<18)
+		if format.Gzipped {
+			return gzip.NewReader(stream)
+		}
+		return stream, nil
+	}
+	switch format.Kind {
+	case Stata:
+		return dta.Read(ctx, file, size, dta.Options{Encoding: encoding, Encoded: o.Encoding != ""})
+	case Excel:
+		return xlsx.Read(ctx, file, size, xlsx.Options{Cells: o.Cells, Sheet: o.Sheet, Range: o.Range, NoHeader: o.NoHeader, Skip: o.Skip})
+	case Feather:
+		return feather.Read(ctx, file, size)
+	case JSON, JSONLines:
+		stream, err := open()
+		if err != nil {
+			return nil, err
+		}
+		return jsonfile.Read(ctx, stream, format.Kind == JSONLines, encoding, o.Cells)
+	}
+	return delimited.Read(ctx, open, delimited.Options{
+		Cells: o.Cells, Delimiter: o.Delimiter, Tabs: format.Kind == TSV, NoHeader: o.NoHeader, Skip: o.Skip, Encoding: encoding,
+	})
+}

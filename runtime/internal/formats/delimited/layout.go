@@ -1,0 +1,136 @@
+package delimited
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/cells"
+)
+
+// layout is where a file's table starts and how its cells are separated.
+type layout struct {
+	*dialect
+	titles []cells.Row
+	header cells.Row
+	width  int
+	// offset and lines count what stands before the first row of data.
+	offset int
+	lines  int64
+	// doubts counts the sampled rows that are not rows of this table.
+	doubts int
+}
+
+// findLayout reads the start of a file, which is all of it when whole is set.
+func findLayout(start string, whole bool, o *Options) (*layout, error) {
+	offset, lines := 0, int64(0)
+	delimiter := o.Delimiter
+	if named, rest, ok := separatorLine(start); ok {
+		if delimiter == 0 {
+			delimiter = named
+		}
+		offset, lines = len(start)-len(rest), 1
+	}
+	for ; o.Skip != nil && lines < int64(*o.Skip); lines++ {
+		n := strings.IndexAny(start[offset:], "\r\n")
+		if n < 0 {
+			return nil, formats.Errorf("skip(%d) leaves nothing to read", *o.Skip)
+		}
+		offset = afterLineEnd(start, offset+n)
+	}
+	try := func(delimiter byte) (*layout, error) {
+		s := scanner{dialect: newDialect(delimiter), text: start, at: offset, lines: lines}
+		if !whole {
+			s.text = start[:offset+s.wholeRecords(start[offset:])]
+		}
+		return sample(&s, o)
+	}
+	if delimiter != 0 {
+		return try(delimiter)
+	}
+	usual := byte(',')
+	if o.Tabs {
+		usual = '\t'
+	}
+	best, err := try(usual)
+	// Commas occur within the cells of other dialects far more often than the reverse, so they lose a tie.
+	for _, delimiter := range []byte{'|', ',', ';', '\t'} {
+		l, failure := try(delimiter)
+		if failure == nil && l.width > 1 && (err != nil || best.width == 1 ||
+			l.doubts < best.doubts || l.doubts == best.doubts && delimiter != '|') {
+			best, err = l, nil
+		}
+	}
+	return best, err
+}
+
+// separatorLine reads the line by which a file tells Excel its delimiter.
+func separatorLine(text string) (delimiter byte, rest string, ok bool) {
+	end := strings.IndexAny(text, "\r\n")
+	if end < 0 {
+		return 0, "", false
+	}
+	line := strings.Trim(text[:end], `"`)
+	if len(line) != len("sep=;") || !strings.EqualFold(line[:4], "sep=") {
+		return 0, "", false
+	}
+	return line[4], text[afterLineEnd(text, end):], true
+}
+
+func sample(s *scanner, o *Options) (*layout, error) {
+	type extent struct {
+		start, end int
+		lines      int64
+	}
+	var rows []cells.Row
+	var extents []extent
+	for afterBlank := false; len(rows) < cells.SampleRows && s.next(); afterBlank = cells.Blank(s.cells) {
+		if !cells.Blank(s.cells) {
+			rows = append(rows, cells.Row{Cells: slices.Clone(s.cells), Place: s.line, AfterBlank: afterBlank})
+			extents = append(extents, extent{s.start, s.at, s.lines})
+		}
+	}
+	if len(rows) == 0 {
+		if s.err != nil {
+			return nil, s.err.placed(0)
+		}
+		return nil, formats.Errorf("it is empty")
+	}
+	usual, at := usualWidth(rows), 0
+	if o.Skip == nil && !o.NoHeader {
+		at = cells.FindHeader(rows, usual)
+	}
+	l := &layout{dialect: s.dialect, titles: rows[:at], header: rows[at], width: len(rows[at].Cells),
+		offset: extents[at].end, lines: extents[at].lines, doubts: at}
+	below := rows[at+1:]
+	if o.NoHeader {
+		l.offset, l.lines = extents[0].start, rows[0].Place-1
+	} else if len(below) > 0 {
+		// Some programs end the header with a delimiter and not the rows, or the reverse.
+		usual = usualWidth(below)
+		if l.header.Reach() <= usual && !slices.ContainsFunc(below, func(r cells.Row) bool { return r.Reach() > l.width }) {
+			l.width = usual
+		}
+	}
+	for _, row := range below {
+		if len(row.Cells) != l.width {
+			l.doubts++
+		}
+	}
+	if s.err != nil {
+		l.doubts++
+	}
+	return l, nil
+}
+
+// usualWidth gives the most frequent number of cells, and the greater of two that tie.
+func usualWidth(rows []cells.Row) (width int) {
+	counts := map[int]int{}
+	for _, row := range rows {
+		n := len(row.Cells)
+		if counts[n]++; counts[n] > counts[width] || counts[n] == counts[width] && n > width {
+			width = n
+		}
+	}
+	return width
+}

@@ -1,0 +1,117 @@
+// Package dta reads Stata's formats 113 to 119, and writes 118. The layouts are those of Stata's `help dta`.
+//
+// Every size in a file is checked against the bytes that remain before anything is allocated for it.
+package dta
+
+import (
+	"math"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+)
+
+// storage is a variable's type, by its code in formats 117 and later. Codes up to maxStr are string widths.
+type storage uint16
+
+const (
+	maxStr     storage = 2045
+	strL       storage = 32768
+	doubleType storage = 65526
+	floatType  storage = 65527
+	longType   storage = 65528
+	intType    storage = 65529
+	byteType   storage = 65530
+)
+
+// Above these lie the 27 missing values, . and .a to .z.
+const (
+	maxByte   = 100
+	maxInt    = 32740
+	maxLong   = 2147483620
+	dotFloat  = 0x1p127
+	dotDouble = 0x1p1023
+)
+
+// Stata counts from 1960, this many days before 1970.
+const epochDays = 3653
+
+// width gives 0 for a code that names no type.
+func (s storage) width() int {
+	switch s {
+	case byteType:
+		return 1
+	case intType:
+		return 2
+	case longType, floatType:
+		return 4
+	case doubleType, strL:
+		return 8
+	}
+	if s <= maxStr {
+		return int(s)
+	}
+	return 0
+}
+
+func (s storage) columnType() expr.Type {
+	switch s {
+	case byteType:
+		return expr.TinyInt
+	case intType:
+		return expr.SmallInt
+	case longType:
+		return expr.Integer
+	case floatType:
+		return expr.Float
+	case doubleType:
+		return expr.Double
+	}
+	return expr.Varchar
+}
+
+// dot gives the number that stands for the plain missing value.
+func (s storage) dot() float64 {
+	switch s {
+	case byteType:
+		return maxByte + 1
+	case intType:
+		return maxInt + 1
+	case longType:
+		return maxLong + 1
+	case floatType:
+		return dotFloat
+	case doubleType:
+		return dotDouble
+	}
+	return math.NaN()
+}
+
+// variable is a column as a file describes it.
+type variable struct {
+	storage                       storage
+	name, format, labelSet, label string
+	// offset is its place within a row.
+	offset int
+}
+
+// widths are the sizes in bytes of the fields that differ between formats.
+type widths struct {
+	count, rows, dataLabel, name, format, label int
+	// strLVariable is the part of a strL reference that numbers the variable.
+	strLVariable int
+}
+
+func widthsOf(release int) widths {
+	switch release {
+	case 113:
+		return widths{count: 2, rows: 4, name: 33, format: 12, label: 81}
+	case 114, 115:
+		return widths{count: 2, rows: 4, name: 33, format: 49, label: 81}
+	case 117:
+		return widths{count: 2, rows: 4, dataLabel: 1, name: 33, format: 49, label: 81, strLVariable: 4}
+	case 118:
+		return widths{count: 2, rows: 8, dataLabel: 2, name: 129, format: 57, label: 321, strLVariable: 2}
+	case 119:
+		return widths{count: 4, rows: 8, dataLabel: 2, name: 129, format: 57, label: 321, strLVariable: 3}
+	}
+	return widths{}
+}

@@ -1,0 +1,187 @@
+// Package parquet reads and edits the footer of a Parquet file. Engines read and write the rows, under
+// private names; the true names and the labels go into the footer afterwards.
+package parquet
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"io"
+	"math"
+	"os"
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
+)
+
+const magic = "PAR1"
+
+// Field numbers, from parquet.thrift.
+const (
+	schemaOfFile, rowsOfFile, groupsOfFile, metadataOfFile = 2, 3, 4, 5
+	nameOfElement, childrenOfElement                       = 4, 5
+	chunksOfGroup, detailsOfChunk, pathOfDetails           = 1, 3, 3
+	writerOfFile, statisticsOfDetails                      = 6, 12
+	mostOfStatistics, leastOfStatistics                    = 5, 6
+	keyOfEntry, valueOfEntry                               = 1, 2
+)
+
+// Footer is what we need from a file's footer.
+type Footer struct {
+	Rows int64
+	// Schema is the same for two files only if their columns are.
+	Schema string
+	// Labels is the value under formats.LabelsKey.
+	Labels string
+	// Finite is true for each floating-point column that is known to hold neither NaN nor an infinity.
+	// It is empty when nothing is known.
+	Finite []bool
+}
+
+// KeepFiniteOf leaves Finite true only where it also is for another file with the same columns.
+func (f *Footer) KeepFiniteOf(other Footer) {
+	for i := range f.Finite {
+		f.Finite[i] = f.Finite[i] && i < len(other.Finite) && other.Finite[i]
+	}
+}
+
+// ReadFooter reads the footer of a file of that size.
+func ReadFooter(file io.ReaderAt, size int64) (Footer, error) {
+	tree, _, err := readTree(file, size)
+	footer := Footer{Rows: tree.field(rowsOfFile).number(), Schema: string(tree.field(schemaOfFile).encode(nil))}
+	for _, entry := range tree.field(metadataOfFile).parts {
+		if string(entry.field(keyOfEntry).data) == formats.LabelsKey {
+			footer.Labels = string(entry.field(valueOfEntry).data)
+		}
+	}
+	footer.Finite = finiteColumns(tree)
+	return footer, err
+}
+
+// finiteColumns trusts only DuckDB's statistics, which give no finite bounds to rows that hold NaN.
+// Most writers pass over it.
+func finiteColumns(tree value) []bool {
+	elements := tree.field(schemaOfFile).parts
+	if !bytes.HasPrefix(tree.field(writerOfFile).data, []byte("DuckDB")) || elements[0].field(childrenOfElement).number() != int64(len(elements)-1) {
+		return nil
+	}
+	finite := slices.Repeat([]bool{true}, len(elements)-1)
+	for _, group := range tree.field(groupsOfFile).parts {
+		chunks := group.field(chunksOfGroup).parts
+		if len(chunks) != len(finite) {
+			return nil
+		}
+		for i := range chunks {
+			statistics := chunks[i].field(detailsOfChunk).field(statisticsOfDetails)
+			finite[i] = finite[i] && isFinite(statistics.field(leastOfStatistics).data) && isFinite(statistics.field(mostOfStatistics).data)
+		}
+	}
+	return finite
+}
+
+func isFinite(bound []byte) bool {
+	switch len(bound) {
+	case 4:
+		return math.Abs(float64(math.Float32frombits(binary.LittleEndian.Uint32(bound)))) <= math.MaxFloat32
+	case 8:
+		return math.Abs(math.Float64frombits(binary.LittleEndian.Uint64(bound))) <= math.MaxFloat64
+	}
+	return false
+}
+
+func readTree(file io.ReaderAt, size int64) (tree value, offset int64, err error) {
+	var head, length, tail [4]byte
+	_, err = file.ReadAt(head[:], 0)
+	if size >= 12 && err == nil {
+		_, err = file.ReadAt(length[:], size-8)
+		_, _ = file.ReadAt(tail[:], size-4)
+	}
+	offset = size - 8 - int64(binary.LittleEndian.Uint32(length[:]))
+	switch {
+	case err != nil && err != io.EOF:
+		return tree, 0, err
+	case size == 0:
+		return tree, 0, formats.Errorf("it is empty")
+	case string(tail[:]) == "PARE":
+		return tree, 0, formats.Errorf("it is encrypted")
+	case string(head[:]) != magic:
+		return tree, 0, formats.Errorf("it is not a Parquet file")
+	case string(tail[:]) != magic || offset < 4:
+		return tree, 0, formats.Errorf("it is cut short, or still being written: its footer is missing")
+	}
+	d := decoder{rest: make([]byte, size-8-offset)}
+	if _, err := file.ReadAt(d.rest, offset); err != nil {
+		return tree, 0, err
+	}
+	if tree = d.value(structType, 0); d.failed || len(tree.field(schemaOfFile).parts) == 0 {
+		return value{}, 0, formats.Errorf("its footer is damaged")
+	}
+	return tree, offset, nil
+}
+
+// Describe gives the columns of a file that an engine has just written their names and labels, by position.
+func Describe(path string, columns expr.Schema) (err error) {
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, file.Close()) }()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	tree, offset, err := readTree(file, info.Size())
+	if err != nil {
+		return err
+	}
+	if err := rename(&tree, columns); err != nil {
+		return err
+	}
+	setLabels(&tree, formats.EncodeLabels(columns))
+	footer := tree.encode(nil)
+	footer = append(binary.LittleEndian.AppendUint32(footer, uint32(len(footer))), magic...)
+	if _, err := file.WriteAt(footer, offset); err != nil {
+		return err
+	}
+	return file.Truncate(offset + int64(len(footer)))
+}
+
+func rename(tree *value, columns expr.Schema) error {
+	names := map[string][]byte{}
+	elements := tree.field(schemaOfFile).parts
+	if elements[0].field(childrenOfElement).number() != int64(len(columns)) {
+		return errors.New("the engine wrote another number of columns")
+	}
+	// The schema is a tree listed depth first, and only the root's children are columns.
+	for i, next, pending := 1, 0, int64(0); i < len(elements); i++ {
+		if name := elements[i].field(nameOfElement); pending == 0 {
+			names[string(name.data)] = []byte(columns[next].Name)
+			name.data, next, pending = names[string(name.data)], next+1, 1
+		}
+		pending += elements[i].field(childrenOfElement).number() - 1
+	}
+	for _, group := range tree.field(groupsOfFile).parts {
+		for _, chunk := range group.field(chunksOfGroup).parts {
+			if path := chunk.field(detailsOfChunk).field(pathOfDetails).parts; len(path) > 0 {
+				path[0].data = names[string(path[0].data)]
+			}
+		}
+	}
+	return nil
+}
+
+// setLabels replaces the engine's own metadata, which would describe the columns under their private names.
+func setLabels(tree *value, labels string) {
+	tree.parts = slices.DeleteFunc(tree.parts, func(field value) bool { return field.id == metadataOfFile })
+	if labels == "" {
+		return
+	}
+	entry := value{kind: structType, parts: []value{
+		{id: keyOfEntry, kind: binaryType, data: []byte(formats.LabelsKey)},
+		{id: valueOfEntry, kind: binaryType, data: []byte(labels)},
+	}}
+	tree.parts = append(tree.parts, value{id: metadataOfFile, kind: listType, itemKind: structType, parts: []value{entry}})
+	slices.SortFunc(tree.parts, func(a, b value) int { return cmp.Compare(a.id, b.id) })
+}

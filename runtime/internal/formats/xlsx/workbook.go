@@ -1,0 +1,185 @@
+// Package xlsx reads and writes Excel workbooks (ECMA-376).
+//
+// It reads the XML itself, because excelize's row reader gives neither a cell's type nor its
+// number format, and without those a date is a number and "007" is seven.
+package xlsx
+
+import (
+	"archive/zip"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
+)
+
+// maxPart is the most that one part of a workbook may unpack to. archive/zip holds a part to its stated size.
+const maxPart = 4 << 30
+
+type sheet struct {
+	Name  string `xml:"name,attr"`
+	State string `xml:"state,attr"`
+	ID    string `xml:"id,attr"`
+}
+
+type workbook struct {
+	archive *zip.Reader
+	sheets  []sheet
+	// parts gives each relationship's file, by its id and by the last word of its type.
+	parts    map[string]string
+	from1904 bool
+	strings  []string
+	styles   []meaning
+}
+
+// meaning is what a number format makes of a number.
+type meaning uint8
+
+const (
+	quantity meaning = iota
+	day
+	dayAndTime
+	timeOfDay
+)
+
+func openWorkbook(from io.ReaderAt, size int64) (*workbook, error) {
+	archive, err := zip.NewReader(from, size)
+	if err != nil {
+		return nil, formats.Errorf("it is not an Excel workbook, or is cut short")
+	}
+	w := &workbook{archive: archive, parts: map[string]string{}}
+	if err := w.readRelationships("", ""); err != nil {
+		return nil, err
+	}
+	main := w.parts["officeDocument"]
+	var book struct {
+		Properties struct {
+			From1904 bool `xml:"date1904,attr"`
+		} `xml:"workbookPr"`
+		Sheets []sheet `xml:"sheets>sheet"`
+	}
+	if err := w.decode(main, &book); err != nil {
+		return nil, err
+	}
+	w.sheets, w.from1904 = book.Sheets, book.Properties.From1904
+	if err := w.readRelationships(path.Split(main)); err != nil {
+		return nil, err
+	}
+	return w, w.readStyles()
+}
+
+// read gives one part of the archive to use.
+func (w *workbook) read(name string, use func(*xml.Decoder) error) error {
+	for _, file := range w.archive.File {
+		if !strings.EqualFold(file.Name, name) {
+			continue
+		}
+		if file.UncompressedSize64 > maxPart {
+			return formats.Errorf("its part %s unpacks to more than %d GB", name, maxPart>>30).PastLimit()
+		}
+		part, err := file.Open()
+		if err == nil {
+			defer func() { _ = part.Close() }()
+			err = use(xml.NewDecoder(part))
+		}
+		if _, ours := err.(*formats.Error); err == nil || ours {
+			return err
+		}
+		return fmt.Errorf("its part %s is damaged: %w", name, err)
+	}
+	return formats.Errorf("it is not an Excel workbook: it has no part %s", formats.Excerpt(name))
+}
+
+func (w *workbook) decode(name string, into any) error {
+	return w.read(name, func(d *xml.Decoder) error { return d.Decode(into) })
+}
+
+func (w *workbook) readRelationships(folder, file string) error {
+	var list struct {
+		Items []struct {
+			ID     string `xml:"Id,attr"`
+			Type   string `xml:"Type,attr"`
+			Target string `xml:"Target,attr"`
+		} `xml:"Relationship"`
+	}
+	err := w.decode(folder+"_rels/"+file+".rels", &list)
+	for _, item := range list.Items {
+		target, absolute := strings.CutPrefix(item.Target, "/")
+		if !absolute {
+			target = path.Join(folder, target)
+		}
+		w.parts[item.ID], w.parts[path.Base(item.Type)] = target, target
+	}
+	return err
+}
+
+func (w *workbook) readStyles() error {
+	if w.parts["styles"] == "" {
+		return nil
+	}
+	type format struct {
+		ID   int    `xml:"numFmtId,attr"`
+		Code string `xml:"formatCode,attr"`
+	}
+	var styles struct {
+		Formats []format `xml:"numFmts>numFmt"`
+		Cells   []format `xml:"cellXfs>xf"`
+	}
+	err := w.decode(w.parts["styles"], &styles)
+	custom := map[int]meaning{}
+	for _, f := range styles.Formats {
+		custom[f.ID] = meaningOf(f.Code)
+	}
+	for _, f := range styles.Cells {
+		m, defined := custom[f.ID]
+		// The built-in formats, with those of East Asian editions.
+		switch id := f.ID; {
+		case defined:
+		case id == 22:
+			m = dayAndTime
+		case id >= 18 && id <= 21, id >= 32 && id <= 35, id >= 45 && id <= 47:
+			m = timeOfDay
+		case id >= 14 && id <= 17, id >= 27 && id <= 36, id >= 50 && id <= 58:
+			m = day
+		}
+		w.styles = append(w.styles, m)
+	}
+	return err
+}
+
+var formatLiterals = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]hms][^\]]*\]|\[magenta\]|general|am/pm`)
+
+func meaningOf(code string) meaning {
+	code = formatLiterals.ReplaceAllString(strings.ToLower(code), "")
+	switch dated, timed := strings.ContainsAny(code, "yd"), strings.ContainsAny(code, "hs"); {
+	case dated && timed:
+		return dayAndTime
+	case timed:
+		return timeOfDay
+	case dated, strings.Contains(code, "m"):
+		return day
+	}
+	return quantity
+}
+
+var escapes = regexp.MustCompile(`(_x[0-9A-Fa-f]{4}_)+`)
+
+// unescape reads the _x000D_ form, in which a workbook holds what XML cannot.
+func unescape(text string) string {
+	if !strings.Contains(text, "_x") {
+		return text
+	}
+	return escapes.ReplaceAllStringFunc(text, func(run string) string {
+		var units []uint16
+		for ; run != ""; run = run[len("_x000D_"):] {
+			unit, _ := strconv.ParseUint(run[2:6], 16, 16)
+			units = append(units, uint16(unit))
+		}
+		return string(utf16.Decode(units))
+	})
+}

@@ -1,0 +1,70 @@
+package plan
+
+import "github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+
+// deepestPlan is how many steps may stand on a source before the result is stored. Each query
+// plans and runs all the steps that it needs, so without a bound n commands would take n² time.
+const deepestPlan = 100
+
+// outputsInStep is how many fields side by side count as one step more.
+const outputsInStep = 200
+
+// levelsInStep is how many levels of one expression count as one step more.
+const levelsInStep = 20
+
+// NeedsStoring reports whether a plan's result should be stored, and not computed again for
+// each command: it sorts, groups or joins, draws random numbers, or has grown deep.
+func NeedsStoring(root Node) bool { return depth(root) > deepestPlan }
+
+func depth(node Node) int {
+	const costly = deepestPlan + 1
+	steps := 1
+	switch node := node.(type) {
+	case *Sort, *Aggregate, *Join:
+		return costly
+	case *Window:
+		if !node.Streams() {
+			return costly
+		}
+	case *Derive:
+		if node.effort.random {
+			return costly
+		}
+		steps += len(node.Outputs)/outputsInStep + node.effort.levels/levelsInStep
+	case *Filter:
+		if drawsRandom(node.Condition) {
+			return costly
+		}
+	}
+	deepest := 0
+	for _, input := range Inputs(node) {
+		deepest = max(deepest, depth(input)+steps)
+	}
+	return deepest
+}
+
+// effort sums up a step's expressions. It is kept with the step, which may have thousands and is
+// weighed after every command.
+type effort struct {
+	levels int
+	random bool
+}
+
+func (e effort) with(outputs []Output) effort {
+	for _, output := range outputs {
+		e.levels, e.random = max(e.levels, height(output.Expr)), e.random || drawsRandom(output.Expr)
+	}
+	return e
+}
+
+func height(e *expr.Expr) (levels int) {
+	for _, arg := range e.Args {
+		levels = max(levels, height(arg)+1)
+	}
+	return levels
+}
+
+func drawsRandom(e *expr.Expr) (draws bool) {
+	e.Walk(func(part *expr.Expr) { draws = draws || part.Op == expr.Uniform })
+	return draws
+}

@@ -1,0 +1,71 @@
+package plan
+
+import (
+	"os"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+)
+
+// Owner is the engine that a source belongs to. Package engine gives it its meaning.
+type Owner any
+
+// Table is a write-once table that an engine has stored.
+type Table struct {
+	Owner Owner
+	// Handle is how its engine finds the table, and means nothing to anyone else.
+	Handle  any
+	Columns expr.Schema
+	Rows    int64
+	// Bytes estimates the memory that the table takes.
+	Bytes int64
+}
+
+// File is a Parquet file that plans read. Its bytes never change, but Path moves to a private
+// copy when the data become eager or the original is about to be replaced.
+type File struct {
+	// Path is absolute.
+	Path string
+	// Info is the file at Path as it was when first read.
+	Info os.FileInfo
+	// Private is true when the session owns the file at Path.
+	Private bool
+}
+
+// Verify fails when the file is no longer the one that was opened.
+func (f *File) Verify() error {
+	const hint = "use the file again; without lazy, use keeps a private copy"
+	now, err := os.Stat(f.Path)
+	if err != nil {
+		return lang.Errorf(lang.FileError, "the data's source is gone: %w", err).Hintf(hint)
+	}
+	if !SameVersion(now, f.Info) {
+		return lang.Errorf(lang.FileError, "%s has changed since it was opened", f.Path).Hintf(hint)
+	}
+	return nil
+}
+
+// SameVersion reports whether a file was neither replaced nor written to between two looks at it.
+func SameVersion(a, b os.FileInfo) bool {
+	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
+}
+
+// Sources lists the stored tables and the files that plans read.
+func Sources(roots ...Node) (tables []*Table, files []*File) {
+	seen := map[any]bool{}
+	Walk(func(node Node) {
+		switch scan := node.(type) {
+		case *ScanStored:
+			if !seen[scan.Table] {
+				tables, seen[scan.Table] = append(tables, scan.Table), true
+			}
+		case *ScanFiles:
+			for _, file := range scan.Files {
+				if !seen[file] {
+					files, seen[file] = append(files, file), true
+				}
+			}
+		}
+	}, roots...)
+	return tables, files
+}

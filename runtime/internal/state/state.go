@@ -1,0 +1,89 @@
+// Package state holds all that a session knows, as one immutable value. A command works on a Draft, and
+// the session takes the new State only when the command succeeds. Atomic failures, undo and safe
+// re-runs all follow from that, and no command has rollback code.
+package state
+
+import (
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+)
+
+// State is all that a session knows. It is a value: nothing that it reaches is ever altered.
+type State struct {
+	// Data is the active dataset, or nil.
+	Data *Dataset
+	// Past holds the datasets that undo goes back to, oldest first.
+	Past []*Dataset
+	// LastOperation names the last command that read or changed the data and succeeded.
+	LastOperation string
+	Settings      Settings
+	entries       map[slotKey]*entry
+}
+
+// Dataset is the active data. Its Rows are always known unless it is Lazy.
+type Dataset struct {
+	plan.Relation
+	// Lazy data may read the user's files, and belong to any engine.
+	Lazy bool
+	// Source is the file or the query that the data came from, and Table the named table, if any.
+	Source, Table string
+	// Reason says why lazy data became eager, and is empty if they did not.
+	Reason string
+	// Panel, when set, names the id and the time that lag and lead go by.
+	Panel *Panel
+	// step is the command that made these data. It tells versions apart: a change of mode keeps it.
+	step *step
+}
+
+// Panel identifies rows by an id and a time, which is a whole number or a date.
+type Panel struct{ ID, Time expr.Field }
+
+// PanelColumns gives the panel's id and time, if the data have a panel.
+func (d *Dataset) PanelColumns() (id, time expr.Column, declared bool) {
+	if d.Panel == nil {
+		return id, time, false
+	}
+	fields := d.Columns.Fields()
+	idAt, timeAt := slices.Index(fields, d.Panel.ID), slices.Index(fields, d.Panel.Time)
+	if idAt < 0 || timeAt < 0 {
+		return id, time, false
+	}
+	return d.Columns[idAt], d.Columns[timeAt], true
+}
+
+// Holder is a value in a Slot that keeps stored tables or private files alive.
+type Holder interface{ Plans() []plan.Node }
+
+// Plans gives the dataset's plan.
+func (d *Dataset) Plans() []plan.Node {
+	if d == nil {
+		return nil
+	}
+	return []plan.Node{d.Node}
+}
+
+// Plans lists all the plans that the state reaches.
+func (s State) Plans() []plan.Node {
+	plans := s.Data.Plans()
+	for _, past := range s.Past {
+		plans = append(plans, past.Plans()...)
+	}
+	for _, entry := range s.entries {
+		if holder, holds := entry.value.(Holder); holds {
+			plans = append(plans, holder.Plans()...)
+		}
+	}
+	return plans
+}
+
+// SameData reports whether two states have one version of the data.
+func (s State) SameData(other State) bool { return s.version() == other.version() }
+
+func (s State) version() *step {
+	if s.Data == nil {
+		return nil
+	}
+	return s.Data.step
+}
