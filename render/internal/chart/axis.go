@@ -24,11 +24,11 @@ type axis struct {
 	from, to float64
 }
 
-// breathingRoom keeps marks at the ends of the data off the edge of the plot.
-const breathingRoom = 12
+// endPadding keeps marks at the ends of the data off the edge of the plot.
+const endPadding = 12
 
 func valueAxis(title string, scale result.Scale) *axis {
-	return &axis{title: title, scale: scale, spareLow: breathingRoom, spareHigh: breathingRoom}
+	return &axis{title: title, scale: scale, spareLow: endPadding, spareHigh: endPadding}
 }
 
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
@@ -62,8 +62,8 @@ func (a *axis) coverZero() {
 
 func (a *axis) empty() bool { return !a.covered && len(a.categories) == 0 }
 
-// open gives room to an axis whose values are all the same, or too close to tell apart.
-func (a *axis) open() {
+// widen gives room to an axis whose values are all the same, or too close to tell apart.
+func (a *axis) widen() {
 	size := max(math.Abs(a.low), math.Abs(a.high))
 	reach := max(size*1e-13, 1e-300)
 	switch {

@@ -90,7 +90,7 @@ func (s *scene) bars(marks result.Bars) panel {
 		lanes = 1
 	}
 	widestEnd := s.widest(namesOf(ends, func(b bar) string { return b.text }), valueStyle)
-	p, place := s.facing(categories, values, marks.Horizontal || widestEnd+valueGap > thickestBar,
+	p, place := s.categoryPanel(categories, values, marks.Horizontal || widestEnd+valueGap > thickestBar,
 		float64(lanes)*max(widestEnd+valueGap, 8)/slotFilled, float64(lanes)*(valueStyle.height(1)+0.5)/slotFilled)
 	beyond, before, reach := bottomMid, topMid, valueStyle.height(1)
 	if p.x == values {

@@ -12,7 +12,7 @@ import (
 // density shades each cell by the logarithm of its count, so that a lone point still
 // shows beside a million. With several series, a cell blends their colours by their shares.
 func (s *scene) density(marks result.Density) panel {
-	p := s.plane(marks.XScale, marks.YScale, marks.Fits)
+	p := s.xyPanel(marks.XScale, marks.YScale, marks.Fits)
 	if len(marks.Series) == 0 {
 		return p
 	}
@@ -73,7 +73,7 @@ func (s *scene) heatmap(marks result.Heatmap) panel {
 		values.cover(-values.low, -values.high)
 		r.colour = diverging
 	}
-	values.open()
+	values.widen()
 	for _, t := range values.ticks(6, 1) {
 		r.ticks = append(r.ticks, tick{share(t.value, values.low, values.high), t.text})
 	}

@@ -79,13 +79,13 @@ func compose(c *result.Chart, fonts *fonts) *scene {
 		p = s.intervals(marks)
 	}
 	if p.draw == nil || p.x.empty() || p.y.empty() {
-		p = s.nothing()
+		p = s.emptyPanel()
 	}
 	s.layOut(p)
 	return s
 }
 
-func (s *scene) nothing() panel {
+func (s *scene) emptyPanel() panel {
 	x, y := &axis{title: s.chart.XTitle}, &axis{title: s.chart.YTitle}
 	return panel{x: x, y: y, draw: func(area box) {
 		s.fill(faint, area.corners()...)

@@ -41,8 +41,8 @@ type panel struct {
 
 // layOut settles the widths from left to right, then the heights from top to bottom.
 func (s *scene) layOut(p panel) {
-	p.x.open()
-	p.y.open()
+	p.x.widen()
+	p.y.widen()
 	rows, rowsHeight := s.rowLabels(p.y)
 	// The ticks at the side are chosen before the height is known, so from a low estimate of it.
 	leastHeight := max(smallestPlot, rowsHeight)
@@ -87,8 +87,8 @@ func (s *scene) layOut(p panel) {
 	area.bottom = s.height - beneath
 	p.x.from, p.x.to, p.y.from, p.y.to = area.left, area.right, area.bottom, area.top
 
-	s.drawSide(p.y, area, rows, yTicks)
-	s.drawFoot(p.x, area, columns, columnStyle, tall)
+	s.drawYAxis(p.y, area, rows, yTicks)
+	s.drawXAxis(p.x, area, columns, columnStyle, tall)
 	s.write(yTitle, point{margin, area.centre().y}, topMid, yTitleStyle)
 	s.write(xTitle, point{area.centre().x, area.bottom + xTitleTop}, topMid, axisTitleStyle)
 	s.write(notes, point{margin, area.bottom + notesTop}, topLeft, noteStyle)
@@ -135,9 +135,9 @@ func (s *scene) rowLabels(y *axis) ([][]string, float64) {
 	return labels, float64(len(labels)) * max(y.minSlot, categoryStyle.height(deepest)+4)
 }
 
-// fitsLevel reports whether the categories can be written level in slots that share
+// fitsUnrotated reports whether the categories can be written level in slots that share
 // width, each on a few lines and with no word broken.
-func (s *scene) fitsLevel(categories []string, width float64) bool {
+func (s *scene) fitsUnrotated(categories []string, width float64) bool {
 	room := width/float64(len(categories)) - labelGap
 	for _, category := range categories {
 		if s.widest(strings.Fields(legible(category)), categoryStyle) > room {
@@ -151,7 +151,7 @@ func (s *scene) fitsLevel(categories []string, width float64) bool {
 // columnsWidth gives the width that the categories at the foot need.
 func (s *scene) columnsWidth(x *axis, available float64) float64 {
 	needed := float64(len(x.categories)) * x.minSlot
-	if s.fitsLevel(x.categories, max(needed, available)) {
+	if s.fitsUnrotated(x.categories, max(needed, available)) {
 		return needed
 	}
 	_, deepest := s.wrapAll(x.categories, widestCategory)
@@ -162,7 +162,7 @@ func (s *scene) columnsWidth(x *axis, available float64) float64 {
 // height that they or the ticks need.
 func (s *scene) columnLabels(x *axis, width float64) ([][]string, style, float64) {
 	st := categoryStyle
-	if s.fitsLevel(x.categories, width) {
+	if s.fitsUnrotated(x.categories, width) {
 		labels, deepest := s.wrapAll(x.categories, width/float64(len(x.categories))-labelGap)
 		return labels, st, st.height(max(deepest, 1))
 	}
@@ -171,7 +171,7 @@ func (s *scene) columnLabels(x *axis, width float64) ([][]string, style, float64
 	return labels, st, s.widest(slices.Concat(labels...), st)
 }
 
-func (s *scene) drawSide(y *axis, area box, rows [][]string, ticks []tick) {
+func (s *scene) drawYAxis(y *axis, area box, rows [][]string, ticks []tick) {
 	for i, lines := range rows {
 		s.write(lines, point{area.left - labelGap, y.middle(i)}, rightMid, categoryStyle)
 	}
@@ -186,11 +186,15 @@ func (s *scene) drawSide(y *axis, area box, rows [][]string, ticks []tick) {
 	}
 }
 
-func (s *scene) drawFoot(x *axis, area box, columns [][]string, st style, atHead bool) {
-	for i, lines := range columns {
-		s.write(lines, point{x.middle(i), area.bottom + labelGap}, map[bool]anchor{false: topMid, true: rightMid}[st.upright], st)
+func (s *scene) drawXAxis(x *axis, area box, columns [][]string, st style, atHead bool) {
+	labelAnchor := topMid
+	if st.upright {
+		labelAnchor = rightMid
 	}
-	for _, t := range s.footTicks(x, area.width()) {
+	for i, lines := range columns {
+		s.write(lines, point{x.middle(i), area.bottom + labelGap}, labelAnchor, st)
+	}
+	for _, t := range s.xTicks(x, area.width()) {
 		at, half := x.at(t.value), s.measure(t.text, tickStyle)/2
 		s.rule(gridInk, 1, point{at, area.top}, point{at, area.bottom})
 		if at-half >= 2 && at+half <= s.width-2 {
@@ -202,8 +206,8 @@ func (s *scene) drawFoot(x *axis, area box, columns [][]string, st style, atHead
 	}
 }
 
-// footTicks gives as many ticks as their labels leave room for.
-func (s *scene) footTicks(x *axis, width float64) []tick {
+// xTicks gives as many ticks as their labels leave room for.
+func (s *scene) xTicks(x *axis, width float64) []tick {
 	for gap := float64(tickSpace); ; gap *= 1.2 {
 		ticks := x.ticks(width, gap)
 		if len(ticks) < 2 || x.at(ticks[1].value)-x.at(ticks[0].value) >= 1.1*s.widest(textsOf(ticks), tickStyle)+margin {
@@ -215,16 +219,16 @@ func (s *scene) footTicks(x *axis, width float64) []tick {
 	}
 }
 
-// facing sets an axis of categories against one of values. The categories stand at the
+// categoryPanel sets an axis of categories against one of values. The categories stand at the
 // foot, unless they are asked to the side or do not fit there; their title goes with them.
 // The function it returns gives the point at a category's and a value's pixels.
-func (s *scene) facing(categories, values *axis, horizontal bool, slotAtFoot, slotAtSide float64) (panel, func(across, along float64) point) {
+func (s *scene) categoryPanel(categories, values *axis, horizontal bool, slotAtFoot, slotAtSide float64) (panel, func(across, along float64) point) {
 	categories.title, values.title = s.chart.XTitle, s.chart.YTitle
 	if horizontal {
 		categories.title, values.title = values.title, categories.title
 	}
 	const roomBeside = 130
-	if width := s.width - roomBeside; !horizontal && slotAtFoot*float64(len(categories.categories)) <= width && s.fitsLevel(categories.categories, width) {
+	if width := s.width - roomBeside; !horizontal && slotAtFoot*float64(len(categories.categories)) <= width && s.fitsUnrotated(categories.categories, width) {
 		categories.minSlot = slotAtFoot
 		return panel{x: categories, y: values}, func(across, along float64) point { return point{across, along} }
 	}

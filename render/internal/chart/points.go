@@ -7,8 +7,8 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
-// plane is a panel of two value axes that cover the paths.
-func (s *scene) plane(xScale, yScale result.Scale, paths ...[]result.Path) panel {
+// xyPanel is a panel of two value axes that cover the paths.
+func (s *scene) xyPanel(xScale, yScale result.Scale, paths ...[]result.Path) panel {
 	p := panel{x: valueAxis(s.chart.XTitle, xScale), y: valueAxis(s.chart.YTitle, yScale)}
 	for _, path := range slices.Concat(paths...) {
 		p.x.cover(path.X...)
@@ -35,7 +35,7 @@ func (p panel) runs(path result.Path) [][]point {
 }
 
 func (s *scene) scatter(marks result.Scatter) panel {
-	p := s.plane(marks.XScale, marks.YScale, marks.Series, marks.Fits)
+	p := s.xyPanel(marks.XScale, marks.YScale, marks.Series, marks.Fits)
 	p.key = key{names: namesOf(marks.Series, pathName), markers: true}
 	p.draw = func(box) {
 		series, longest, count := make([][]point, len(marks.Series)), 0, 0
@@ -72,7 +72,7 @@ func (s *scene) drawFits(p panel, fits []result.Path) {
 }
 
 func (s *scene) lines(marks result.Lines) panel {
-	p := s.plane(marks.XScale, marks.YScale, marks.Series)
+	p := s.xyPanel(marks.XScale, marks.YScale, marks.Series)
 	p.key = key{names: namesOf(marks.Series, pathName), markers: true}
 	p.draw = func(area box) {
 		for i, path := range marks.Series {

@@ -14,7 +14,7 @@ func (s *scene) boxes(marks result.Boxes) panel {
 	}
 	lanes := len(marks.Series)
 	slot := float64(lanes) * 16 / slotFilled
-	p, place := s.facing(categories, values, marks.Horizontal, slot, slot)
+	p, place := s.categoryPanel(categories, values, marks.Horizontal, slot, slot)
 	p.key = key{names: namesOf(marks.Series, func(series result.BoxSeries) string { return series.Name })}
 	p.draw = func(box) {
 		for i, series := range marks.Series {
@@ -56,7 +56,7 @@ func (s *scene) intervals(marks result.Intervals) panel {
 		}
 	}
 	lanes := len(marks.Series)
-	p, _ := s.facing(terms, values, true, 0, float64(12*lanes+12))
+	p, _ := s.categoryPanel(terms, values, true, 0, float64(12*lanes+12))
 	p.key = key{names: namesOf(marks.Series, func(series result.IntervalSeries) string { return series.Name }), markers: true}
 	p.draw = func(area box) {
 		s.rule(softInk, 1, point{values.at(marks.Reference), area.top}, point{values.at(marks.Reference), area.bottom})

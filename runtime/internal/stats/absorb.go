@@ -35,7 +35,7 @@ type Way struct {
 // Lovell 1963). Each column keeps its mean, so there is an intercept, as in Stata's areg.
 type within struct {
 	*regression
-	census *census
+	equations *effectEquations
 	// effects[way] holds each level's effect on each column, side by side.
 	effects  [][]float64
 	absorbed Absorbed
@@ -47,12 +47,12 @@ const iterated = 1e-8
 func (m Linear) within(ctx context.Context, data Source) (*within, error) {
 	m.NoConstant = false
 	terms := append(m.regressors(), m.Outcome)
-	c, err := takeCensus(ctx, frame{source: data, terms: terms}, m)
+	e, err := sumEffectEquations(ctx, frame{source: data, terms: terms}, m)
 	if err != nil {
 		return nil, err
 	}
-	w := &within{census: c}
-	if w.effects, err = c.solveEffects(ctx); err != nil {
+	w := &within{equations: e}
+	if w.effects, err = e.solveEffects(ctx); err != nil {
 		return nil, err
 	}
 	if w.regression, err = newRegression(ctx, frame{source: data, terms: terms, adjust: w.subtract, weight: m.Weight}); err != nil {
@@ -60,19 +60,19 @@ func (m Linear) within(ctx context.Context, data Source) (*within, error) {
 	}
 	// What is left of a column is judged against what there was of it.
 	for j, term := range terms {
-		w.noise[j] = term.precision() * math.Sqrt(c.spread(j)+c.weight*squared(c.mean(j)))
+		w.noise[j] = term.precision() * math.Sqrt(e.spread(j)+e.weight*squared(e.mean(j)))
 		if len(m.Absorb) > 1 {
-			w.noise[j] += iterated * math.Sqrt(c.spread(j))
+			w.noise[j] += iterated * math.Sqrt(e.spread(j))
 		}
 	}
-	w.meanWeight, w.total = c.weight/float64(w.triangle.rows), c.spread(w.outcome)
+	w.meanWeight, w.total = e.weight/float64(w.triangle.rows), e.spread(w.outcome)
 	return w, w.countParameters(ctx)
 }
 
 func (w *within) subtract(b *block) {
 	width := len(b.columns)
 	for way, effects := range w.effects {
-		for i, code := range b.variables[w.census.ways[way].Variable] {
+		for i, code := range b.variables[w.equations.ways[way].Variable] {
 			for j, effect := range effects[int(code)*width:][:width] {
 				b.columns[j][i] -= effect
 			}
@@ -84,20 +84,20 @@ func (w *within) subtract(b *block) {
 // k, as Stata's xtreg does (Cameron and Miller 2015, III.B).
 func (w *within) countParameters(ctx context.Context) error {
 	var unnested []int
-	for way, grouping := range w.census.ways {
-		nested := w.census.nested(way)
-		w.absorbed.Ways = append(w.absorbed.Ways, Way{Grouping: grouping, Levels: w.census.sums[way].groups(), Singletons: w.census.singletons(way), Nested: nested})
+	for way, grouping := range w.equations.ways {
+		nested := w.equations.nested(way)
+		w.absorbed.Ways = append(w.absorbed.Ways, Way{Grouping: grouping, Levels: w.equations.sums[way].groups(), Singletons: w.equations.singletons(way), Nested: nested})
 		if !nested {
 			unnested = append(unnested, way)
 		}
 	}
-	all, exact, err := w.census.rank(ctx, interval(0, len(w.census.ways)))
+	all, exact, err := w.equations.rank(ctx, interval(0, len(w.equations.ways)))
 	if err != nil {
 		return err
 	}
 	some := all
-	if len(unnested) < len(w.census.ways) {
-		some, _, err = w.census.rank(ctx, unnested)
+	if len(unnested) < len(w.equations.ways) {
+		some, _, err = w.equations.rank(ctx, unnested)
 	}
 	w.absorbed.Parameters, w.absorbed.UpperBound = all, !exact
 	w.regression.absorbed, w.unnested = all-1, some-1
@@ -117,8 +117,8 @@ func (w *within) fit(ctx context.Context, spec Spec) (*Fit, error) {
 	absorbed := w.absorbed
 	absorbed.WithinR2 = s.explained / (s.explained + s.residual)
 	for way, effects := range w.effects {
-		fitted := make([]float64, len(w.census.sums[way].weights))
-		for level, weight := range w.census.sums[way].weights {
+		fitted := make([]float64, len(w.equations.sums[way].weights))
+		for level, weight := range w.equations.sums[way].weights {
 			row := effects[level*(w.width+1):][:w.width+1]
 			fitted[level] = row[w.outcome] - floats.Dot(row[:w.width], f.Coefficients)
 			if weight == 0 {

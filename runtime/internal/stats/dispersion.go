@@ -8,9 +8,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// disperse goes on from the Poisson maximum to the negative binomial's.
-func (m Likelihood) disperse(ctx context.Context, c *climber, poisson *point, summary *LikelihoodSummary) (*point, error) {
-	o, top, err := c.highestDispersed(ctx, poisson)
+// fitDispersion goes on from the Poisson maximum to the negative binomial's.
+func (m Likelihood) fitDispersion(ctx context.Context, search *likelihoodSearch, poisson *point, summary *LikelihoodSummary) (*point, error) {
+	o, top, err := search.highestDispersed(ctx, poisson)
 	if err != nil {
 		return nil, err
 	}
@@ -24,28 +24,28 @@ func (m Likelihood) disperse(ctx context.Context, c *climber, poisson *point, su
 		summary.NoDispersion = &test
 	}
 	if !m.NoConstant {
-		alone := c.objective
+		alone := search.objective
 		alone.frame.terms = []Term{alone.frame.terms[0], m.Outcome}
 		alone.span = &span{kept: []int{0}, r: alone.span.r[:1]}
 		// With only a constant there is one maximum.
-		_, null, err := c.dispersed(ctx, alone, &point{parameters: []float64{c.constantOnly * alone.span.r[0][0]}, value: summary.Null})
+		_, null, err := search.nearestDispersed(ctx, alone, &point{parameters: []float64{search.constantOnly * alone.span.r[0][0]}, value: summary.Null})
 		if err != nil {
 			return nil, err
 		}
 		summary.Null = null.value
 	}
-	c.objective = o
+	search.objective = o
 	return top, nil
 }
 
 // highestDispersed gives the highest of the likelihood's maxima. It is concave in the coefficients but
 // not in α, so Poisson's fit, or one near it, may be a maximum beside a higher one.
-func (c *climber) highestDispersed(ctx context.Context, poisson *point) (objective, *point, error) {
-	best, top, failure := c.dispersed(ctx, c.objective, poisson)
+func (search *likelihoodSearch) highestDispersed(ctx context.Context, poisson *point) (objective, *point, error) {
+	best, top, failure := search.nearestDispersed(ctx, search.objective, poisson)
 	if failure != nil && !isProblem(failure) {
 		return best, nil, failure
 	}
-	starts, err := c.objective.peaks(ctx, poisson.parameters)
+	starts, err := search.objective.profilePeaks(ctx, poisson.parameters)
 	if err != nil {
 		return best, nil, err
 	}
@@ -54,7 +54,7 @@ func (c *climber) highestDispersed(ctx context.Context, poisson *point) (objecti
 		if failure == nil && best.dispersed() && math.Abs(top.parameters[k]-start[k]) < profileStep {
 			continue
 		}
-		o := c.objective.withDispersion(math.Exp(start[k]))
+		o := search.objective.withDispersion(math.Exp(start[k]))
 		other, err := o.maximizeFrom(ctx, start)
 		switch {
 		case err != nil && !isProblem(err):
@@ -67,12 +67,12 @@ func (c *climber) highestDispersed(ctx context.Context, poisson *point) (objecti
 	return best, top, failure
 }
 
-// The values of ln α at which peaks looks.
+// The values of ln α at which profilePeaks looks.
 const lowestProfiled, highestProfiled, profileStep = -7, 7, 1.0
 
-// peaks maximizes a Poisson objective's coefficients at each of several α, and gives the parameters
+// profilePeaks maximizes a Poisson objective's coefficients at each of several α, and gives the parameters
 // at which that profile is higher than on both sides. It takes the sample, if there is one.
-func (o objective) peaks(ctx context.Context, coefficients []float64) (starts [][]float64, err error) {
+func (o objective) profilePeaks(ctx context.Context, coefficients []float64) (starts [][]float64, err error) {
 	if o.sample != nil {
 		o = o.overSample()
 		o.anchor = coefficients
@@ -102,9 +102,9 @@ func (o objective) withDispersion(alpha float64) objective {
 	return o
 }
 
-// dispersed adds α to a Poisson objective and climbs to the nearest maximum. The slope of the likelihood at α = 0
+// nearestDispersed adds α to a Poisson objective and climbs to the nearest maximum. The slope of the likelihood at α = 0
 // is Σ((y − μ)² − y)/2; unless that is positive, the Poisson maximum is returned as it came.
-func (c *climber) dispersed(ctx context.Context, o objective, poisson *point) (objective, *point, error) {
+func (search *likelihoodSearch) nearestDispersed(ctx context.Context, o objective, poisson *point) (objective, *point, error) {
 	type moments struct{ excess, means float64 }
 	differentiate := o.differentiator(poisson.parameters)
 	lanes, err := fold(ctx, o.frame, allLanes, func() *moments { return &moments{} }, func(sum *moments, b *block) {
@@ -119,7 +119,7 @@ func (c *climber) dispersed(ctx context.Context, o objective, poisson *point) (o
 	for _, lane := range lanes {
 		all.excess, all.means = all.excess+lane.excess, all.means+lane.means
 	}
-	if all.excess <= 1e-7*c.total {
+	if all.excess <= 1e-7*search.total {
 		return o, poisson, nil
 	}
 	alpha := all.excess / all.means

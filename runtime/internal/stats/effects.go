@@ -9,11 +9,11 @@ import (
 
 // solveEffects projects each column, less its mean, on the indicators of all the ways.
 // It gives, for each way, each level's effect on each column, side by side.
-func (c *census) solveEffects(ctx context.Context) ([][]float64, error) {
-	width := len(c.totals)
-	effects := make([][]float64, len(c.ways))
+func (e *effectEquations) solveEffects(ctx context.Context) ([][]float64, error) {
+	width := len(e.totals)
+	effects := make([][]float64, len(e.ways))
 	var diagonal []float64
-	for way, sums := range c.sums {
+	for way, sums := range e.sums {
 		effects[way] = make([]float64, len(sums.sums))
 		diagonal = append(diagonal, sums.weights...)
 	}
@@ -22,16 +22,16 @@ func (c *census) solveEffects(ctx context.Context) ([][]float64, error) {
 	for j := range width {
 		group.Go(func() error {
 			target := make([]float64, 0, len(diagonal))
-			for _, sums := range c.sums {
+			for _, sums := range e.sums {
 				for level, weight := range sums.weights {
-					target = append(target, sums.of(level)[j]-weight*c.totals[j]/c.weight)
+					target = append(target, sums.of(level)[j]-weight*e.totals[j]/e.weight)
 				}
 			}
-			solved, err := c.conjugateGradients(ctx, diagonal, target, c.squares[j])
+			solved, err := e.conjugateGradients(ctx, diagonal, target, e.squares[j])
 			if err != nil {
 				return err
 			}
-			for way, levels := range c.byWay(solved) {
+			for way, levels := range e.byWay(solved) {
 				for level, effect := range levels {
 					effects[way][level*width+j] = effect
 				}
@@ -43,9 +43,9 @@ func (c *census) solveEffects(ctx context.Context) ([][]float64, error) {
 }
 
 // byWay cuts a vector over all levels into one for each way.
-func (c *census) byWay(v []float64) [][]float64 {
-	parts := make([][]float64, len(c.sums))
-	for way, sums := range c.sums {
+func (e *effectEquations) byWay(v []float64) [][]float64 {
+	parts := make([][]float64, len(e.sums))
+	for way, sums := range e.sums {
 		parts[way], v = v[:len(sums.weights)], v[len(sums.weights):]
 	}
 	return parts
@@ -54,7 +54,7 @@ func (c *census) byWay(v []float64) [][]float64 {
 // conjugateGradients solves D′WD·x = target, preconditioned by the diagonal (Hestenes and Stiefel
 // 1952). With one way, the first step gives the group means. With more the system is singular,
 // but it is consistent, and every solution gives the same fitted values.
-func (c *census) conjugateGradients(ctx context.Context, diagonal, target []float64, squares float64) ([]float64, error) {
+func (e *effectEquations) conjugateGradients(ctx context.Context, diagonal, target []float64, squares float64) ([]float64, error) {
 	const tolerance, maxSteps = 1e-13, 100_000
 	n := len(target)
 	x, direction, image, scaled := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
@@ -68,7 +68,7 @@ func (c *census) conjugateGradients(ctx context.Context, diagonal, target []floa
 				scaled[i] = residual[i] / weight
 			}
 		}
-		if len(c.ways) == 1 {
+		if len(e.ways) == 1 {
 			return scaled, nil
 		}
 		size := floats.Dot(residual, scaled)
@@ -81,7 +81,7 @@ func (c *census) conjugateGradients(ctx context.Context, diagonal, target []floa
 		floats.Add(direction, scaled)
 		floats.MulTo(image, diagonal, direction)
 		own := floats.Dot(direction, image)
-		c.addCrossed(c.byWay(image), c.byWay(direction))
+		e.addCrossed(e.byWay(image), e.byWay(direction))
 		curvature := floats.Dot(direction, image)
 		if curvature <= 1e-12*own {
 			// All that is left is rounding error, in a direction that changes no fitted value.
@@ -95,8 +95,8 @@ func (c *census) conjugateGradients(ctx context.Context, diagonal, target []floa
 }
 
 // addCrossed adds the product of v with the off-diagonal blocks of D′WD.
-func (c *census) addCrossed(out, v [][]float64) {
-	for _, x := range c.crossings {
+func (e *effectEquations) addCrossed(out, v [][]float64) {
+	for _, x := range e.crossTables {
 		outFirst, outSecond, first, second := out[x.first], out[x.second], v[x.first], v[x.second]
 		for _, cell := range x.cells {
 			outFirst[cell.first] += cell.weight * second[cell.second]

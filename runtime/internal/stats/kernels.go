@@ -74,20 +74,20 @@ func poissonKernel(y, xb []float64, d *derivatives) float64 {
 func negativeBinomialKernel(lnAlpha float64) kernel {
 	alpha := math.Exp(lnAlpha)
 	// The sums lose no digits when α is small, and differences of gamma functions do.
-	table := make([]rising, 1024)
+	table := make([]risingSum, 1024)
 	for y := 1; y < len(table); y++ {
 		step, last := float64(y-1)*alpha, table[y-1]
-		table[y] = rising{last.value + math.Log1p(step), last.first + step/(1+step), last.second + step/squared(1+step)}
+		table[y] = risingSum{last.value + math.Log1p(step), last.first + step/(1+step), last.second + step/squared(1+step)}
 	}
 	return func(y, xb []float64, d *derivatives) float64 {
 		sum := 0.0
 		d.alphaWeight = 0
 		for i, eta := range xb {
-			var r rising
+			var r risingSum
 			if y[i] < float64(len(table)) && y[i] == math.Floor(y[i]) {
 				r = table[int(y[i])]
 			} else {
-				r = risingByGamma(y[i], 1/alpha)
+				r = risingSumByGamma(y[i], 1/alpha)
 			}
 			mean := math.Exp(eta)
 			shrink, logTerm := 1/(1+alpha*mean), math.Log1p(alpha*mean)/alpha
@@ -102,16 +102,16 @@ func negativeBinomialKernel(lnAlpha float64) kernel {
 	}
 }
 
-// rising is Σ_{j<y} ln(1 + jα), with its derivatives by ln α.
-type rising struct{ value, first, second float64 }
+// risingSum is Σ_{j<y} ln(1 + jα), with its derivatives by ln α.
+type risingSum struct{ value, first, second float64 }
 
-// risingByGamma uses Σ_{j<y} ln(1 + j/m) = ln Γ(y + m) − ln Γ(m) − y ln m.
-func risingByGamma(y, m float64) rising {
+// risingSumByGamma uses Σ_{j<y} ln(1 + j/m) = ln Γ(y + m) − ln Γ(m) − y ln m.
+func risingSumByGamma(y, m float64) risingSum {
 	upper, _ := math.Lgamma(y + m)
 	lower, _ := math.Lgamma(m)
 	upperDi, upperTri := polygammas(y + m)
 	lowerDi, lowerTri := polygammas(m)
-	return rising{
+	return risingSum{
 		value:  upper - lower - y*math.Log(m),
 		first:  y - m*(upperDi-lowerDi),
 		second: m*(upperDi-lowerDi) + m*m*(upperTri-lowerTri),

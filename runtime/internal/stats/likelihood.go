@@ -42,9 +42,9 @@ type LikelihoodSummary struct {
 	NoDispersion *Test
 }
 
-// climber holds what the fits behind one Likelihood model share.
-type climber struct {
-	*survey
+// likelihoodSearch holds what the fits behind one Likelihood model share.
+type likelihoodSearch struct {
+	*firstPass
 	objective objective
 	// constantOnly is xb in the model that has only a constant.
 	constantOnly float64
@@ -53,25 +53,25 @@ type climber struct {
 // Fit implements Model. The variance is the inverse of the observed information, or the sandwich
 // times N/(N − 1), or with G clusters times G/(G − 1) (Cameron and Trivedi 2005, 5.5 and 24.5).
 func (m Likelihood) Fit(ctx context.Context, data Source) (*Fit, error) {
-	c, link, err := m.prepare(ctx, data)
+	search, link, err := m.prepare(ctx, data)
 	if err != nil {
 		return nil, err
 	}
-	start := make([]float64, c.objective.span.rank())
+	start := make([]float64, search.objective.span.rank())
 	if !m.NoConstant {
-		start[0] = c.constantOnly * c.objective.span.r[0][0]
+		start[0] = search.constantOnly * search.objective.span.r[0][0]
 	}
-	top, err := c.objective.maximizeFrom(ctx, start)
+	top, err := search.objective.maximizeFrom(ctx, start)
 	if err != nil {
 		return nil, err
 	}
-	summary := &LikelihoodSummary{Null: m.null(c), Ratio: !m.NoConstant && !m.sandwiched(), Fractional: c.fractional}
+	summary := &LikelihoodSummary{Null: m.null(search), Ratio: !m.NoConstant && !m.sandwiched(), Fractional: search.fractional}
 	if m.Family == NegativeBinomial {
-		if top, err = m.disperse(ctx, c, top, summary); err != nil {
+		if top, err = m.fitDispersion(ctx, search, top, summary); err != nil {
 			return nil, err
 		}
 	}
-	o := c.objective
+	o := search.objective
 	k := o.span.rank()
 	f := newFit(m.regressors(), o.span, o.span.solve(top.parameters[:k]), o.rows)
 	covariance, err := m.covariance(ctx, o, top, f)
@@ -87,20 +87,20 @@ func (m Likelihood) Fit(ctx context.Context, data Source) (*Fit, error) {
 	if summary.Alpha != nil {
 		f.Parameters++
 	}
-	f.Link, f.Likelihood, f.LogLikelihood = link, summary, top.value-c.logFactorials
+	f.Link, f.Likelihood, f.LogLikelihood = link, summary, top.value-search.logFactorials
 	if summary.Ratio {
 		f.Overall = newTest(max(2*(top.value-summary.Null), 0), k-1, f.DF)
 	} else {
 		f.Overall = f.allZero(f.slopes())
 	}
-	summary.Null -= c.logFactorials
+	summary.Null -= search.logFactorials
 	summary.PseudoR2 = 1 - f.LogLikelihood/summary.Null
 	return f, nil
 }
 
-func (m Likelihood) prepare(ctx context.Context, data Source) (*climber, Link, error) {
+func (m Likelihood) prepare(ctx context.Context, data Source) (*likelihoodSearch, Link, error) {
 	terms := append(m.regressors(), m.Outcome)
-	s, sample, err := takeSurvey(ctx, frame{source: data, terms: terms})
+	s, sample, err := makeFirstPass(ctx, frame{source: data, terms: terms})
 	if err != nil {
 		return nil, 0, err
 	}
@@ -119,25 +119,25 @@ func (m Likelihood) prepare(ctx context.Context, data Source) (*climber, Link, e
 		data, sample = sample, nil
 	}
 	mean := s.total / float64(rows)
-	c := &climber{survey: s, objective: objective{
+	search := &likelihoodSearch{firstPass: s, objective: objective{
 		frame: frame{source: data, terms: append(pick(terms, design.kept), m.Outcome)},
 		span:  design, rows: rows, sample: sample, typicalWeight: mean * (1 - mean),
 	}}
 	switch m.Family {
 	case Logit:
-		c.objective.kernel, c.constantOnly = logitKernel, math.Log(mean/(1-mean))
-		return c, Logistic, nil
+		search.objective.kernel, search.constantOnly = logitKernel, math.Log(mean/(1-mean))
+		return search, Logistic, nil
 	case Probit:
-		c.objective.kernel, c.constantOnly = probitKernel, distuv.UnitNormal.Quantile(mean)
-		return c, Normal, nil
+		search.objective.kernel, search.constantOnly = probitKernel, distuv.UnitNormal.Quantile(mean)
+		return search, Normal, nil
 	}
-	c.objective.kernel, c.constantOnly, c.objective.typicalWeight = poissonKernel, math.Log(mean), mean
-	return c, Log, nil
+	search.objective.kernel, search.constantOnly, search.objective.typicalWeight = poissonKernel, math.Log(mean), mean
+	return search, Log, nil
 }
 
 func (m Likelihood) binary() bool { return m.Family == Logit || m.Family == Probit }
 
-func (m Likelihood) checkOutcome(s *survey) error {
+func (m Likelihood) checkOutcome(s *firstPass) error {
 	switch {
 	case m.binary() && (s.least < 0 || s.most > 1 || s.fractional):
 		return problem(BadOutcome, "%s must be 0 or 1, or true or false, but it has other values, from %g to %g", m.Outcome.Name, s.least, s.most)
@@ -150,15 +150,15 @@ func (m Likelihood) checkOutcome(s *survey) error {
 }
 
 // null gives the kernel's log likelihood where every row's mean is the outcome's.
-func (m Likelihood) null(c *climber) float64 {
-	n := float64(c.objective.rows)
+func (m Likelihood) null(search *likelihoodSearch) float64 {
+	n := float64(search.objective.rows)
 	switch {
 	case m.NoConstant:
 		return math.NaN()
 	case m.binary():
-		return c.total*math.Log(c.total/n) + (n-c.total)*math.Log1p(-c.total/n)
+		return search.total*math.Log(search.total/n) + (n-search.total)*math.Log1p(-search.total/n)
 	}
-	return c.total * (c.constantOnly - 1)
+	return search.total * (search.constantOnly - 1)
 }
 
 func (m Likelihood) covariance(ctx context.Context, o objective, top *point, f *Fit) (*mat.SymDense, error) {

@@ -14,14 +14,14 @@ import (
 const (
 	maxIterations = 100
 	maxHalvings   = 40
-	// settled is the root mean square change in xb, and the change in ln α, at which Newton's
+	// stepTolerance is the root mean square change in xb, and the change in ln α, at which Newton's
 	// method stops. That last step is still taken, so the coefficients are good to about its square.
-	settled = 1e-7
-	// still is another place to stop, where a pass is costly: no row's xb moves by this much. Nor then
+	stepTolerance = 1e-7
+	// rowTolerance is another place to stop, where a pass is costly: no row's xb moves by this much. Nor then
 	// does any row's weight by a larger share, so the standard errors are good to half of it at worst.
-	still = 3e-5
-	// flat is the curvature, relative to the typical, below which a direction has no maximum.
-	flat = 1e-11
+	rowTolerance = 3e-5
+	// flatCurvature is the curvature, relative to the typical, below which a direction has no maximum.
+	flatCurvature = 1e-11
 )
 
 // maximizeFrom first maximizes over the sample, if there is one. From there the whole of the data
@@ -63,22 +63,22 @@ func (o objective) maximize(ctx context.Context, start []float64) (*point, error
 	for range maxIterations {
 		next, concave := o.step(p)
 		if next == nil {
-			if step != nil && o.isFlat(p, step, 1e3*flat) {
+			if step != nil && o.isFlat(p, step, 1e3*flatCurvature) {
 				return nil, o.separation(step)
 			}
 			break
 		}
 		step = next
-		small := length(step[:k]) < settled*math.Sqrt(float64(o.rows)) || o.sample != nil && length(step[:k])*math.Sqrt(p.leverage) < still
+		small := length(step[:k]) < stepTolerance*math.Sqrt(float64(o.rows)) || o.sample != nil && length(step[:k])*math.Sqrt(p.leverage) < rowTolerance
 		if o.dispersed() {
-			small = small && (math.Abs(step[k]) < settled || math.Abs(step[k]*p.gradient[k]) < settled*settled)
+			small = small && (math.Abs(step[k]) < stepTolerance || math.Abs(step[k]*p.gradient[k]) < stepTolerance*stepTolerance)
 		}
 		if small && concave {
 			p.value += floats.Dot(p.gradient, step) / 2
 			p.parameters = floats.AddTo(step, p.parameters, step)
 			return p, nil
 		}
-		if o.isFlat(p, step, flat) {
+		if o.isFlat(p, step, flatCurvature) {
 			return nil, o.separation(step)
 		}
 		if o.sample != nil && concave {
@@ -86,7 +86,7 @@ func (o objective) maximize(ctx context.Context, start []float64) (*point, error
 				return nil, err
 			}
 		}
-		if p, err = o.climb(ctx, p, next); err != nil {
+		if p, err = o.lineSearch(ctx, p, next); err != nil {
 			return nil, err
 		}
 	}
@@ -163,8 +163,8 @@ func (o objective) isFlat(p *point, step []float64, tolerance float64) bool {
 	return size > 0.01 && mat.Inner(direction, p.information.SliceSym(0, k), direction) < tolerance*o.typicalWeight*size*size
 }
 
-// climb takes the step, or as much of it as does not lower the likelihood.
-func (o objective) climb(ctx context.Context, from *point, step []float64) (*point, error) {
+// lineSearch takes the step, or as much of it as does not lower the likelihood.
+func (o objective) lineSearch(ctx context.Context, from *point, step []float64) (*point, error) {
 	share := 1.0
 	for range maxHalvings {
 		to, err := o.at(ctx, floats.AddScaledTo(make([]float64, len(step)), from.parameters, share, step))

@@ -40,7 +40,7 @@ func (m Panel) Fit(ctx context.Context, data Source) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	if m.Cluster != nil && !w.census.nested(0) {
+	if m.Cluster != nil && !w.equations.nested(0) {
 		return nil, problem(NotIdentified, "each %s must lie in one cluster, but some have several values of %s", m.Unit.Name, m.Cluster.Name)
 	}
 	u := newUnits(w)
@@ -67,14 +67,14 @@ type units struct {
 
 func newUnits(w *within) units {
 	u := units{within: w, means: make([][]float64, w.width+1)}
-	sums := w.census.sums[0]
+	sums := w.equations.sums[0]
 	for code, size := range sums.weights {
 		if size == 0 {
 			continue
 		}
 		u.sizes = append(u.sizes, size)
 		for j, sum := range sums.of(code) {
-			u.means[j] = append(u.means[j], w.census.origin[j]+sum/size)
+			u.means[j] = append(u.means[j], w.equations.origin[j]+sum/size)
 		}
 	}
 	return u
@@ -117,7 +117,7 @@ func (u units) between(weights []float64) *regression {
 	t := newTriangle(len(columns))
 	t.add(&block{columns: columns, rows: len(u.sizes)})
 	// A mean that is zero but for rounding must be judged against the values that it came from.
-	noise := floats.ScaleTo(make([]float64, len(columns)), length(t.columns[0])/math.Sqrt(u.census.weight), u.noise)
+	noise := floats.ScaleTo(make([]float64, len(columns)), length(t.columns[0])/math.Sqrt(u.equations.weight), u.noise)
 	return &regression{frame: u.frame, triangle: t, noise: noise, width: u.width, outcome: u.outcome}
 }
 
@@ -128,23 +128,23 @@ func (u units) random(ctx context.Context, spec Spec) (*Fit, error) {
 	within, between := u.solve(interval(0, u.width)), u.between(nil).solve(interval(0, u.width))
 	rows, count := u.triangle.rows, len(u.sizes)
 	if count <= between.rank() {
-		return nil, problem(TooFewRows, "too few units: random effects need more than %d, and %s has %d", between.rank(), u.census.ways[0].Name, count)
+		return nil, problem(TooFewRows, "too few units: random effects need more than %d, and %s has %d", between.rank(), u.equations.ways[0].Name, count)
 	}
 	if parameters := count + within.rank() - 1; rows <= parameters {
 		return nil, tooFewRows(rows, parameters)
 	}
 	if math.Sqrt(within.residual) <= u.noise[u.outcome] {
-		return nil, problem(BadOutcome, "%s has no residual variation within %s", spec.Outcome.Name, u.census.ways[0].Name)
+		return nil, problem(BadOutcome, "%s has no residual variation within %s", spec.Outcome.Name, u.equations.ways[0].Name)
 	}
 	varianceE := within.residual / float64(rows-count-within.rank()+1)
 	varianceU := max(0, between.residual/float64(count-between.rank())-varianceE/stat.HarmonicMean(u.sizes, nil))
-	transformed, sums := u.frame, u.census.sums[0]
+	transformed, sums := u.frame, u.equations.sums[0]
 	transformed.adjust = func(b *block) {
-		for i, code := range b.variables[u.census.ways[0].Variable] {
+		for i, code := range b.variables[u.equations.ways[0].Variable] {
 			size := sums.weights[int(code)]
 			theta := 1 - math.Sqrt(varianceE/(size*varianceU+varianceE))
 			for j, sum := range sums.of(int(code)) {
-				b.columns[j][i] -= theta * (u.census.origin[j] + sum/size)
+				b.columns[j][i] -= theta * (u.equations.origin[j] + sum/size)
 			}
 		}
 	}

@@ -64,7 +64,7 @@ type lane struct {
 func fold[Sum any](ctx context.Context, f frame, lanes int, start func() Sum, add func(Sum, *block)) ([]Sum, error) {
 	group, groupCtx := errgroup.WithContext(ctx)
 	var sums []Sum
-	d := dealer{lanes: make([]*lane, lanes), open: func(width int) *lane {
+	b := batcher{lanes: make([]*lane, lanes), open: func(width int) *lane {
 		l := &lane{full: make(chan *batch, 2), empty: make(chan *batch, 2)}
 		for range cap(l.empty) {
 			l.empty <- &batch{variables: newColumns(width, batchRows)}
@@ -74,8 +74,8 @@ func fold[Sum any](ctx context.Context, f frame, lanes int, start func() Sum, ad
 		group.Go(func() error { return f.work(groupCtx, l, func(b *block) { add(sum, b) }) })
 		return l
 	}}
-	err := f.source(ctx, func(chunk [][]float64) error { return d.deal(groupCtx, chunk) })
-	d.finish()
+	err := f.source(ctx, func(chunk [][]float64) error { return b.distribute(groupCtx, chunk) })
+	b.finish()
 	if laneErr := group.Wait(); err == nil {
 		err = laneErr
 	}
@@ -88,51 +88,51 @@ func fold[Sum any](ctx context.Context, f frame, lanes int, start func() Sum, ad
 	return sums, nil
 }
 
-// dealer cuts chunks of any length into batches of one length, and hands them round the lanes.
-type dealer struct {
+// batcher cuts chunks of any length into batches of one length, and hands them round the lanes.
+type batcher struct {
 	lanes   []*lane
 	open    func(width int) *lane
-	dealt   int
+	sent    int
 	filling *batch
 }
 
-func (d *dealer) deal(ctx context.Context, chunk [][]float64) error {
+func (b *batcher) distribute(ctx context.Context, chunk [][]float64) error {
 	for from := 0; from < len(chunk[0]); {
-		turn := d.dealt % len(d.lanes)
-		if d.lanes[turn] == nil {
-			d.lanes[turn] = d.open(len(chunk))
+		turn := b.sent % len(b.lanes)
+		if b.lanes[turn] == nil {
+			b.lanes[turn] = b.open(len(chunk))
 		}
-		if d.filling == nil {
+		if b.filling == nil {
 			select {
-			case d.filling = <-d.lanes[turn].empty:
-				d.filling.first, d.filling.rows = d.dealt*batchRows, 0
+			case b.filling = <-b.lanes[turn].empty:
+				b.filling.first, b.filling.rows = b.sent*batchRows, 0
 			case <-ctx.Done():
 				return ctx.Err()
 			}
 		}
 		copied := 0
 		for j, values := range chunk {
-			copied = copy(d.filling.variables[j][d.filling.rows:], values[from:])
+			copied = copy(b.filling.variables[j][b.filling.rows:], values[from:])
 		}
 		from += copied
-		if d.filling.rows += copied; d.filling.rows == batchRows {
-			d.send()
+		if b.filling.rows += copied; b.filling.rows == batchRows {
+			b.send()
 		}
 	}
 	return nil
 }
 
-func (d *dealer) send() {
-	d.lanes[d.dealt%len(d.lanes)].full <- d.filling
-	d.filling = nil
-	d.dealt++
+func (b *batcher) send() {
+	b.lanes[b.sent%len(b.lanes)].full <- b.filling
+	b.filling = nil
+	b.sent++
 }
 
-func (d *dealer) finish() {
-	if d.filling != nil {
-		d.send()
+func (b *batcher) finish() {
+	if b.filling != nil {
+		b.send()
 	}
-	for _, l := range d.lanes {
+	for _, l := range b.lanes {
 		if l != nil {
 			close(l.full)
 		}

@@ -18,36 +18,36 @@ const denseLevels = 2000
 // Two ways lose one effect for each connected set of levels (Abowd, Creecy and Kramarz 2002).
 // More can lose others, as age, period and cohort do; where they are too large to factorize,
 // each way is only compared with each earlier one, which may give too high a count.
-func (c *census) rank(ctx context.Context, ways []int) (rank int, exact bool, err error) {
+func (e *effectEquations) rank(ctx context.Context, ways []int) (rank int, exact bool, err error) {
 	if len(ways) == 0 {
 		return 1, true, nil
 	}
 	ways = slices.Clone(ways)
-	slices.SortStableFunc(ways, func(a, b int) int { return c.sums[b].groups() - c.sums[a].groups() })
+	slices.SortStableFunc(ways, func(a, b int) int { return e.sums[b].groups() - e.sums[a].groups() })
 	others := 0
 	for _, way := range ways[1:] {
-		others += len(c.sums[way].weights)
+		others += len(e.sums[way].weights)
 	}
 	if len(ways) > 2 && others <= denseLevels {
-		rank, err = c.denseRank(ctx, ways[0], ways[1:], others)
+		rank, err = e.denseRank(ctx, ways[0], ways[1:], others)
 		return rank, true, err
 	}
 	for i, way := range ways {
 		redundant := 0
-		for _, x := range c.crossings {
+		for _, x := range e.crossTables {
 			if x.first == way && slices.Contains(ways[:i], x.second) || x.second == way && slices.Contains(ways[:i], x.first) {
-				redundant = max(redundant, c.components(x))
+				redundant = max(redundant, e.components(x))
 			}
 		}
-		rank += c.sums[way].groups() - redundant
+		rank += e.sums[way].groups() - redundant
 	}
 	return rank, len(ways) <= 2, nil
 }
 
 // components counts the connected sets of levels of two ways, by union and find.
-func (c *census) components(x *crossing) int {
-	offset := len(c.sums[x.first].weights)
-	parents := interval(0, offset+len(c.sums[x.second].weights))
+func (e *effectEquations) components(x *crossTable) int {
+	offset := len(e.sums[x.first].weights)
+	parents := interval(0, offset+len(e.sums[x.second].weights))
 	root := func(i int) int {
 		for parents[i] != i {
 			parents[i] = parents[parents[i]]
@@ -55,7 +55,7 @@ func (c *census) components(x *crossing) int {
 		}
 		return i
 	}
-	count := c.sums[x.first].groups() + c.sums[x.second].groups()
+	count := e.sums[x.first].groups() + e.sums[x.second].groups()
 	for _, cell := range x.cells {
 		if a, b := root(int(cell.first)), root(offset+int(cell.second)); a != b {
 			parents[a] = b
@@ -67,31 +67,31 @@ func (c *census) components(x *crossing) int {
 
 // denseRank eliminates the largest way from D′WD, whose block is diagonal, and finds the rank
 // of the Schur complement by a pivoted Cholesky factorization.
-func (c *census) denseRank(ctx context.Context, largest int, others []int, size int) (int, error) {
+func (e *effectEquations) denseRank(ctx context.Context, largest int, others []int, size int) (int, error) {
 	offsets := map[int]int{}
 	var weights []float64
 	for _, way := range others {
 		offsets[way] = len(weights)
-		weights = append(weights, c.sums[way].weights...)
+		weights = append(weights, e.sums[way].weights...)
 	}
 	// Entries are scaled to a unit diagonal, so that one tolerance suits levels of any size.
 	type link struct {
 		to    int
 		value float64
 	}
-	links := make([][]link, len(c.sums[largest].weights))
+	links := make([][]link, len(e.sums[largest].weights))
 	complement := mat.NewSymDense(size, nil)
 	for i, weight := range weights {
 		if weight > 0 {
 			complement.SetSym(i, i, 1)
 		}
 	}
-	for _, x := range c.crossings {
+	for _, x := range e.crossTables {
 		first, hasFirst := offsets[x.first]
 		second, hasSecond := offsets[x.second]
 		for _, cell := range x.cells {
 			i, j := int(cell.first), int(cell.second)
-			value := cell.weight / math.Sqrt(c.sums[x.first].weights[i]*c.sums[x.second].weights[j])
+			value := cell.weight / math.Sqrt(e.sums[x.first].weights[i]*e.sums[x.second].weights[j])
 			switch {
 			case hasFirst && hasSecond:
 				complement.SetSym(first+i, second+j, value)
@@ -112,7 +112,7 @@ func (c *census) denseRank(ctx context.Context, largest int, others []int, size 
 			}
 		}
 	}
-	return c.sums[largest].groups() + pivotedRank(complement.RawSymmetric()), nil
+	return e.sums[largest].groups() + pivotedRank(complement.RawSymmetric()), nil
 }
 
 func pivotedRank(m blas64.Symmetric) int {

@@ -7,9 +7,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// inDoubt reports whether some coefficient may have fewer than nine good digits, by the
+// needsRefining reports whether some coefficient may have fewer than nine good digits, by the
 // perturbation bound for least squares (Higham 2002, 20.1) taken row by row of R⁻¹.
-func (r *regression) inDoubt(s *solution) bool {
+func (r *regression) needsRefining(s *solution) bool {
 	condition := math.Sqrt(floats.Max(s.inflation(0)))
 	rounding := 0x1p-52 * (length(r.triangle.columns[r.outcome]) + condition*math.Sqrt(s.residual))
 	inverse := s.inverse()
@@ -25,15 +25,15 @@ func (r *regression) inDoubt(s *solution) bool {
 // of the condition number when residuals are large. It solves R′R·δ = X′(y − Xb), with the right
 // side in twice the working precision (Björck 1987, the corrected seminormal equations).
 func (r *regression) refine(ctx context.Context, s *solution) error {
-	if !r.inDoubt(s) {
+	if !r.needsRefining(s) {
 		return nil
 	}
 	sums, err := fold(ctx, r.frame, allLanes,
-		func() []wide { return make([]wide, s.rank()) },
-		func(sums []wide, b *block) {
+		func() []compensatedSum { return make([]compensatedSum, s.rank()) },
+		func(sums []compensatedSum, b *block) {
 			x := pick(b.columns, s.kept)
 			for i, y := range b.columns[r.outcome] {
-				residual := wide{high: y}
+				residual := compensatedSum{high: y}
 				for j, column := range x {
 					residual.addProduct(-s.coefficients[j], column[i])
 				}
@@ -48,7 +48,7 @@ func (r *regression) refine(ctx context.Context, s *solution) error {
 	}
 	gradient := make([]float64, s.rank())
 	for j := range gradient {
-		var total wide
+		var total compensatedSum
 		for _, lane := range sums {
 			total.addProduct(lane[j].high, 1)
 			total.low += lane[j].low
@@ -59,10 +59,10 @@ func (r *regression) refine(ctx context.Context, s *solution) error {
 	return nil
 }
 
-// wide is a sum with its rounding error (Ogita, Rump and Oishi 2005, Dot2).
-type wide struct{ high, low float64 }
+// compensatedSum is a sum with its rounding error (Ogita, Rump and Oishi 2005, Dot2).
+type compensatedSum struct{ high, low float64 }
 
-func (w *wide) addProduct(a, b float64) {
+func (w *compensatedSum) addProduct(a, b float64) {
 	// The conversion stops the compiler from fusing this product into the sum below.
 	product := float64(a * b)
 	sum := w.high + product

@@ -9,9 +9,9 @@ import (
 // sampleCells bounds the numbers that one lane keeps of the data.
 const sampleCells = 1 << 19
 
-// survey is the first pass of a likelihood model. It factorizes the design, looks over the
+// firstPass prepares a likelihood model. It factorizes the design, looks over the
 // outcome, and keeps a random sample of bounded size, on which Newton's early steps are cheap.
-type survey struct {
+type firstPass struct {
 	triangle *triangle
 	// These are of the outcome. logFactorials is Σ ln y!.
 	total, least, most, logFactorials float64
@@ -22,11 +22,11 @@ type survey struct {
 	halvings int
 }
 
-// takeSurvey returns one survey for all rows, and the sample. The frame's last column is the outcome.
-func takeSurvey(ctx context.Context, f frame) (*survey, Source, error) {
-	lanes, err := fold(ctx, f, allLanes, func() *survey {
-		return &survey{triangle: newTriangle(len(f.terms)), least: math.Inf(1), most: math.Inf(-1)}
-	}, (*survey).add)
+// makeFirstPass returns one firstPass for all rows, and the sample. The frame's last column is the outcome.
+func makeFirstPass(ctx context.Context, f frame) (*firstPass, Source, error) {
+	lanes, err := fold(ctx, f, allLanes, func() *firstPass {
+		return &firstPass{triangle: newTriangle(len(f.terms)), least: math.Inf(1), most: math.Inf(-1)}
+	}, (*firstPass).add)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -40,7 +40,7 @@ func takeSurvey(ctx context.Context, f frame) (*survey, Source, error) {
 		all.halvings = max(all.halvings, lane.halvings)
 	}
 	for _, lane := range lanes {
-		lane.thin(all.halvings)
+		lane.thinSample(all.halvings)
 	}
 	sample := func(_ context.Context, yield func([][]float64) error) error {
 		for _, lane := range lanes {
@@ -53,7 +53,7 @@ func takeSurvey(ctx context.Context, f frame) (*survey, Source, error) {
 	return all, sample, all.triangle.check(f.terms)
 }
 
-func (s *survey) add(b *block) {
+func (s *firstPass) add(b *block) {
 	for _, y := range b.columns[len(b.columns)-1] {
 		s.total += y
 		s.least, s.most = min(s.least, y), max(s.most, y)
@@ -68,7 +68,7 @@ func (s *survey) add(b *block) {
 		s.sample = make([][]float64, len(b.variables))
 	}
 	for i := range b.rows {
-		if hash := scramble(uint64(b.first + i)); hash <= math.MaxUint64>>s.halvings {
+		if hash := splitMix64(uint64(b.first + i)); hash <= math.MaxUint64>>s.halvings {
 			s.hashes = append(s.hashes, hash)
 			for j, values := range b.variables {
 				s.sample[j] = append(s.sample[j], values[i])
@@ -76,11 +76,11 @@ func (s *survey) add(b *block) {
 		}
 	}
 	if len(s.hashes)*len(s.sample) > sampleCells {
-		s.thin(s.halvings + 1)
+		s.thinSample(s.halvings + 1)
 	}
 }
 
-func (s *survey) thin(halvings int) {
+func (s *firstPass) thinSample(halvings int) {
 	s.halvings = halvings
 	dropped := func(hash uint64) bool { return hash > math.MaxUint64>>halvings }
 	for j, values := range s.sample {
@@ -95,9 +95,9 @@ func (s *survey) thin(halvings int) {
 	s.hashes = slices.DeleteFunc(s.hashes, dropped)
 }
 
-// scramble is the SplitMix64 generator's nth output (Steele, Lea and Flood 2014).
+// splitMix64 is the SplitMix64 generator's nth output (Steele, Lea and Flood 2014).
 // Choosing rows by it keeps the sample fair on sorted or periodic data.
-func scramble(n uint64) uint64 {
+func splitMix64(n uint64) uint64 {
 	x := (n + 1) * 0x9e3779b97f4a7c15
 	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
 	x = (x ^ x>>27) * 0x94d049bb133111eb
