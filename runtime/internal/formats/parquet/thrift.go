@@ -5,6 +5,11 @@ import (
 	"slices"
 )
 
+// Footers are decoded here, into a tree that knows nothing of Parquet, because arrow-go's
+// parquet/metadata (v18.5.1) cannot take every file that the engines can. It panics on a sound file
+// with a GEOMETRY column, and it allocates 800 MB for a damaged footer of 9 bytes; footer_test.go has
+// both. Linking it also takes the program from 128 MB to 149 MB.
+
 // The types of Thrift's compact protocol.
 const (
 	trueType   = 1
