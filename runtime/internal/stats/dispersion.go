@@ -26,9 +26,9 @@ func (m Likelihood) fitDispersion(ctx context.Context, search *likelihoodSearch,
 	if !m.NoConstant {
 		alone := search.objective
 		alone.frame.terms = []Term{alone.frame.terms[0], m.Outcome}
-		alone.span = &span{kept: []int{0}, r: alone.span.r[:1]}
+		alone.span = alone.span.first()
 		// With only a constant there is one maximum.
-		_, null, err := search.nearestDispersed(ctx, alone, &point{parameters: []float64{search.constantOnly * alone.span.r[0][0]}, value: summary.Null})
+		_, null, err := search.nearestDispersed(ctx, alone, &point{parameters: []float64{search.constantOnly * alone.span.diagonal(0)}, value: summary.Null})
 		if err != nil {
 			return nil, err
 		}

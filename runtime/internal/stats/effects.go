@@ -54,6 +54,7 @@ func (e *effectEquations) byWay(v []float64) [][]float64 {
 // conjugateGradients solves D′WD·x = target, preconditioned by the diagonal (Hestenes and Stiefel
 // 1952). With one way, the first step gives the group means. With more the system is singular,
 // but it is consistent, and every solution gives the same fitted values.
+// gonum has no sparse matrices, and a dense D′WD for 100,000 levels would be 80 GB.
 func (e *effectEquations) conjugateGradients(ctx context.Context, diagonal, target []float64, squares float64) ([]float64, error) {
 	const tolerance, maxSteps = 1e-13, 100_000
 	n := len(target)

@@ -3,6 +3,7 @@ package stats
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -99,11 +100,7 @@ func (f *Fit) Combine(c Combination) Estimate {
 }
 
 func (f *Fit) value(c Combination) float64 {
-	value := c.Constant
-	for j, weight := range c.Weights {
-		value += weight * f.Coefficients[j]
-	}
-	return value
+	return c.Constant + floats.Dot(c.Weights, f.Coefficients)
 }
 
 func (f *Fit) stdErr(weights []float64) float64 {
@@ -113,13 +110,10 @@ func (f *Fit) stdErr(weights []float64) float64 {
 
 // direction restates weights on the terms as weights on the columns of the basis.
 func (f *Fit) direction(weights []float64) *mat.VecDense {
-	direction := mat.NewVecDense(f.inner.SymmetricDim(), nil)
-	for j, weight := range weights {
-		if weight != 0 {
-			direction.AddScaledVec(direction, weight, f.basis.RowView(j))
-		}
-	}
-	return direction
+	// Most weights are zero, which a product of matrices skips and MulVec does not.
+	var row mat.Dense
+	row.Mul(mat.NewDense(1, len(weights), weights), f.basis)
+	return mat.NewVecDense(f.inner.SymmetricDim(), row.RawRowView(0))
 }
 
 // InformationCriteria gives −2 ln L + 2k (Akaike 1974) and −2 ln L + k ln N (Schwarz 1978).

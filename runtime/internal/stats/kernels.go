@@ -1,6 +1,10 @@
 package stats
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/mathext"
+)
 
 // derivatives holds, for each row of a block, those of its log likelihood.
 type derivatives struct {
@@ -79,6 +83,7 @@ func negativeBinomialKernel(lnAlpha float64) kernel {
 		step, last := float64(y-1)*alpha, table[y-1]
 		table[y] = risingSum{last.value + math.Log1p(step), last.first + step/(1+step), last.second + step/squared(1+step)}
 	}
+	byGamma := risingSumByGamma(1 / alpha)
 	return func(y, xb []float64, d *derivatives) float64 {
 		sum := 0.0
 		d.alphaWeight = 0
@@ -87,7 +92,7 @@ func negativeBinomialKernel(lnAlpha float64) kernel {
 			if y[i] < float64(len(table)) && y[i] == math.Floor(y[i]) {
 				r = table[int(y[i])]
 			} else {
-				r = risingSumByGamma(y[i], 1/alpha)
+				r = byGamma(y[i])
 			}
 			mean := math.Exp(eta)
 			shrink, logTerm := 1/(1+alpha*mean), math.Log1p(alpha*mean)/alpha
@@ -106,26 +111,27 @@ func negativeBinomialKernel(lnAlpha float64) kernel {
 type risingSum struct{ value, first, second float64 }
 
 // risingSumByGamma uses Σ_{j<y} ln(1 + j/m) = ln Γ(y + m) − ln Γ(m) − y ln m.
-func risingSumByGamma(y, m float64) risingSum {
-	upper, _ := math.Lgamma(y + m)
+func risingSumByGamma(m float64) func(y float64) risingSum {
 	lower, _ := math.Lgamma(m)
-	upperDi, upperTri := polygammas(y + m)
-	lowerDi, lowerTri := polygammas(m)
-	return risingSum{
-		value:  upper - lower - y*math.Log(m),
-		first:  y - m*(upperDi-lowerDi),
-		second: m*(upperDi-lowerDi) + m*m*(upperTri-lowerTri),
+	lowerDigamma, lowerTrigamma, logM := mathext.Digamma(m), trigamma(m), math.Log(m)
+	return func(y float64) risingSum {
+		upper, _ := math.Lgamma(y + m)
+		digammas := mathext.Digamma(y+m) - lowerDigamma
+		return risingSum{
+			value:  upper - lower - y*logM,
+			first:  y - m*digammas,
+			second: m*digammas + m*m*(trigamma(y+m)-lowerTrigamma),
+		}
 	}
 }
 
-// polygammas gives ψ(x) and ψ′(x) for positive x (Abramowitz and Stegun 6.3.18 and 6.4.12).
-func polygammas(x float64) (digamma, trigamma float64) {
+// trigamma gives ψ′(x) for positive x (Abramowitz and Stegun 6.4.12). A fit may call it for every row:
+// it takes 29 ns, and gonum's mathext.Zeta(2, x) 470 (BenchmarkTrigamma).
+func trigamma(x float64) float64 {
+	sum := 0.0
 	for ; x < 20; x++ {
-		digamma -= 1 / x
-		trigamma += 1 / (x * x)
+		sum += 1 / (x * x)
 	}
 	s := 1 / (x * x)
-	digamma += math.Log(x) - 0.5/x - s*(1.0/12-s*(1.0/120-s*(1.0/252-s*(1.0/240-s/132))))
-	trigamma += (1 + 0.5/x + s*(1.0/6-s*(1.0/30-s*(1.0/42-s*(1.0/30-s*5/66))))) / x
-	return digamma, trigamma
+	return sum + (1+0.5/x+s*(1.0/6-s*(1.0/30-s*(1.0/42-s*(1.0/30-s*5/66)))))/x
 }

@@ -59,7 +59,7 @@ func (m Likelihood) Fit(ctx context.Context, data Source) (*Fit, error) {
 	}
 	start := make([]float64, search.objective.span.rank())
 	if !m.NoConstant {
-		start[0] = search.constantOnly * search.objective.span.r[0][0]
+		start[0] = search.constantOnly * search.objective.span.diagonal(0)
 	}
 	top, err := search.objective.maximizeFrom(ctx, start)
 	if err != nil {

@@ -191,7 +191,7 @@ func (o objective) separation(step []float64) error {
 		centre = 1
 	}
 	for j := range speeds {
-		speeds[j] = math.Abs(speeds[j]) * length(o.span.r[j][centre:])
+		speeds[j] = math.Abs(speeds[j]) * length(o.span.column(j)[centre:])
 	}
 	order := make([]int, k)
 	floats.Argsort(speeds, order)

@@ -150,17 +150,33 @@ func TestCancellingStopsAnEndlessScan(t *testing.T) {
 }
 
 func BenchmarkFit(b *testing.B) {
-	d, xs := simulate(2_000_000, 10)
-	for name, m := range map[string]Model{
-		"regress": Linear{Spec: d.spec("y " + xs)},
-		"logit":   Likelihood{d.spec("yes " + xs), Logit},
+	long, xs := simulate(2_000_000, 10)
+	wide, many := simulate(2000, 400)
+	short, few := simulate(50_000, 10)
+	short.generate("amount", 50_000, func(i int) float64 { return 1.1 * short.column("count")[i] })
+	short.generate("pair", 50_000, func(i int) float64 { return float64(i / 2) })
+	clustered, robust := short.spec("y "+few), wide.spec("y "+many)
+	clustered.Cluster, robust.Robust = &short.groupings("pair")[0], true
+	for name, c := range map[string]struct {
+		data  *table
+		model Model
+	}{
+		"regress":    {long, Linear{Spec: long.spec("y " + xs)}},
+		"logit":      {long, Likelihood{long.spec("yes " + xs), Logit}},
+		"wide":       {wide, Linear{Spec: wide.spec("y " + many)}},
+		"robust":     {wide, Linear{Spec: robust}},
+		"clustered":  {short, Linear{Spec: clustered}},
+		"fractional": {short, Likelihood{short.spec("amount " + few), NegativeBinomial}},
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				d.passes = 0
-				d.fit(b, m)
+				c.data.passes = 0
+				f := c.data.fit(b, c.model)
+				for term := range f.Terms {
+					f.Coefficient(term)
+				}
 			}
-			b.ReportMetric(float64(d.passes), "passes")
+			b.ReportMetric(float64(c.data.passes), "passes")
 		})
 	}
 }

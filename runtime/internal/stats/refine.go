@@ -60,6 +60,7 @@ func (r *regression) refine(ctx context.Context, s *solution) error {
 }
 
 // compensatedSum is a sum with its rounding error (Ogita, Rump and Oishi 2005, Dot2).
+// gonum has none: floats.Dot keeps no digit of the sum in TestCompensatedSumKeepsWhatDotLoses, and this 15.
 type compensatedSum struct{ high, low float64 }
 
 func (w *compensatedSum) addProduct(a, b float64) {

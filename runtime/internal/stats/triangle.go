@@ -22,6 +22,7 @@ const negligible = 1e-290
 
 // absorb reduces R stacked on the block to a new R, by one Householder reflection for each
 // column (Golub and Van Loan, Matrix Computations, 5.2 and 6.5). It overwrites the block.
+// For 11 columns it takes 12 µs, where gonum's Geqrf takes 40 and its Gelqf 15 (BenchmarkBlock).
 func (t *triangle) absorb(block [][]float64) {
 	for j, x := range block {
 		squares := floats.Dot(x, x)

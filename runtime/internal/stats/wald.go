@@ -63,13 +63,13 @@ func (f *Fit) independent(constraints []Combination) ([]Combination, error) {
 	if s.rank() == 0 {
 		return nil, problem(NotTestable, "the test constrains no estimated coefficient")
 	}
+	constants := make([]float64, s.rank())
+	for j, kept := range s.kept {
+		constants[j] = constraints[kept].Constant
+	}
 	for i, c := range constraints {
 		inside, _ := s.split(columns[i])
-		implied, size := 0.0, math.Abs(c.Constant)
-		for j, share := range s.solve(inside) {
-			implied += share * constraints[s.kept[j]].Constant
-			size += math.Abs(constraints[s.kept[j]].Constant)
-		}
+		implied, size := floats.Dot(s.solve(inside), constants), math.Abs(c.Constant)+floats.Norm(constants, 1)
 		if math.Abs(implied-c.Constant) > 1e-9*size {
 			return nil, problem(NotTestable, "the constraints contradict one another")
 		}
