@@ -47,7 +47,7 @@ func (d *Data) Activate(ctx context.Context, data state.Dataset) (err error) {
 	}
 	data.Columns = d.withSetsApart(data.Columns)
 	d.meetSets(data.Columns)
-	staysPlan := !plan.NeedsStoring(data.Node)
+	staysPlan := !plan.NeedsStoring(data.Relation)
 	if staysPlan {
 		staysPlan, err = d.engines.Holds(ctx, data.Relation)
 	}
@@ -133,7 +133,7 @@ func (d *Data) followFallback(ctx context.Context) error {
 // freeze gives a relation that is at home and no longer depends on any file of the user's, fit to be a named table.
 func (d *Data) freeze(ctx context.Context, relation plan.Relation) (plan.Relation, error) {
 	_, files := plan.Sources(relation.Node)
-	if plan.NeedsStoring(relation.Node) || slices.ContainsFunc(files, func(file *plan.File) bool { return !file.Private }) {
+	if plan.NeedsStoring(relation) || slices.ContainsFunc(files, func(file *plan.File) bool { return !file.Private }) {
 		return d.engines.Store(ctx, relation)
 	}
 	relation, err := d.engines.Move(ctx, relation, d.engines.Home())

@@ -26,7 +26,7 @@ func (q *Query) Stream(ctx context.Context, relation plan.Relation, each func(*p
 
 // Fetch gives all the rows of a relation, which must be few.
 func (q *Query) Fetch(ctx context.Context, relation plan.Relation) (rows [][]result.Value, err error) {
-	if len(relation.Columns) > widestQuery && plan.HasOrder(relation.Node) {
+	if len(relation.Columns) > widestQuery && relation.HasOrder() {
 		return q.fetchInStrips(ctx, relation)
 	}
 	types := relation.Columns.Types()

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 )
 
@@ -70,11 +71,14 @@ func (j *Job) moveSource(ctx context.Context, s source, to Engine) (plan.Node, e
 		return nil, lang.Errorf(lang.LimitExceeded, "this would copy a table of %d MiB from %s to %s, and at most %d MiB may move",
 			table.Bytes>>20, s.owner.Name(), to.Name(), MaxMovedBytes>>20).Hintf("make it smaller first, with keep, sample or collapse")
 	}
-	copied, err := to.Load(ctx, table.Columns, func(add func(*plan.Batch) error) error {
-		return s.owner.Stream(ctx, plan.FromStored(table, table.Columns.AsHeld()), add)
+	columns := table.Columns.Where(func(column expr.Column) bool { return column.Field != table.Position })
+	copied, err := to.Load(ctx, columns, func(add func(*plan.Batch) error) error {
+		return s.owner.Stream(ctx, plan.FromStored(table, columns.AsHeld()), add)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &plan.ScanStored{Table: j.adopt(to, copied)}, nil
+	// The plan above reads the order under the old table's name for it.
+	position := plan.Output{Field: table.Position, Expr: plan.ByPosition(copied.Position)[0].Expr}
+	return &plan.Derive{Input: &plan.ScanStored{Table: j.adopt(to, copied)}, Outputs: []plan.Output{position}}, nil
 }

@@ -1,6 +1,10 @@
 package plan
 
-import "github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+import (
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+)
 
 // deepestPlan is how many steps may stand on a source before the result is stored. Each query
 // plans and runs all the steps that it needs, so without a bound n commands would take n² time.
@@ -12,20 +16,36 @@ const outputsInStep = 200
 // levelsInStep is how many levels of one expression count as one step more.
 const levelsInStep = 20
 
-// NeedsStoring reports whether a plan's result should be stored, and not computed again for
+// NeedsStoring reports whether a relation should be stored, and not computed again for
 // each command: it sorts, groups or joins, draws random numbers, or has grown deep.
-func NeedsStoring(root Node) bool { return depth(root) > deepestPlan }
+func NeedsStoring(relation Relation) bool {
+	return !InPlace(relation.Node, relation.Order, nil) || depth(relation.Node) > deepestPlan
+}
+
+// sorts reports whether a node needs an input in an order in which that does not lie.
+func sorts(node Node) bool {
+	switch node := node.(type) {
+	case *Window:
+		return !node.Streams() || !InPlace(node.Input, node.Order, nil)
+	case *Slice:
+		return !InPlace(node.Input, node.Order, nil)
+	case *Repeat:
+		return !InPlace(node.Input, node.Order, nil)
+	case *Union:
+		return slices.ContainsFunc(node.Parts, func(part UnionPart) bool { return !InPlace(part.Input, part.Order, nil) })
+	}
+	return false
+}
 
 func depth(node Node) int {
 	const costly = deepestPlan + 1
+	if sorts(node) {
+		return costly
+	}
 	steps := 1
 	switch node := node.(type) {
-	case *Sort, *Aggregate, *Join:
+	case *Aggregate, *Join:
 		return costly
-	case *Window:
-		if !node.Streams() {
-			return costly
-		}
 	case *Derive:
 		if node.effort.random {
 			return costly

@@ -1,8 +1,8 @@
 // Package plan describes tables as trees of immutable relational nodes over private fields.
 // Commands compose plans through Relation and write no SQL; engines translate them.
 //
-// Row order is part of a plan. Every node but Aggregate and Join has one defined sequence of
-// rows, and Relation's methods sort those two where their order will be seen.
+// A node's rows are a bag, and their order is a key: an Order of expressions over its fields. A
+// Relation carries one, as does each node whose result depends on the order of its input.
 package plan
 
 import (
@@ -32,6 +32,8 @@ type ScanFiles struct {
 	Columns expr.Schema
 	// Partitions are further fields, each with one constant for each file, all of one type.
 	Partitions map[expr.Field][]*expr.Expr
+	// Position is a further BIGINT field that rises with the files and with the rows in each.
+	Position expr.Field
 }
 
 // OneRow is a single row with no fields.
@@ -45,16 +47,11 @@ type Derive struct {
 }
 
 // Window adds fields whose expressions are each one statistic with an Over, of row-wise arguments.
+// Order is that of the data, which settles what an Over's own order leaves open.
 type Window struct {
 	Input   Node
+	Order   Order
 	Outputs []Output
-}
-
-// Position adds a BIGINT field that rises with the order of the rows, not always by 1.
-// It is cheaper than a row number, since a source's own positions will do.
-type Position struct {
-	Input Node
-	Field expr.Field
 }
 
 // Filter keeps the rows where a row-wise condition is true.
@@ -63,22 +60,11 @@ type Filter struct {
 	Condition *expr.Expr
 }
 
-// Slice skips Offset rows and keeps the next Limit.
+// Slice skips the first Offset rows by its Order, and keeps the next Limit.
 type Slice struct {
 	Input         Node
+	Order         Order
 	Offset, Limit int64
-}
-
-// SortKey is a row-wise expression to sort by. Missing values come last in both directions.
-type SortKey struct {
-	Expr       *expr.Expr
-	Descending bool
-}
-
-// Sort orders the rows. Its keys tell all rows apart, so its input's order does not matter.
-type Sort struct {
-	Input Node
-	Keys  []SortKey
 }
 
 // Aggregate gives one row for each combination of Keys, missing included, or one row without
@@ -109,22 +95,27 @@ type Join struct {
 	RightFields []expr.Field
 }
 
-// Union gives the rows of each part in turn. Its fields are Fields, which each part supplies by position.
+// Union gives the rows of all its parts. Its fields are Fields, which each part supplies by position.
+// Order, over two of those, has the parts in turn, each in its own Order.
 type Union struct {
 	Fields []expr.Field
 	Parts  []UnionPart
+	Order  Order
 }
 
 // UnionPart is one input of a Union.
 type UnionPart struct {
 	Input  Node
+	Order  Order
 	Values []*expr.Expr
 }
 
-// Repeat gives each row several times in a row, and adds Fields. Values holds, for each field,
-// a row-wise expression for each turn.
+// Repeat gives each row once for each turn, and adds Fields. Values holds, for each field, a row-wise
+// expression for each turn. The field Turn is among them and counts the turns. Order is the input's.
 type Repeat struct {
 	Input  Node
+	Order  Order
 	Fields []expr.Field
 	Values [][]*expr.Expr
+	Turn   expr.Field
 }

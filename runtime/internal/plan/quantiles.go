@@ -23,7 +23,7 @@ func HasQuantile(node Node) (found bool) {
 
 // WithoutQuantiles gives nodes that compute the same fields as an Aggregate or a Window, but from ranks.
 func WithoutQuantiles(node Node) Node {
-	fromRanks := func(input Node, outputs []Output, keys []*expr.Expr) (Node, []Output) {
+	fromRanks := func(input Node, order Order, outputs []Output, keys []*expr.Expr) (Node, []Output) {
 		exprs := make([]*expr.Expr, len(outputs))
 		for i, output := range outputs {
 			exprs[i] = output.Expr.Rewrite(func(part *expr.Expr) *expr.Expr {
@@ -33,7 +33,7 @@ func WithoutQuantiles(node Node) Node {
 				return part
 			})
 		}
-		input, exprs = liftWindows(input, exprs)
+		input, exprs = liftWindows(input, order, exprs)
 		outputs = slices.Clone(outputs)
 		for i := range outputs {
 			outputs[i].Expr = exprs[i]
@@ -41,7 +41,7 @@ func WithoutQuantiles(node Node) Node {
 		return input, outputs
 	}
 	if window, isWindow := node.(*Window); isWindow {
-		input, outputs := fromRanks(window.Input, window.Outputs, nil)
+		input, outputs := fromRanks(window.Input, window.Order, window.Outputs, nil)
 		return &Derive{Input: input, Outputs: outputs}
 	}
 	grouping := *node.(*Aggregate)
@@ -49,6 +49,6 @@ func WithoutQuantiles(node Node) Node {
 	for _, key := range grouping.Keys {
 		keys = append(keys, key.Expr)
 	}
-	grouping.Input, grouping.Values = fromRanks(grouping.Input, grouping.Values, keys)
+	grouping.Input, grouping.Values = fromRanks(grouping.Input, nil, grouping.Values, keys)
 	return &grouping
 }

@@ -16,6 +16,8 @@ type Relation struct {
 	Columns expr.Schema
 	// Carried columns, such as a model's estimation sample, follow the rows unseen by users and files.
 	Carried expr.Schema
+	// Order is the key that orders the rows, over any fields of the plan.
+	Order Order
 	// Rows is the number of rows, or UnknownRows.
 	Rows int64
 }
@@ -26,9 +28,14 @@ type Named struct {
 	Expr *expr.Expr
 }
 
-// FromStored reads a stored table that has those columns.
+// FromStored reads a stored table, and shows those of its columns.
 func FromStored(table *Table, columns expr.Schema) Relation {
-	return Relation{Node: &ScanStored{table}, Columns: columns, Rows: table.Rows}
+	return Relation{Node: &ScanStored{table}, Columns: columns, Order: ByPosition(table.Position), Rows: table.Rows}
+}
+
+// FromFiles reads files that have so many rows.
+func FromFiles(scan *ScanFiles, rows int64) Relation {
+	return Relation{Node: scan, Columns: scan.Columns, Order: ByPosition(scan.Position), Rows: rows}
 }
 
 // SingleRow has one row and no columns, on which constants can be computed.
@@ -48,7 +55,7 @@ func (r Relation) Compute(values ...Named) (Relation, expr.Schema) {
 		exprs[i] = value.Expr.Concrete()
 		columns[i] = exprs[i].Column(value.Name)
 	}
-	r.Node, exprs = liftWindows(r.Node, exprs)
+	r.Node, exprs = liftWindows(r.Node, r.Order, exprs)
 	outputs := make([]Output, len(values))
 	for i := range outputs {
 		outputs[i] = Output{columns[i].Field, exprs[i]}
@@ -100,49 +107,60 @@ func (r Relation) Where(condition *expr.Expr) Relation {
 	if condition == nil {
 		return r
 	}
-	input, lifted := liftWindows(r.Node, []*expr.Expr{condition})
+	input, lifted := liftWindows(r.Node, r.Order, []*expr.Expr{condition})
 	r.Node, r.Rows = &Filter{input, lifted[0]}, UnknownRows
 	return r
 }
 
 // Slice skips offset rows and keeps the next limit.
 func (r Relation) Slice(offset, limit int64) Relation {
-	r.Node = &Slice{r.Node, offset, limit}
+	r.Node = &Slice{r.Node, r.Order, offset, limit}
 	if r.Rows != UnknownRows {
 		r.Rows = max(0, min(limit, r.Rows-offset))
 	}
 	return r
 }
 
-// Positioned adds, without showing it, a column that rises with the order of the rows.
+// Positioned adds, without showing it, a column that rises with the order of the rows, not always
+// by 1. It is cheaper than a row number, since a source's own positions will do.
 func (r Relation) Positioned() (Relation, expr.Column) {
-	position := expr.NewColumn("position", expr.BigInt)
-	r.Node = &Position{r.Node, position.Field}
-	return r, position
+	position := expr.RowID(expr.Over{})
+	if key := r.Order; len(key) == 1 && key[0].Expr.Op == expr.Ref && !key[0].Descending && isPosition(r.Node, key[0].Expr.Field) {
+		position = key[0].Expr
+	}
+	r, columns := r.Compute(Named{"position", position})
+	return r, columns[0]
 }
 
-// Ascending makes sort keys of columns.
-func Ascending(columns ...expr.Column) []SortKey {
-	keys := make([]SortKey, len(columns))
-	for i, column := range columns {
-		keys[i] = SortKey{Expr: column.Ref()}
-	}
-	return keys
+// isPosition reports whether a field is that of a source, and so is never missing.
+func isPosition(root Node, field expr.Field) (found bool) {
+	Walk(func(node Node) {
+		switch scan := node.(type) {
+		case *ScanStored:
+			found = found || scan.Table.Position == field
+		case *ScanFiles:
+			found = found || scan.Position == field
+		}
+	}, root)
+	return found
 }
 
 // Sort orders the rows, and leaves rows with equal keys in their present order.
 func (r Relation) Sort(keys ...SortKey) Relation {
-	positioned, position := r.Positioned()
-	return positioned.SortDistinct(slices.Concat(keys, Ascending(position))...)
+	r.Order = slices.Concat(keys, r.Order)
+	return r
 }
 
 // SortDistinct orders rows whose keys tell them all apart.
 func (r Relation) SortDistinct(keys ...SortKey) Relation {
 	if len(keys) > 0 {
-		r.Node = &Sort{r.Node, keys}
+		r.Order = keys
 	}
 	return r
 }
+
+// HasOrder reports whether the rows come in the same sequence each time.
+func (r Relation) HasOrder() bool { return len(r.Order) > 0 || r.Rows == 1 }
 
 // Aggregate gives the keys and then the statistics, a row for each group, in no particular order.
 // The key columns are unchanged, so expressions over them still hold.
@@ -158,7 +176,7 @@ func (r Relation) Aggregate(keys expr.Schema, statistics ...Named) Relation {
 	for i, statistic := range statistics {
 		exprs[i] = statistic.Expr
 	}
-	node.Input, exprs = liftWindows(r.Node, exprs)
+	node.Input, exprs = liftWindows(r.Node, r.Order, exprs)
 	for i, statistic := range statistics {
 		column := statistic.Expr.Column(statistic.Name)
 		node.Values, grouped.Columns = append(node.Values, Output{column.Field, exprs[i]}), append(grouped.Columns, column)
@@ -181,29 +199,48 @@ func (r Relation) Fresh() Relation {
 		columns[i].Field = expr.NewField()
 		outputs[i] = Output{columns[i].Field, r.Columns[i].Ref()}
 	}
-	return Relation{Node: &Derive{Input: r.Node, Outputs: outputs}, Columns: columns, Rows: r.Rows}
+	return Relation{Node: &Derive{Input: r.Node, Outputs: outputs}, Columns: columns, Order: r.Order, Rows: r.Rows}
 }
 
 // Join pairs rows in no particular order. It shows this relation's columns and then those that
 // right shows, whose fields must be its own (see Fresh); the caller settles their names.
 func (r Relation) Join(kind JoinKind, right Relation, condition *expr.Expr) Relation {
-	r.Node, r.Rows = &Join{r.Node, right.Node, kind, condition, right.Columns.Fields()}, UnknownRows
+	r.Node, r.Order, r.Rows = &Join{r.Node, right.Node, kind, condition, right.Columns.Fields()}, nil, UnknownRows
 	if kind != SemiJoin && kind != AntiJoin {
 		r.Columns = slices.Concat(r.Columns, right.Columns)
 	}
 	return r
 }
 
-// Stack gives the rows of each part in turn. Each part has one value for each of the columns,
-// of the type in which that column is held.
-func Stack(columns expr.Schema, parts ...UnionPart) Relation {
-	return Relation{Node: &Union{columns.Fields(), parts}, Columns: columns, Rows: UnknownRows}
+// Part is a relation to be stacked, with a value for each column, of the type in which that column is held.
+type Part struct {
+	Relation
+	Values []*expr.Expr
+}
+
+// Stack gives the rows of each part in turn.
+func Stack(columns expr.Schema, parts ...Part) Relation {
+	key := expr.Schema{expr.NewColumn("part", expr.BigInt), expr.NewColumn("position", expr.BigInt)}
+	union := &Union{Fields: slices.Concat(columns, key).Fields(), Order: Ascending(key...)}
+	for i, part := range parts {
+		positioned, position := part.Positioned()
+		values := append(slices.Clip(part.Values), expr.Constant(expr.BigInt, int64(i)), position.Ref())
+		union.Parts = append(union.Parts, UnionPart{positioned.Node, part.Order, values})
+	}
+	return Relation{Node: union, Columns: columns, Order: union.Order, Rows: UnknownRows}
 }
 
 // Repeat gives each row once for each turn, and adds columns, for each of which values has a value
 // a turn, of the type in which it is held. Nothing is carried.
 func (r Relation) Repeat(columns expr.Schema, values [][]*expr.Expr) Relation {
-	return Relation{Node: &Repeat{r.Node, columns.Fields(), values}, Columns: slices.Concat(r.Columns, columns), Rows: UnknownRows}
+	turn, turns := expr.NewField(), make([]*expr.Expr, len(values[0]))
+	for i := range turns {
+		turns[i] = expr.Constant(expr.BigInt, int64(i))
+	}
+	return Relation{
+		Node:    &Repeat{r.Node, r.Order, append(columns.Fields(), turn), append(slices.Clip(values), turns), turn},
+		Columns: slices.Concat(r.Columns, columns), Order: slices.Concat(r.Order, ByPosition(turn)), Rows: UnknownRows,
+	}
 }
 
 // Unnamed makes columns of expressions whose names will not be seen.

@@ -16,7 +16,10 @@ type Table struct {
 	// Handle is how its engine finds the table, and means nothing to anyone else.
 	Handle  any
 	Columns expr.Schema
-	Rows    int64
+	// Position is a BIGINT field that rises with the order in which the rows were stored. It may be
+	// among the Columns or, in an engine that keeps rows in place, be worked out from their places.
+	Position expr.Field
+	Rows     int64
 	// Bytes estimates the memory that the table takes.
 	Bytes int64
 }

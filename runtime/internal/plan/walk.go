@@ -10,11 +10,9 @@ func (*ScanFiles) inputs() []*Node   { return nil }
 func (*OneRow) inputs() []*Node      { return nil }
 func (n *Derive) inputs() []*Node    { return []*Node{&n.Input} }
 func (n *Window) inputs() []*Node    { return []*Node{&n.Input} }
-func (n *Position) inputs() []*Node  { return []*Node{&n.Input} }
 func (n *Filter) inputs() []*Node    { return []*Node{&n.Input} }
 func (n *Slice) inputs() []*Node     { return []*Node{&n.Input} }
 func (n *Repeat) inputs() []*Node    { return []*Node{&n.Input} }
-func (n *Sort) inputs() []*Node      { return []*Node{&n.Input} }
 func (n *Aggregate) inputs() []*Node { return []*Node{&n.Input} }
 func (n *Join) inputs() []*Node      { return []*Node{&n.Left, &n.Right} }
 func (n *Union) inputs() []*Node {

@@ -1,10 +1,14 @@
 package plan
 
-import "github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+import (
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+)
 
 // liftWindows moves each statistic that has an Over into a Window node above input, and gives
 // the expressions with a reference in its place. Statistics that do not depend on one another share a node.
-func liftWindows(input Node, exprs []*expr.Expr) (Node, []*expr.Expr) {
+func liftWindows(input Node, order Order, exprs []*expr.Expr) (Node, []*expr.Expr) {
 	var layers [][]Output
 	layerAbove := map[expr.Field]int{}
 	lifted := make([]*expr.Expr, len(exprs))
@@ -24,17 +28,17 @@ func liftWindows(input Node, exprs []*expr.Expr) (Node, []*expr.Expr) {
 		})
 	}
 	for _, outputs := range layers {
-		input = &Window{input, outputs}
+		input = &Window{input, order, outputs}
 	}
 	return input, lifted
 }
 
-// Streams reports whether the node only numbers all the rows, which needs no sorting.
+// NumbersAllRows reports whether an output of a Window is the row's number in the data's own order.
+func (o Output) NumbersAllRows() bool {
+	return o.Expr.Op == expr.RowNumber && len(o.Expr.Over.Partition)+len(o.Expr.Over.Order) == 0
+}
+
+// Streams reports whether the node only numbers all the rows, which needs no sorting if they lie in its Order.
 func (n *Window) Streams() bool {
-	for _, output := range n.Outputs {
-		if e := output.Expr; e.Op != expr.RowNumber || len(e.Over.Partition)+len(e.Over.Order) > 0 {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(n.Outputs, func(output Output) bool { return !output.NumbersAllRows() })
 }

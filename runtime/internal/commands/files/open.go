@@ -192,8 +192,8 @@ func (l *loader) addParquet(ctx context.Context, parts []part, s source) ([]part
 	} else if columns, err = l.c.Engines.Home().Columns(ctx, file); err != nil {
 		return nil, formats.Errorf("%v", err)
 	}
-	scan := &plan.ScanFiles{Owner: l.c.Engines.Home(), Files: []*plan.File{file}, Columns: columns}
-	relation := usable(plan.Relation{Node: scan, Columns: columns, Rows: footer.Rows})
+	scan := &plan.ScanFiles{Owner: l.c.Engines.Home(), Files: []*plan.File{file}, Columns: columns, Position: expr.NewField()}
+	relation := usable(plan.FromFiles(scan, footer.Rows))
 	table := formats.Table{Schema: slices.Clone(relation.Columns)}
 	table.SettleNames()
 	table.DecodeLabels(footer.Labels)

@@ -27,9 +27,9 @@ func (l *loader) stack(ctx context.Context, parts []part) (plan.Relation, error)
 		return parts[0].Relation, nil
 	}
 	var all []stacked
-	places, unions, rows := map[string]int{}, make([]plan.UnionPart, len(parts)), int64(0)
+	places, unions, rows := map[string]int{}, make([]plan.Part, len(parts)), int64(0)
 	for i, p := range parts {
-		unions[i].Input, rows = p.Node, rows+p.Rows
+		unions[i].Relation, rows = p.Relation, rows+p.Rows
 		for _, column := range p.Columns {
 			if _, known := places[column.Name]; !known {
 				places[column.Name], all = len(all), append(all, stacked{column.Name, make([]expr.Column, len(parts))})

@@ -61,7 +61,7 @@ func requireSameVariables(data, table expr.Schema, name syntax.Text) error {
 }
 
 func stack(ctx context.Context, c *command.Call, inputs []side, all expr.Schema) (plan.Relation, error) {
-	parts, columns := make([]plan.UnionPart, len(inputs)), make(expr.Schema, len(all))
+	parts, columns := make([]plan.Part, len(inputs)), make(expr.Schema, len(all))
 	var filled []string
 	for at, column := range all {
 		sources := make([]command.Source, len(inputs))
@@ -77,7 +77,7 @@ func stack(ctx context.Context, c *command.Call, inputs []side, all expr.Schema)
 		}
 		columns[at], columns[at].Table = merged, column.Table
 		for i, input := range inputs {
-			parts[i] = plan.UnionPart{Input: input.Node, Values: append(parts[i].Values, values[i])}
+			parts[i] = plan.Part{Relation: input.Relation, Values: append(parts[i].Values, values[i])}
 		}
 	}
 	if filled != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 )
 
 const (
@@ -182,15 +183,15 @@ func constantSQL(e *expr.Expr) string {
 	return "CAST(" + literal + " AS " + string(e.Type) + ")"
 }
 
-// windowSQL writes a statistic's OVER clause. Position is the field that gives the rows' order.
-func windowSQL(e *expr.Expr, position expr.Field) string {
+// windowSQL writes a statistic's OVER clause. The data's own order settles its ties.
+func windowSQL(e *expr.Expr, ofData plan.Order) string {
 	var clause []string
 	if len(e.Over.Partition) > 0 {
 		clause = append(clause, "PARTITION BY "+strings.Join(scalarsSQL(e.Over.Partition), ", "))
 	}
 	order := scalarsSQL(e.Over.Order)
-	if followsRowOrder(e) && position != "" {
-		order = append(order, string(position))
+	if followsRowOrder(e) {
+		order = append(order, keysSQL(ofData)...)
 	}
 	if len(order) > 0 {
 		clause = append(clause, "ORDER BY "+strings.Join(order, ", "))

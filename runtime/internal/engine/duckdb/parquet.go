@@ -21,7 +21,7 @@ func parquetSQL(files []*plan.File) string {
 
 func scanSQL(scan *plan.ScanFiles, r request) string {
 	// Unlike a row number, this position lets all threads scan.
-	definitions := map[expr.Field]string{r.position: "(file_index::BIGINT << 40) + file_row_number"}
+	definitions := map[expr.Field]string{scan.Position: "(file_index::BIGINT << 40) + file_row_number"}
 	for field, values := range scan.Partitions {
 		if r.fields[field] {
 			definitions[field] = "[" + strings.Join(scalarsSQL(values), ", ") + "][file_index::BIGINT + 1]"
@@ -58,7 +58,7 @@ func (e *Engine) Columns(ctx context.Context, file *plan.File) (columns expr.Sch
 
 // WriteParquet writes a relation's shown columns, in order, with their names and labels.
 func (e *Engine) WriteParquet(ctx context.Context, relation plan.Relation, path string) error {
-	query := selectSQL(relation.Node, declared(relation.Columns))
+	query := selectSQL(relation, declared(relation.Columns))
 	if err := e.Exec(ctx, "COPY ("+query+") TO "+Quote(path)+" (FORMAT parquet, USE_TMP_FILE false)"); err != nil {
 		return err
 	}

@@ -13,11 +13,8 @@ import (
 // request is what a node's reader needs of it.
 type request struct {
 	fields map[expr.Field]bool
-	// inOrder asks that the rows arrive in the plan's order. DuckDB keeps the order of a
-	// source through filters, projections and limits, but not through joins and windows.
-	inOrder bool
-	// position, when set, is one of the fields, and must rise with the plan's order.
-	position expr.Field
+	// inPlace is true when the reader relies on the order in which the rows arrive, as plan.InPlace tells it.
+	inPlace bool
 }
 
 // needing gives the request with the fields that expressions read, less those that are defined above it.
@@ -37,12 +34,6 @@ func (r request) needing(defined []plan.Output, exprs ...*expr.Expr) request {
 			}
 		})
 	}
-	return r
-}
-
-func (r request) positioned(field expr.Field) request {
-	r = r.needing(nil)
-	r.fields[field], r.position = true, field
 	return r
 }
 
@@ -74,13 +65,13 @@ func definitionsOf(outputs []plan.Output) map[expr.Field]string {
 	return definitions
 }
 
-// selectSQL writes a query for expressions over a plan's rows, in order. Its columns are called
+// selectSQL writes a query for expressions over a relation's rows, in order. Its columns are called
 // column1, column2 and so on unless names are given, which must differ in more than case.
-func selectSQL(node plan.Node, values []*expr.Expr, names ...string) string {
-	return new(translation).selectSQL(node, values, names...)
+func selectSQL(relation plan.Relation, values []*expr.Expr, names ...string) string {
+	return new(translation).selectSQL(relation, values, names...)
 }
 
-func (t *translation) selectSQL(node plan.Node, values []*expr.Expr, names ...string) string {
+func (t *translation) selectSQL(relation plan.Relation, values []*expr.Expr, names ...string) string {
 	items := scalarsSQL(values)
 	for i := range items {
 		if names != nil {
@@ -90,7 +81,7 @@ func (t *translation) selectSQL(node plan.Node, values []*expr.Expr, names ...st
 		}
 	}
 	t.inlinedSize = map[expr.Field]int{}
-	return "SELECT " + strings.Join(items, ", ") + t.from(node, request{inOrder: true}.needing(nil, values...))
+	return "SELECT " + strings.Join(items, ", ") + t.fromInOrder(relation.Node, relation.Order, request{}.needing(nil, values...))
 }
 
 type translation struct {
@@ -110,30 +101,19 @@ func (t *translation) query(node plan.Node, r request) string {
 	}
 	switch node := node.(type) {
 	case *plan.ScanStored:
-		return r.selection(map[expr.Field]string{r.position: "rowid"}) + " FROM " + nameOf(node.Table)
+		return storedSQL(node.Table, r)
 	case *plan.ScanFiles:
 		return scanSQL(node, r)
 	case *plan.Derive:
 		return t.derive(node, r)
 	case *plan.Window:
 		return t.window(node, r)
-	case *plan.Position:
-		return t.position(node, r)
 	case *plan.Filter:
 		return t.filter(node, r)
-	}
-	if r.position != "" {
-		return t.numbered(node, r, map[expr.Field]string{r.position: "row_number() OVER ()"})
-	}
-	switch node := node.(type) {
 	case *plan.Repeat:
 		return t.repeat(node, r)
 	case *plan.Slice:
-		below := r
-		below.inOrder = true
-		return r.selection(nil) + t.from(node.Input, below) + fmt.Sprintf(" LIMIT %d OFFSET %d", node.Limit, node.Offset)
-	case *plan.Sort:
-		return t.sort(node, r)
+		return r.selection(nil) + t.fromInOrder(node.Input, node.Order, r) + fmt.Sprintf(" LIMIT %d OFFSET %d", node.Limit, node.Offset)
 	case *plan.Aggregate:
 		return t.aggregate(node, r)
 	case *plan.Join:
@@ -142,13 +122,6 @@ func (t *translation) query(node plan.Node, r request) string {
 		return t.union(node, r)
 	}
 	return r.selection(nil)
-}
-
-// numbered defines fields by the order in which a node's rows arrive.
-func (t *translation) numbered(node plan.Node, r request, definitions map[expr.Field]string) string {
-	below := request{fields: maps.Clone(r.fields), inOrder: true}
-	maps.DeleteFunc(below.fields, func(field expr.Field, _ bool) bool { return definitions[field] != "" })
-	return r.selection(definitions) + t.from(node, below)
 }
 
 // derive writes a run of Derive nodes as one SELECT, as far down as none reads what another defines.
@@ -195,42 +168,24 @@ func (t *translation) filter(node *plan.Filter, r request) string {
 	return r.selection(nil) + " FROM (SELECT *, " + opaque(condition) + " AS kept" + source + ") WHERE kept"
 }
 
-func (t *translation) position(node *plan.Position, r request) string {
-	switch {
-	case !r.fields[node.Field]:
-		return t.query(node.Input, r)
-	case r.position == "":
-		return t.query(node.Input, r.positioned(node.Field))
-	}
-	below := r.needing(nil)
-	delete(below.fields, node.Field)
-	return r.selection(map[expr.Field]string{node.Field: string(r.position)}) + t.from(node.Input, below)
-}
-
 func (t *translation) window(node *plan.Window, r request) string {
 	outputs, definitions := r.wanted(node.Outputs), map[expr.Field]string{}
-	if len(outputs) == 0 {
+	below := r.needing(outputs)
+	switch {
+	case node.Streams() && (r.inPlace || len(outputs) > 0):
+		for _, output := range outputs {
+			definitions[output.Field] = "row_number() OVER ()"
+		}
+		return r.selection(definitions) + t.fromInOrder(node.Input, node.Order, below)
+	case len(outputs) == 0:
 		return t.query(node.Input, r)
 	}
-	if node.Streams() {
-		for _, field := range append(outputFields(outputs), r.position) {
-			definitions[field] = "row_number() OVER ()"
-		}
-		return t.numbered(node.Input, r, definitions)
-	}
-	below := r.needing(outputs)
-	below.inOrder = false
-	if below.position == "" && (r.inOrder || slices.ContainsFunc(outputs, func(o plan.Output) bool { return followsRowOrder(o.Expr) })) {
-		below = below.positioned(expr.NewField())
-	}
 	for _, output := range outputs {
-		definitions[output.Field] = scalarSQL(output.Expr, windowSQL(output.Expr, below.position))
+		if definitions[output.Field] = scalarSQL(output.Expr, windowSQL(output.Expr, node.Order)); followsRowOrder(output.Expr) {
+			below = below.needing(nil, node.Order.Exprs()...)
+		}
 	}
-	query := r.selection(definitions) + t.from(node.Input, below)
-	if r.inOrder {
-		query += " ORDER BY " + string(below.position)
-	}
-	return query
+	return r.selection(definitions) + t.from(node.Input, below)
 }
 
 func outputFields(outputs []plan.Output) []expr.Field {
@@ -239,18 +194,4 @@ func outputFields(outputs []plan.Output) []expr.Field {
 		fields[i] = output.Field
 	}
 	return fields
-}
-
-func (t *translation) sort(node *plan.Sort, r request) string {
-	if !r.inOrder {
-		return t.query(node.Input, r)
-	}
-	exprs, keys := make([]*expr.Expr, len(node.Keys)), make([]string, len(node.Keys))
-	for i, key := range node.Keys {
-		exprs[i], keys[i] = key.Expr, scalarSQL(key.Expr, "")
-		if key.Descending {
-			keys[i] += " DESC NULLS LAST"
-		}
-	}
-	return r.selection(nil) + t.from(node.Input, request{fields: r.fields}.needing(nil, exprs...)) + " ORDER BY " + strings.Join(keys, ", ")
 }

@@ -45,24 +45,22 @@ func (t *translation) union(node *plan.Union, r request) string {
 				outputs = append(outputs, plan.Output{Field: field, Expr: part.Values[j]})
 			}
 		}
-		parts[i] = r.selection(definitionsOf(outputs)) + t.from(part.Input, request{inOrder: r.inOrder}.needing(outputs))
+		parts[i] = r.selection(definitionsOf(outputs)) + t.fromInPlace(part.Input, part.Order, request{inPlace: r.inPlace}.needing(outputs))
 	}
 	return strings.Join(parts, " UNION ALL ")
 }
 
 func (t *translation) repeat(node *plan.Repeat, r request) string {
+	repeated, below, definitions := r.needing(nil), r.needing(nil), map[expr.Field]string{}
+	// With no other field to unnest, the turns still multiply the rows.
+	if !slices.ContainsFunc(node.Fields, func(field expr.Field) bool { return r.fields[field] }) {
+		repeated.fields[node.Turn] = true
+	}
 	var read []*expr.Expr
-	// The turns are unnested even when no field is wanted, since they still multiply the rows.
-	definitions := map[expr.Field]string{"turn": fmt.Sprintf("unnest(range(%d))", len(node.Values[0]))}
-	below := r.needing(nil)
 	for i, field := range node.Fields {
-		if delete(below.fields, field); r.fields[field] {
+		if delete(below.fields, field); repeated.fields[field] {
 			definitions[field], read = "unnest(["+strings.Join(scalarsSQL(node.Values[i]), ", ")+"])", append(read, node.Values[i]...)
 		}
 	}
-	repeated := r.needing(nil)
-	if read == nil {
-		repeated.fields["turn"] = true
-	}
-	return r.selection(nil) + " FROM (" + repeated.selection(definitions) + t.from(node.Input, below.needing(nil, read...)) + ")"
+	return r.selection(nil) + " FROM (" + repeated.selection(definitions) + t.fromInPlace(node.Input, node.Order, below.needing(nil, read...)) + ")"
 }

@@ -28,7 +28,7 @@ func (e *Engine) Stream(ctx context.Context, relation plan.Relation, each func(*
 		}
 	}
 	return e.connect(ctx, func(conn *connection) error {
-		return conn.compute(relation.Node, values, func(sql string) (retry bool, err error) {
+		return conn.compute(relation, values, func(sql string) (retry bool, err error) {
 			retry = true
 			err = conn.stream(sql, func(batch *plan.Batch, _ []expr.Type) error {
 				retry = false
@@ -41,18 +41,18 @@ func (e *Engine) Stream(ctx context.Context, relation plan.Relation, each func(*
 
 // compute hands a plan's query to run, which says whether it could be run again. DuckDB keeps a
 // quantile's whole column in memory; if there is not enough, the quantiles are found by sorting.
-func (c *connection) compute(root plan.Node, values []*expr.Expr, run func(sql string) (retry bool, err error)) error {
-	if err := c.tuneFor(root); err != nil {
+func (c *connection) compute(relation plan.Relation, values []*expr.Expr, run func(sql string) (retry bool, err error)) error {
+	if err := c.tuneFor(relation.Node); err != nil {
 		return err
 	}
-	retry, err := run(selectSQL(root, values))
+	retry, err := run(selectSQL(relation, values))
 	if !retry || !errors.Is(err, errOutOfMemory) {
 		return err
 	}
 	sorting := translation{}
-	plan.Walk(func(node plan.Node) { sorting.sortsQuantiles = sorting.sortsQuantiles || plan.HasQuantile(node) }, root)
+	plan.Walk(func(node plan.Node) { sorting.sortsQuantiles = sorting.sortsQuantiles || plan.HasQuantile(node) }, relation.Node)
 	if sorting.sortsQuantiles {
-		_, err = run(sorting.selectSQL(root, values))
+		_, err = run(sorting.selectSQL(relation, values))
 	}
 	return err
 }

@@ -18,7 +18,7 @@ type handle string
 func (e *Engine) Store(ctx context.Context, relation plan.Relation) (*plan.Table, error) {
 	columns := slices.Concat(relation.Columns, relation.Carried)
 	return e.create(ctx, columns, func(conn *connection, table string) error {
-		return conn.compute(relation.Node, columns.Refs(), func(sql string) (bool, error) {
+		return conn.compute(relation, columns.Refs(), func(sql string) (bool, error) {
 			return true, conn.exec(createAs(table, columns, sql))
 		})
 	})
@@ -45,7 +45,7 @@ func joinFields(fields []expr.Field) string {
 
 // create has fill make a table of the name that it is given.
 func (e *Engine) create(ctx context.Context, columns expr.Schema, fill func(conn *connection, table string) error) (*plan.Table, error) {
-	stored := &plan.Table{Handle: handle(fmt.Sprintf("tabdat_stored_%d", e.tableCount.Add(1))), Columns: columns}
+	stored := &plan.Table{Handle: handle(fmt.Sprintf("tabdat_stored_%d", e.tableCount.Add(1))), Columns: columns, Position: expr.NewField()}
 	err := e.connect(ctx, func(conn *connection) error {
 		if err := fill(conn, nameOf(stored)); err != nil {
 			return err

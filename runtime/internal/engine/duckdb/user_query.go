@@ -91,7 +91,7 @@ func (c *connection) createViews(tables map[string]plan.Relation) (trueNames map
 			standIn := fmt.Sprintf("%s (%s)", names[i], relation.Columns[i].Field)
 			trueNames[standIn], names[i] = names[i], standIn
 		}
-		view := fmt.Sprintf(`CREATE TEMP VIEW "%s" AS %s`, strings.ReplaceAll(table, `"`, `""`), selectSQL(relation.Node, declared(relation.Columns), names...))
+		view := fmt.Sprintf(`CREATE TEMP VIEW "%s" AS %s`, strings.ReplaceAll(table, `"`, `""`), selectSQL(relation, declared(relation.Columns), names...))
 		if err := c.exec(view); err != nil {
 			return nil, lang.Errorf(lang.ExecutionError, "cannot show %s to SQL: %w", table, err)
 		}

@@ -1,7 +1,6 @@
 package polars
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -69,6 +68,7 @@ func lower(relation plan.Relation) (program, bool) {
 	l.forget()
 	results := relation.Columns.Refs()
 	l.need(results...)
+	l.needKeys(relation.Node, relation.Order)
 	nodes := chain(relation.Node)
 	for _, node := range nodes {
 		l.needInputsOf(node)
@@ -76,6 +76,7 @@ func lower(relation plan.Relation) (program, bool) {
 	for _, node := range slices.Backward(nodes) {
 		l.node(node)
 	}
+	l.arrange(relation.Node, relation.Order)
 	for i, result := range results {
 		l.Results = append(l.Results, l.column(result.CastTo(relation.Columns[i].Type)))
 	}
@@ -99,15 +100,15 @@ func (l *lowering) needInputsOf(node plan.Node) {
 	case *plan.Derive:
 		outputs = l.wanted(node.Outputs)
 	case *plan.Window:
-		outputs = l.wanted(node.Outputs)
+		if outputs = l.wanted(node.Outputs); numbersRows(node) {
+			l.needKeys(node.Input, node.Order)
+		}
 	case *plan.Aggregate:
 		outputs = append(l.wanted(node.Values), node.Keys...)
 	case *plan.Filter:
 		l.need(node.Condition)
-	case *plan.Sort:
-		for _, key := range node.Keys {
-			l.need(key.Expr)
-		}
+	case *plan.Slice:
+		l.needKeys(node.Input, node.Order)
 	}
 	for _, output := range outputs {
 		l.need(output.Expr)
@@ -124,20 +125,11 @@ func (l *lowering) node(node plan.Node) {
 		}
 	case *plan.Window:
 		l.window(node)
-	case *plan.Position:
-		if l.needed[node.Field] {
-			l.add(step{Kind: "number", Field: node.Field})
-		}
 	case *plan.Filter:
 		l.add(step{Kind: "filter", Terms: []*term{l.term(node.Condition)}})
 	case *plan.Slice:
+		l.arrange(node.Input, node.Order)
 		l.add(step{Kind: "slice", Offset: node.Offset, Limit: max(0, node.Limit)})
-	case *plan.Sort:
-		sort := step{Kind: "sort"}
-		for _, key := range node.Keys {
-			sort.Terms, sort.Descending = append(sort.Terms, l.column(key.Expr)), append(sort.Descending, key.Descending)
-		}
-		l.add(sort)
 	case *plan.Aggregate:
 		l.aggregate(node)
 	default:
@@ -162,12 +154,41 @@ func (l *lowering) scan(node *plan.ScanFiles) {
 			l.Sources = append(l.Sources, source{i, column.Field, column.Held()})
 		}
 	}
+	if l.needed[node.Position] {
+		l.add(step{Kind: "number", Field: node.Position})
+	}
+}
+
+// needKeys notes what arrange will read.
+func (l *lowering) needKeys(node plan.Node, order plan.Order) {
+	if !plan.InPlace(node, order, nil) {
+		l.need(order.Exprs()...)
+	}
+}
+
+// arrange puts the rows of the node that was last lowered in an order, unless they lie so. Polars keeps rows in place.
+func (l *lowering) arrange(node plan.Node, order plan.Order) {
+	if plan.InPlace(node, order, nil) {
+		return
+	}
+	sort := step{Kind: "sort"}
+	for _, key := range order {
+		sort.Terms, sort.Descending = append(sort.Terms, l.column(key.Expr)), append(sort.Descending, key.Descending)
+	}
+	l.add(sort)
+}
+
+func numbersRows(node *plan.Window) bool {
+	return slices.ContainsFunc(node.Outputs, plan.Output.NumbersAllRows)
 }
 
 func (l *lowering) window(node *plan.Window) {
+	if numbersRows(node) {
+		l.arrange(node.Input, node.Order)
+	}
 	statistics := map[expr.Field]*term{}
 	for _, output := range l.wanted(node.Outputs) {
-		if e := output.Expr; e.Op == expr.RowNumber && len(e.Over.Partition)+len(e.Over.Order) == 0 {
+		if output.NumbersAllRows() {
 			l.add(step{Kind: "number", Field: output.Field})
 			continue
 		}
@@ -253,84 +274,4 @@ func (l *lowering) add(next step) {
 // forget is for when the columns made so far are gone.
 func (l *lowering) forget() {
 	l.named, l.lowered, l.layerAfter = map[string]*term{}, map[*expr.Expr]*term{}, map[expr.Field]int{}
-}
-
-// term is an expression as the worker takes it.
-type term struct {
-	Op    expr.Op    `json:"op"`
-	Type  expr.Type  `json:"type"`
-	Args  []*term    `json:"args,omitempty"`
-	Field expr.Field `json:"field,omitempty"`
-	// Value spells a constant that is not missing. JSON's own numbers hold neither NaN nor 38 digits.
-	Value     *string `json:"value,omitempty"`
-	Partition []*term `json:"partition,omitempty"`
-	depth     int
-}
-
-// key is the same for two terms only if their values are.
-func (t *term) key() string {
-	key := fmt.Sprint(t.Op, " ", t.Type, " ", t.Field, "(")
-	if t.Value != nil {
-		key += strconv.Quote(*t.Value)
-	}
-	for _, arg := range t.Args {
-		key += arg.key()
-	}
-	return key + ")"
-}
-
-// deepestTerm keeps the worker's recursion short.
-const deepestTerm = 16
-
-// term lowers a row-wise expression. An argument becomes a column of its own wherever the worker
-// may read it twice, or else nesting would double the work at each level.
-func (l *lowering) term(e *expr.Expr) *term {
-	if known := l.lowered[e]; known != nil {
-		return known
-	}
-	t := &term{Op: e.Op, Type: e.Type, Field: e.Field}
-	if e.Value != nil {
-		t.Value = new(fmt.Sprint(e.Value))
-	}
-	for _, arg := range e.Args {
-		lowered := l.term(arg)
-		if len(arg.Args) > 0 && (!readsOnce(e) || lowered.depth >= deepestTerm) {
-			lowered = l.column(arg)
-		}
-		t.Args, t.depth = append(t.Args, lowered), max(t.depth, lowered.depth+1)
-	}
-	// Polars computes with a constant as with one row, and would not always spread the result over the others.
-	if len(e.Args) > 0 && !slices.ContainsFunc(e.Args, func(arg *expr.Expr) bool { return arg.Op != expr.Const }) || needsColumnFirst(e) {
-		t.Args[0] = l.column(e.Args[0])
-	}
-	l.declined = l.declined || !isExact(e) || !respell(e, t)
-	l.lowered[e] = t
-	return t
-}
-
-// column lowers an expression to a reference.
-func (l *lowering) column(e *expr.Expr) *term {
-	t := l.term(e)
-	if t.Op == expr.Ref {
-		return t
-	}
-	key := t.key()
-	if l.named[key] == nil {
-		l.named[key] = &term{Op: expr.Ref, Type: t.Type, Field: l.newField()}
-		l.define(l.named[key].Field, t)
-	}
-	return l.named[key]
-}
-
-func (l *lowering) statistic(e *expr.Expr) *term {
-	t := &term{Op: e.Op, Type: e.Type}
-	for i, arg := range e.Args {
-		if e.Op == expr.Quantile && i == 1 {
-			t.Args = append(t.Args, l.term(arg))
-		} else {
-			t.Args = append(t.Args, l.column(arg))
-		}
-	}
-	l.declined = l.declined || !isExactStatistic(e)
-	return t
 }
