@@ -1,16 +1,18 @@
 # make lab       open the tour in JupyterLab      make test      run every test
 # make install   install for this user            make lint      run linters and type checkers
 # make dist      pack an archive in dist/         make soak      run the long soak
-# make bench     measure speed and memory
+# make bench     measure speed and memory         make quick     run the quick tests, with no Python
+# make shuffled  run the tests of order on an engine that shuffles its tables
 
 PREFIX ?= $(HOME)/.local
 SOAK_CELLS ?= 10000
 ENV := $(CURDIR)/.env
 IN_ENV := PATH="$(ENV)/bin:$$PATH" TABDAT_PYTHON="$(ENV)/bin/python"
 EXTENSION := kernelspec/internal/labextension
+WITHOUT_ENGINES := ./internal/... ./lang/... ./render/... ./runtime/result $(addprefix ./runtime/internal/,syntax expr plan stats workspace formats/...)
 GOLANGCI_LINT = $$(command -v golangci-lint || echo go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0)
 
-.PHONY: build lab install uninstall dist env test soak bench lint extension
+.PHONY: build lab install uninstall dist env quick test shuffled soak bench lint extension
 
 build:
 	go build -o bin/tabdat ./cmd/tabdat
@@ -43,9 +45,18 @@ dist: build
 env:
 	@environment/setup.sh test
 
+# Most of a test's time goes on linking DuckDB, so this links it once.
+quick:
+	go test -short $(WITHOUT_ENGINES)
+	go test -short -run 'Transcripts|Reference' ./runtime/internal/commands
+
 test: build env
 	$(IN_ENV) go test -timeout 30m ./...
 	$(IN_ENV) pytest
+
+shuffled: env
+	go build -tags shuffled -o bin/tabdat-shuffled ./cmd/tabdat
+	$(IN_ENV) go test -tags shuffled -timeout 30m ./runtime/internal/agreement ./runtime/internal/commands/...
 
 soak: env
 	go build -race -o bin/tabdat-race ./cmd/tabdat
@@ -57,6 +68,7 @@ bench: build env
 lint: env $(EXTENSION)/node_modules
 	! gofmt -l $$(git ls-files '*.go') | grep .
 	go vet ./...
+	go vet -tags shuffled ./runtime/internal/engine/installed
 	$(IN_ENV) && $(GOLANGCI_LINT) run ./...
 	$(IN_ENV) ruff check
 	$(IN_ENV) ruff format --check

@@ -55,3 +55,5 @@ require (
 )
 
 ignore node_modules
+
+tool golang.org/x/exp/cmd/apidiff

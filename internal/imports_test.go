@@ -18,7 +18,7 @@ const module = "github.com/tabdat/tabdat-jupyter/"
 // are written without their "internal/". The first pattern that matches decides.
 var mayImport = [][2]string{
 	{`lang.*`, `lang/.*`},
-	{`datum`, `runtime/result`},
+	{`datum|figure`, `runtime/result`},
 	{`lexical|kernel/jupyter|runtime/(result|stats)`, ``},
 	{`render.*`, `render/.*|runtime/result`},
 	{`runtime/syntax`, `lang`},

@@ -30,6 +30,14 @@ func Text(value Value) string {
 		return v.Label
 	case Formatted:
 		return Text(v.Value)
+	case Share:
+		return Text(v.Count) + " (" + Text(v.Percent) + ")"
+	case MeanSD:
+		return Text(v.Mean) + " (" + Text(v.SD) + ")"
+	case Estimate:
+		return Text(v.Value) + strings.Repeat("*", v.Stars)
+	case StdErr:
+		return "(" + Text(v.Of.StdErr) + ")"
 	}
 	return fmt.Sprint(value)
 }

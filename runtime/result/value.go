@@ -6,7 +6,8 @@ import (
 )
 
 // Value is one cell: nil (missing), bool, int64, float64, string, Decimal, Date,
-// Timestamp, Labelled or Formatted.
+// Timestamp, Labelled or Formatted. In a table for a paper it may also be a Tally, Share, MeanSD,
+// Estimate, StdErr or FitStatistic. Later releases may add types.
 type Value = any
 
 // Decimal is an exact number in plain digits, such as "-120.50". It carries what an

@@ -3,7 +3,7 @@ package chart
 import (
 	"math"
 
-	"github.com/tabdat/tabdat-jupyter/runtime/result"
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 )
 
 // axis maps values, or the numbers of categories, to pixels.
@@ -16,7 +16,7 @@ type axis struct {
 
 	// An axis of values covers low to high, with spare pixels beyond each end.
 	covered             bool
-	scale               result.Scale
+	scale               figure.Scale
 	low, high           float64
 	spareLow, spareHigh float64
 
@@ -27,7 +27,7 @@ type axis struct {
 // endPadding keeps marks at the ends of the data off the edge of the plot.
 const endPadding = 12
 
-func valueAxis(title string, scale result.Scale) *axis {
+func valueAxis(title string, scale figure.Scale) *axis {
 	return &axis{title: title, scale: scale, spareLow: endPadding, spareHigh: endPadding}
 }
 
@@ -67,13 +67,13 @@ func (a *axis) widen() {
 	size := max(math.Abs(a.low), math.Abs(a.high))
 	reach := max(size*1e-13, 1e-300)
 	switch {
-	case a.scale == result.Times && a.high-a.low < 1:
+	case a.scale == figure.Times && a.high-a.low < 1:
 		reach = 1
 	case a.high-a.low > reach:
 		return
-	case a.scale == result.Dates:
+	case a.scale == figure.Dates:
 		reach = day
-	case a.scale == result.Integers || size == 0:
+	case a.scale == figure.Integers || size == 0:
 		reach = max(reach, 1)
 	case a.low == a.high:
 		reach = max(reach, size/10)

@@ -3,6 +3,7 @@ package chart
 import (
 	"math"
 
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/render/internal/display"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
@@ -20,7 +21,7 @@ type bar struct {
 }
 
 // numberWriter writes the values of a chart's marks, all to the same decimal place.
-func numberWriter(format result.Format, series []result.Series) func(float64) string {
+func numberWriter(format result.Format, series []figure.Series) func(float64) string {
 	if format == result.Percent {
 		return func(v float64) string { return display.Digits{Format: format, Decimals: 1}.Float(v) + "%" }
 	}
@@ -34,20 +35,20 @@ func numberWriter(format result.Format, series []result.Series) func(float64) st
 }
 
 // scaleOf keeps ticks off the fractions when every value is whole.
-func scaleOf(series []result.Series) result.Scale {
+func scaleOf(series []figure.Series) figure.Scale {
 	for _, one := range series {
 		for _, v := range one.Values {
 			if finite(v) && v != math.Trunc(v) {
-				return result.Numbers
+				return figure.Numbers
 			}
 		}
 	}
-	return result.Integers
+	return figure.Integers
 }
 
 // stack gives the rectangles, and the ends that have a number written beyond them.
 // In a stack, negative values go down from zero and positive ones up.
-func stack(marks result.Bars) (bars, ends []bar) {
+func stack(marks figure.Bars) (bars, ends []bar) {
 	write := numberWriter(marks.Format, marks.Series)
 	for c := range marks.Categories {
 		var down, up float64
@@ -78,7 +79,7 @@ func stack(marks result.Bars) (bars, ends []bar) {
 	return bars, ends
 }
 
-func (s *scene) bars(marks result.Bars) panel {
+func (s *scene) bars(marks figure.Bars) panel {
 	bars, ends := stack(marks)
 	categories, values := &axis{categories: marks.Categories}, valueAxis("", scaleOf(marks.Series))
 	for _, b := range bars {
@@ -136,7 +137,7 @@ func (s *scene) writeWithin(room box, text string, st style) {
 }
 
 // histogram draws one series as bars, and several as translucent outlines that all start at zero.
-func (s *scene) histogram(marks result.Histogram) panel {
+func (s *scene) histogram(marks figure.Histogram) panel {
 	x, y := valueAxis(s.chart.XTitle, marks.Scale), valueAxis(s.chart.YTitle, scaleOf(marks.Series))
 	x.cover(marks.Edges...)
 	for _, series := range marks.Series {

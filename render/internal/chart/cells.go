@@ -5,13 +5,14 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/render/internal/display"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
 // density shades each cell by the logarithm of its count, so that a lone point still
 // shows beside a million. With several series, a cell blends their colours by their shares.
-func (s *scene) density(marks result.Density) panel {
+func (s *scene) density(marks figure.Density) panel {
 	p := s.xyPanel(marks.XScale, marks.YScale, marks.Fits)
 	if len(marks.Series) == 0 {
 		return p
@@ -57,7 +58,7 @@ func (s *scene) density(marks result.Density) panel {
 	return p
 }
 
-func (s *scene) heatmap(marks result.Heatmap) panel {
+func (s *scene) heatmap(marks figure.Heatmap) panel {
 	values := &axis{scale: scaleOf(marks.Rows)}
 	for _, row := range marks.Rows {
 		values.cover(row.Values...)

@@ -9,6 +9,7 @@ package chart
 import (
 	"fmt"
 
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
@@ -61,21 +62,21 @@ func compose(c *result.Chart, fonts *fonts) *scene {
 	s := newScene(c, fonts)
 	var p panel
 	switch marks := c.Marks.(type) {
-	case result.Bars:
+	case figure.Bars:
 		p = s.bars(marks)
-	case result.Histogram:
+	case figure.Histogram:
 		p = s.histogram(marks)
-	case result.Scatter:
+	case figure.Scatter:
 		p = s.scatter(marks)
-	case result.Density:
+	case figure.Density:
 		p = s.density(marks)
-	case result.Lines:
+	case figure.Lines:
 		p = s.lines(marks)
-	case result.Boxes:
+	case figure.Boxes:
 		p = s.boxes(marks)
-	case result.Heatmap:
+	case figure.Heatmap:
 		p = s.heatmap(marks)
-	case result.Intervals:
+	case figure.Intervals:
 		p = s.intervals(marks)
 	}
 	if p.draw == nil || p.x.empty() || p.y.empty() {

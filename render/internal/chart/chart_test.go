@@ -16,6 +16,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
@@ -157,17 +158,17 @@ func TestGreekAndCyrillicNeedNoSystemFont(t *testing.T) {
 func TestTicks(t *testing.T) {
 	for _, c := range []struct {
 		low, high, gap float64
-		scale          result.Scale
+		scale          figure.Scale
 		want           string
 	}{
-		{-0.1, 0.3, 0.09, result.Numbers, "[-0.1 0.0 0.1 0.2 0.3]"},
-		{-0.05, 0.1, 0.09, result.Numbers, "[0.0 0.1]"},
-		{2007, 2009, 0.2, result.Integers, "[2007 2008 2009]"},
-		{0, 25000, 9000, result.Numbers, "[0 10,000 20,000]"},
-		{0, 2e-9, 9e-10, result.Numbers, "[0 1e-09 2e-09]"},
-		{-day, day, 60, result.Dates, "[1969-12-31 1970-01-01 1970-01-02]"},
-		{day, 200 * day, 80 * day, result.Dates, "[Apr 1970 Jul 1970]"},
-		{-30 * year, year, 9 * year, result.Dates, "[1950 1960 1970]"},
+		{-0.1, 0.3, 0.09, figure.Numbers, "[-0.1 0.0 0.1 0.2 0.3]"},
+		{-0.05, 0.1, 0.09, figure.Numbers, "[0.0 0.1]"},
+		{2007, 2009, 0.2, figure.Integers, "[2007 2008 2009]"},
+		{0, 25000, 9000, figure.Numbers, "[0 10,000 20,000]"},
+		{0, 2e-9, 9e-10, figure.Numbers, "[0 1e-09 2e-09]"},
+		{-day, day, 60, figure.Dates, "[1969-12-31 1970-01-01 1970-01-02]"},
+		{day, 200 * day, 80 * day, figure.Dates, "[Apr 1970 Jul 1970]"},
+		{-30 * year, year, 9 * year, figure.Dates, "[1950 1960 1970]"},
 	} {
 		if got := fmt.Sprint(textsOf(ticksBetween(c.low, c.high, c.gap, c.scale))); got != c.want {
 			t.Errorf("%v: got %s", c, got)
@@ -181,19 +182,19 @@ func TestAnyChartIsTidyAndKeepsItsLabels(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		categories := rapid.SliceOfN(text, 1, 12).Draw(t, "categories")
 		numbers := rapid.SliceOfN(number, len(categories), len(categories))
-		var series []result.Series
-		var paths []result.Path
+		var series []figure.Series
+		var paths []figure.Path
 		for _, name := range rapid.SliceOfN(text, 1, 4).Draw(t, "series") {
-			series = append(series, result.Series{Name: name, Values: numbers.Draw(t, "values")})
-			paths = append(paths, result.Path{Name: name, X: numbers.Draw(t, "x"), Y: series[len(series)-1].Values})
+			series = append(series, figure.Series{Name: name, Values: numbers.Draw(t, "values")})
+			paths = append(paths, figure.Path{Name: name, X: numbers.Draw(t, "x"), Y: series[len(series)-1].Values})
 		}
 		size := rapid.OneOf(rapid.Just(0), rapid.IntRange(100, 1200))
 		c := &result.Chart{
 			Title: text.Draw(t, "title"), XTitle: text.Draw(t, "xtitle"), YTitle: text.Draw(t, "ytitle"), LegendTitle: text.Draw(t, "legend"),
 			Width: size.Draw(t, "width"), Height: size.Draw(t, "height"), Notes: rapid.SliceOfN(text, 0, 2).Draw(t, "notes"),
 		}
-		bars := result.Bars{Categories: categories, Series: series, Format: result.Statistic, Stacked: rapid.Bool().Draw(t, "stacked"), Horizontal: rapid.Bool().Draw(t, "horizontal")}
-		for i, marks := range []result.Marks{bars, result.Heatmap{Columns: categories, Rows: series}, result.Scatter{Series: paths}, result.Lines{Series: paths}} {
+		bars := figure.Bars{Categories: categories, Series: series, Format: result.Statistic, Stacked: rapid.Bool().Draw(t, "stacked"), Horizontal: rapid.Bool().Draw(t, "horizontal")}
+		for i, marks := range []any{bars, figure.Heatmap{Columns: categories, Rows: series}, figure.Scatter{Series: paths}, figure.Lines{Series: paths}} {
 			c.Marks = marks
 			s := sceneOf(t, c)
 			checkTidy(t, s)

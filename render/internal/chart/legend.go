@@ -4,7 +4,7 @@ import (
 	"image/color"
 	"slices"
 
-	"github.com/tabdat/tabdat-jupyter/runtime/result"
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 )
 
 // key is the legend of a chart's series.
@@ -22,8 +22,8 @@ func namesOf[S any](series []S, name func(S) string) []string {
 	return names
 }
 
-func seriesName(series result.Series) string { return series.Name }
-func pathName(path result.Path) string       { return path.Name }
+func seriesName(series figure.Series) string { return series.Name }
+func pathName(path figure.Path) string       { return path.Name }
 
 // header draws the title and the legend, and gives the top of the plot beneath them.
 func (s *scene) header(p panel) float64 {

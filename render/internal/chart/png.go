@@ -42,7 +42,8 @@ func (sh shape) pixels() (area image.Rectangle, isBox bool) {
 }
 
 // encodePNG writes each row as its difference from the row above, which in a chart is mostly
-// nothing. Package image/png tries all five filters on every row, and takes several times as long.
+// nothing. Package image/png tries all five filters on every row, and at its fastest takes 25 ms over a
+// bar chart where this takes 5 (BenchmarkEncodePNG), which would more than double the time to draw one.
 func encodePNG(pixels *image.RGBA) ([]byte, error) {
 	const bitDepth, trueColour, upFilter = 8, 2, 2
 	size := pixels.Rect.Size()

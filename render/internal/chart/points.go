@@ -4,11 +4,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tabdat/tabdat-jupyter/runtime/result"
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 )
 
 // xyPanel is a panel of two value axes that cover the paths.
-func (s *scene) xyPanel(xScale, yScale result.Scale, paths ...[]result.Path) panel {
+func (s *scene) xyPanel(xScale, yScale figure.Scale, paths ...[]figure.Path) panel {
 	p := panel{x: valueAxis(s.chart.XTitle, xScale), y: valueAxis(s.chart.YTitle, yScale)}
 	for _, path := range slices.Concat(paths...) {
 		p.x.cover(path.X...)
@@ -18,7 +18,7 @@ func (s *scene) xyPanel(xScale, yScale result.Scale, paths ...[]result.Path) pan
 }
 
 // runs gives the pixels of a path, parted wherever a value is absent.
-func (p panel) runs(path result.Path) [][]point {
+func (p panel) runs(path figure.Path) [][]point {
 	var runs [][]point
 	var run []point
 	for i, x := range path.X {
@@ -34,7 +34,7 @@ func (p panel) runs(path result.Path) [][]point {
 	return runs
 }
 
-func (s *scene) scatter(marks result.Scatter) panel {
+func (s *scene) scatter(marks figure.Scatter) panel {
 	p := s.xyPanel(marks.XScale, marks.YScale, marks.Series, marks.Fits)
 	p.key = key{names: namesOf(marks.Series, pathName), markers: true}
 	p.draw = func(box) {
@@ -58,7 +58,7 @@ func (s *scene) scatter(marks result.Scatter) panel {
 	return p
 }
 
-func (s *scene) drawFits(p panel, fits []result.Path) {
+func (s *scene) drawFits(p panel, fits []figure.Path) {
 	for i, fit := range fits {
 		colour := mix(seriesColour(i), ink, 0.2)
 		if len(fits) == 1 {
@@ -71,7 +71,7 @@ func (s *scene) drawFits(p panel, fits []result.Path) {
 	}
 }
 
-func (s *scene) lines(marks result.Lines) panel {
+func (s *scene) lines(marks figure.Lines) panel {
 	p := s.xyPanel(marks.XScale, marks.YScale, marks.Series)
 	p.key = key{names: namesOf(marks.Series, pathName), markers: true}
 	p.draw = func(area box) {

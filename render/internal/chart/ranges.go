@@ -1,9 +1,11 @@
 package chart
 
-import "github.com/tabdat/tabdat-jupyter/runtime/result"
+import (
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
+)
 
-func (s *scene) boxes(marks result.Boxes) panel {
-	categories, values := &axis{categories: marks.Categories}, valueAxis("", result.Numbers)
+func (s *scene) boxes(marks figure.Boxes) panel {
+	categories, values := &axis{categories: marks.Categories}, valueAxis("", figure.Numbers)
 	for _, series := range marks.Series {
 		for _, b := range series.Boxes {
 			if b != nil {
@@ -15,7 +17,7 @@ func (s *scene) boxes(marks result.Boxes) panel {
 	lanes := len(marks.Series)
 	slot := float64(lanes) * 16 / slotFilled
 	p, place := s.categoryPanel(categories, values, marks.Horizontal, slot, slot)
-	p.key = key{names: namesOf(marks.Series, func(series result.BoxSeries) string { return series.Name })}
+	p.key = key{names: namesOf(marks.Series, func(series figure.BoxSeries) string { return series.Name })}
 	p.draw = func(box) {
 		for i, series := range marks.Series {
 			colour := seriesColour(i)
@@ -46,8 +48,8 @@ func (s *scene) boxes(marks result.Boxes) panel {
 	return p
 }
 
-func (s *scene) intervals(marks result.Intervals) panel {
-	terms, values := &axis{categories: marks.Terms}, valueAxis("", result.Numbers)
+func (s *scene) intervals(marks figure.Intervals) panel {
+	terms, values := &axis{categories: marks.Terms}, valueAxis("", figure.Numbers)
 	for _, series := range marks.Series {
 		for _, interval := range series.Intervals {
 			if interval != nil && finite(interval.Point) {
@@ -57,7 +59,7 @@ func (s *scene) intervals(marks result.Intervals) panel {
 	}
 	lanes := len(marks.Series)
 	p, _ := s.categoryPanel(terms, values, true, 0, float64(12*lanes+12))
-	p.key = key{names: namesOf(marks.Series, func(series result.IntervalSeries) string { return series.Name }), markers: true}
+	p.key = key{names: namesOf(marks.Series, func(series figure.IntervalSeries) string { return series.Name }), markers: true}
 	p.draw = func(area box) {
 		s.rule(softInk, 1, point{values.at(marks.Reference), area.top}, point{values.at(marks.Reference), area.bottom})
 		for i, series := range marks.Series {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/render/internal/display"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
@@ -22,11 +23,11 @@ type tick struct {
 }
 
 // ticksBetween gives round positions from low to high, at least gap apart.
-func ticksBetween(low, high, gap float64, scale result.Scale) []tick {
-	if scale == result.Dates || scale == result.Times {
+func ticksBetween(low, high, gap float64, scale figure.Scale) []tick {
+	if scale == figure.Dates || scale == figure.Times {
 		return timeTicks(low, high, gap, scale)
 	}
-	if scale == result.Integers {
+	if scale == figure.Integers {
 		gap = max(gap, 1)
 	}
 	step := roundStep(gap)
@@ -70,8 +71,8 @@ func multiples(low, high, step float64) []float64 {
 	return values
 }
 
-func timeTicks(low, high, gap float64, scale result.Scale) []tick {
-	if scale == result.Dates {
+func timeTicks(low, high, gap float64, scale figure.Scale) []tick {
+	if scale == figure.Dates {
 		gap = max(gap, day)
 	}
 	utc := func(seconds float64) time.Time { return time.Unix(int64(seconds), 0).UTC() }

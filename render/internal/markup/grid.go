@@ -2,7 +2,7 @@
 // It alone rounds, aligns and escapes, and it knows no command.
 //
 // Users' text stays text in every format. Formats that are read by people round numbers
-// and may cut long text; JSON, CSV and Excel keep every digit and character.
+// and may cut long text; JSON, CSV and Excel keep every digit and character, but in the cells of a paper's table.
 package markup
 
 import (
@@ -97,7 +97,7 @@ func emptyCells(rows, columns int) [][]cell {
 
 func valueAt(row []result.Value, column int) result.Value {
 	if column < len(row) {
-		return row[column]
+		return display.InPrint(row[column])
 	}
 	return nil
 }

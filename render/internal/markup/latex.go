@@ -85,7 +85,11 @@ func panels(g grid, widths []int) [][]int {
 func panelLaTeX(g grid, columns []int) string {
 	var alignment, head, body strings.Builder
 	for _, c := range columns {
-		alignment.WriteString(map[bool]string{false: "l", true: "r"}[g.columns[c].right])
+		letter := "l"
+		if g.columns[c].right {
+			letter = "r"
+		}
+		alignment.WriteString(letter)
 	}
 	lines := 0
 	writeRows := func(out *strings.Builder, rows ...[]cell) {

@@ -3,6 +3,7 @@ package markup
 import (
 	"strings"
 
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/render/internal/display"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
@@ -67,7 +68,7 @@ func tableOf(block result.Block) *result.Table {
 func abridged(chart *result.Chart) *result.Chart {
 	const kept = 20
 	switch chart.Marks.(type) {
-	case result.Scatter, result.Density, result.Lines:
+	case figure.Scatter, figure.Density, figure.Lines:
 		if chart.Numbers != nil && len(chart.Numbers.Rows) > kept {
 			short, table := *chart, *chart.Numbers
 			short.Numbers, table.Rows, table.Notes = &table, table.Rows[:kept], []string{"The chart has more points than these."}

@@ -77,7 +77,10 @@ func (s *sheet) writeTable(table *result.Table) {
 	}
 	aligns := make([]string, len(g.columns))
 	for c, width := range g.measure(display.Width, 0) {
-		aligns[c] = map[bool]string{false: "left", true: "right"}[g.columns[c].right]
+		aligns[c] = "left"
+		if g.columns[c].right {
+			aligns[c] = "right"
+		}
 		s.put(c, headerOf(table.Columns[c]), look{bold: true, align: aligns[c], rule: "bottom"})
 		letters, err := excelize.ColumnNumberToName(c + 1)
 		s.check(err)

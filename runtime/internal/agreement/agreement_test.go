@@ -88,8 +88,16 @@ func TestPrograms(t *testing.T) {
 			if len(w.usable(domains...)) == 0 || len(w.rows) > mostRows {
 				return
 			}
-			s.apply(t, w, oneOf(t, map[bool][]func(*writer) change{true: rowWise, false: storing}[w.streaming]...)(w))
-			if chance(t, map[bool]int{true: 8, false: 2}[s.inPolars()]) {
+			changes := storing
+			if w.streaming {
+				changes = rowWise
+			}
+			s.apply(t, w, oneOf(t, changes...)(w))
+			reloadOneIn := 2
+			if s.inPolars() {
+				reloadOneIn = 8
+			}
+			if chance(t, reloadOneIn) {
 				s.reload(t)
 			}
 			if w = (&writer{T: t, table: s.table}); len(w.usable(domains...)) > 0 && chance(t, 2) {

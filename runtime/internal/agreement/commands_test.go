@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 )
 
 // change is a command that alters the data, and what the evaluator expects of it.
@@ -113,7 +115,11 @@ func filter(w *writer) change {
 	} else {
 		condition.typed = "if " + condition.typed
 	}
-	c, values := w.evaluated(prefix+map[bool]string{true: "keep ", false: "drop "}[keeps]+condition.typed, condition)
+	verb := "drop "
+	if keeps {
+		verb = "keep "
+	}
+	c, values := w.evaluated(prefix+verb+condition.typed, condition)
 	c.want = table{w.columns, picked(w.rows, filtered(upTo(len(values)), func(row int) bool { return (values[row] == true) == keeps }))}
 	c.anyRows = slices.ContainsFunc(values, isOpen)
 	return c
@@ -220,7 +226,7 @@ func collapse(w *writer) change {
 
 func join(w *writer, write func(table) string) change {
 	keys, how := w.keys(1), oneOf(w.T, "inner", "left", "right", "outer", "semi", "anti")
-	right := table{columns: append(picked(w.columns, keys), column{name: w.newName(), sqlType: "VARCHAR"})}
+	right := table{columns: append(picked(w.columns, keys), column{name: w.newName(), sqlType: expr.Varchar})}
 	right.rows = drawRows(w.T, right.columns, oneOf(w.T, 0, 3, 6))
 	for _, row := range right.rows {
 		if len(w.rows) > 0 && !chance(w.T, 4) {
@@ -295,7 +301,12 @@ func reshapeWide(w *writer) change {
 		return rename(w)
 	}
 	id, spread, j := roles[:1], w.columns[roles[1]], column{name: w.newName()}
-	suffixOf := func(row int) string { return map[bool]string{true: "yes", false: "no"}[w.rows[row][roles[2]] == nil] }
+	suffixOf := func(row int) string {
+		if w.rows[row][roles[2]] == nil {
+			return "yes"
+		}
+		return "no"
+	}
 	suffixes := slices.Compact(slices.Sorted(slices.Values(mapped(upTo(len(w.rows)), suffixOf))))
 	c := change{
 		typed: fmt.Sprintf("generate %s = cond(%s == null, \"yes\", \"no\")\nreshape wide %s, i(%s) j(%[1]s)", j.quoted(), w.columns[roles[2]].quoted(), spread.quoted(), w.names(id)),
@@ -363,7 +374,11 @@ func profile(w *writer) question {
 
 func tabulate(w *writer) question {
 	key, withMissing := w.keys(1)[:1], chance(w.T, 2)
-	q := question{typed: "tabulate " + w.names(key) + map[bool]string{true: ", missing"}[withMissing]}
+	option := ""
+	if withMissing {
+		option = ", missing"
+	}
+	q := question{typed: "tabulate " + w.names(key) + option}
 	for _, group := range w.groups(key) {
 		if category := w.keysOf(group, key); withMissing || category[0] != nil {
 			q.want = append(q.want, append(category, exact(int64(len(group)))))
@@ -377,6 +392,6 @@ func codebook(w *writer) question {
 	return question{"codebook " + w.names(variables), mapped(variables, func(at int) []value {
 		values := present(mapped(w.rows, func(row []value) value { return row[at] }))
 		distinct := slices.CompactFunc(slices.SortedFunc(slices.Values(values), compare), func(a, b value) bool { return compare(a, b) == 0 })
-		return []value{w.columns[at].name, string(w.columns[at].sqlType), exact(int64(len(values))), exact(int64(len(w.rows) - len(values))), exact(int64(len(distinct)))}
+		return []value{w.columns[at].name, w.columns[at].sqlType.String(), exact(int64(len(values))), exact(int64(len(w.rows) - len(values))), exact(int64(len(distinct)))}
 	})}
 }

@@ -104,7 +104,11 @@ func numberLiteral(typed string) term {
 		return constant(typed, shape{kind: fraction, digits: -1}, toFloat(parseExact(typed)))
 	}
 	before, after, fractional := strings.Cut(typed, ".")
-	return constant(typed, shape{map[bool]kind{false: whole, true: fraction}[fractional], len(before), len(after)}, parseExact(typed))
+	k := whole
+	if fractional {
+		k = fraction
+	}
+	return constant(typed, shape{k, len(before), len(after)}, parseExact(typed))
 }
 
 var numberLiterals = strings.Fields(`1 2 0 3 -1 -2 7 10 49 100 300 2147483648 9223372036854775807 -9223372036854775808 10000000000000000000

@@ -211,7 +211,11 @@ func statisticForms() []form {
 	for _, name := range []string{"lag", "lead"} {
 		add(name, domains, false, func(w *writer, want domain) term {
 			x, distance := w.any(want).alone(), oneOf(w.T, 1, 1, 2, 0, 100)
-			args := []term{x, numberLiteral(strconv.Itoa(distance))}[:map[bool]int{true: 1, false: 2}[distance == 1]]
+			given := 2
+			if distance == 1 {
+				given = 1
+			}
+			args := []term{x, numberLiteral(strconv.Itoa(distance))}[:given]
 			return overGroup(typedCall(name, args...), x.shape, x, func(values []value, own int) value {
 				if other := own + map[string]int{"lag": -distance, "lead": distance}[name]; other >= 0 && other < len(values) {
 					return values[other]

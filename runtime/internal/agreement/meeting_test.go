@@ -20,7 +20,7 @@ var edgeNumbers = mapped(strings.Fields(`0 1 -1 0.1 0.7 0.5 0.699999988079071 0.
 	9223372036854775807 9223372036854775808 18446744073709551615 1e23 99999999999999991611392 99999999999999.9999 1e14 1e37`), parseExact)
 
 var edgeTypes = []expr.Type{
-	"BIGINT", "BIGINT", "DOUBLE", "DOUBLE", "FLOAT", "UBIGINT", "INTEGER", "DECIMAL(38,0)", "DECIMAL(38,10)", "DECIMAL(18,4)", "DECIMAL(30,25)", "DECIMAL(9,2)",
+	expr.BigInt, expr.BigInt, expr.Double, expr.Double, expr.Float, expr.UBigInt, expr.Integer, expr.DecimalType(38, 0), expr.DecimalType(38, 10), expr.DecimalType(18, 4), expr.DecimalType(30, 25), expr.DecimalType(9, 2),
 }
 
 // drawEdges gives tables of a key k, each in a type of its own, and a number for each row.

@@ -66,11 +66,11 @@ type shape struct {
 }
 
 var shapes = map[expr.Type]shape{
-	"TINYINT": {whole, 3, 0}, "SMALLINT": {whole, 5, 0}, "INTEGER": {whole, 10, 0}, "BIGINT": {whole, 19, 0},
-	"UTINYINT": {whole, 3, 0}, "USMALLINT": {whole, 5, 0}, "UINTEGER": {whole, 10, 0}, "UBIGINT": {whole, 20, 0},
-	"FLOAT": {kind: single}, "DOUBLE": {kind: double}, "VARCHAR": {kind: texts}, "BOOLEAN": {kind: boolean},
-	"DATE": {kind: date}, "TIMESTAMP": {kind: timestamp}, "TIMESTAMP WITH TIME ZONE": {kind: zoned},
-	"TIMESTAMP_NS": {kind: nanoseconds}, "TIMESTAMPTZ_NS": {kind: nanoseconds},
+	expr.TinyInt: {whole, 3, 0}, expr.SmallInt: {whole, 5, 0}, expr.Integer: {whole, 10, 0}, expr.BigInt: {whole, 19, 0},
+	expr.UTinyInt: {whole, 3, 0}, expr.USmallInt: {whole, 5, 0}, expr.UInteger: {whole, 10, 0}, expr.UBigInt: {whole, 20, 0},
+	expr.Float: {kind: single}, expr.Double: {kind: double}, expr.Varchar: {kind: texts}, expr.Boolean: {kind: boolean},
+	expr.Date: {kind: date}, expr.Timestamp: {kind: timestamp}, expr.TimestampTZ: {kind: zoned},
+	expr.TimestampNS: {kind: nanoseconds}, expr.TimestampTZNS: {kind: nanoseconds},
 }
 
 type column struct {
@@ -82,7 +82,11 @@ type column struct {
 
 func (c column) shape() shape {
 	if precision, scale, isDecimal := c.sqlType.Decimal(); isDecimal {
-		return shape{map[bool]kind{true: whole, false: decimal}[scale == 0], precision - scale, scale}
+		k := decimal
+		if scale == 0 {
+			k = whole
+		}
+		return shape{k, precision - scale, scale}
 	}
 	return shapes[c.sqlType]
 }
@@ -193,10 +197,10 @@ func some[T any](t *rapid.T, items []T, least, most int) []T {
 var (
 	sqlTypes = map[domain][]expr.Type{
 		number: {
-			"INTEGER", "DOUBLE", "BIGINT", "DECIMAL(38,0)", "DECIMAL(9,2)", "FLOAT", "TINYINT", "SMALLINT", "DOUBLE", "INTEGER", "DECIMAL(38,0)",
-			"UTINYINT", "USMALLINT", "UINTEGER", "UBIGINT", "DECIMAL(18,4)", "DECIMAL(38,10)", "DECIMAL(2,2)", "DECIMAL(4,0)", "DECIMAL(30,25)",
+			expr.Integer, expr.Double, expr.BigInt, expr.DecimalType(38, 0), expr.DecimalType(9, 2), expr.Float, expr.TinyInt, expr.SmallInt, expr.Double, expr.Integer, expr.DecimalType(38, 0),
+			expr.UTinyInt, expr.USmallInt, expr.UInteger, expr.UBigInt, expr.DecimalType(18, 4), expr.DecimalType(38, 10), expr.DecimalType(2, 2), expr.DecimalType(4, 0), expr.DecimalType(30, 25),
 		},
-		text: {"VARCHAR"}, logical: {"BOOLEAN"}, temporal: {"DATE", "DATE", "TIMESTAMP", "TIMESTAMP WITH TIME ZONE", "TIMESTAMP_NS", "TIMESTAMPTZ_NS"},
+		text: {expr.Varchar}, logical: {expr.Boolean}, temporal: {expr.Date, expr.Date, expr.Timestamp, expr.TimestampTZ, expr.TimestampNS, expr.TimestampTZNS},
 	}
 	columnNames = []string{"age", "Age", "AGE", "rowid", "c1", "t1", "r0", "two words", "größe", "a`b", "^x.*$", "select", "null", "file_row_number", "*"}
 	doubles     = []float64{
@@ -303,7 +307,7 @@ func drawTable(t *rapid.T) table {
 func (t table) query() string {
 	rows := mapped(append(slices.Clone(t.rows), make([]value, len(t.columns))), func(row []value) string {
 		return "(" + strings.Join(mapped(upTo(len(row)), func(i int) string {
-			return "CAST(" + sqlLiteral(row[i]) + " AS " + string(t.columns[i].sqlType) + ")"
+			return "CAST(" + sqlLiteral(row[i]) + " AS " + t.columns[i].sqlType.String() + ")"
 		}), ", ") + ")"
 	})
 	return fmt.Sprintf("FROM (VALUES %s) LIMIT %d", strings.Join(rows, ", "), len(t.rows))

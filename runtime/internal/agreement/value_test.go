@@ -45,7 +45,10 @@ func toFloat(v value) float64 {
 		nearest, _ := v.Float64()
 		return nearest
 	case bool:
-		return map[bool]float64{true: 1}[v]
+		if v {
+			return 1
+		}
+		return 0
 	}
 	return v.(float64)
 }

@@ -106,7 +106,10 @@ func forPython(v value, c column) any {
 		return v
 	case float64:
 		if math.IsInf(v, 0) {
-			return map[bool]string{true: "inf", false: "-inf"}[v > 0]
+			if v > 0 {
+				return "inf"
+			}
+			return "-inf"
 		}
 		return strconv.FormatFloat(v, 'g', -1, 64)
 	case bool, day:

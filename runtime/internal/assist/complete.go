@@ -136,7 +136,7 @@ func (t typing) offerData(found *offers, slots []syntax.Slot) {
 	now := t.session.State()
 	if now.Data != nil && offering(slots, syntax.OfferVariables, syntax.OfferExpression, syntax.OfferSQL, syntax.OfferTopics) {
 		for i := range now.Data.Columns {
-			found.name(now.Data.Columns[i].Name, string(now.Data.Columns[i].Type))
+			found.name(now.Data.Columns[i].Name, now.Data.Columns[i].Type.String())
 		}
 	}
 	if now.Data != nil && offering(slots, syntax.OfferSQL) {

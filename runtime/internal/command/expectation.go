@@ -10,7 +10,7 @@ import (
 type Expectation struct {
 	// Command is nil until the statement has named one.
 	Command *Command
-	// Slots could take the next word. A command's name is a slot that offers lang.OfferStatement.
+	// Slots could take the next word. A command's name is a slot that offers syntax.OfferStatement.
 	Slots []syntax.Slot
 }
 

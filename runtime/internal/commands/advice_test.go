@@ -63,6 +63,9 @@ func spelled(rows [][]result.Value) string {
 			if formatted, isFormatted := cell.(result.Formatted); isFormatted {
 				cell = formatted.Value
 			}
+			if both, isMeanSD := cell.(result.MeanSD); isMeanSD {
+				cell = fmt.Sprintf("%.1f (%.1f)", both.Mean, both.SD)
+			}
 			switch number, isReal := cell.(float64); {
 			case cell == nil:
 				cells = append(cells, ".")

@@ -34,6 +34,7 @@ func startWithShops(t *testing.T) commandtest.Session {
 // A transcript is cells and what they print. A cell starts with ". " and goes on in lines that
 // start with "> ". A transcript that holds $MODE runs in all three modes, where the lazy ones must
 // give the eager one's tables, warnings and errors; they may word their notes otherwise.
+// With -short only the eager one runs, which needs no Python.
 func TestTranscripts(t *testing.T) {
 	paths, _ := filepath.Glob("*/testdata/*.txt")
 	for _, path := range paths {
@@ -48,7 +49,7 @@ func checkTranscript(t *testing.T, path string) {
 	}
 	var eagerText, eagerSubstance string
 	for _, mode := range commandtest.Modes() {
-		if mode.Options != "" && !bytes.Contains(want, []byte("$MODE")) {
+		if mode.Options != "" && (testing.Short() || !bytes.Contains(want, []byte("$MODE"))) {
 			break
 		}
 		t.Run(mode.Name, func(t *testing.T) {

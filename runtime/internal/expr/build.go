@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 	"strconv"
@@ -51,10 +52,7 @@ func (e *Expr) Column(name string) Column {
 
 // Declared gives the type that users see.
 func (e *Expr) Declared() Type {
-	if e.declared != "" {
-		return e.declared
-	}
-	return e.Type
+	return cmp.Or(e.declared, e.Type)
 }
 
 // Domain gives the domain of the expression's values.

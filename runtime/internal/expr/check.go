@@ -248,7 +248,10 @@ func (s *Scope) binary(node *syntax.Binary) (*Expr, *lang.Error) {
 		return Apply(operator.op, Boolean, left, right), nil
 	case Numeric:
 		if operator.op == Subtract && (left.unsigned || right.unsigned) {
-			unsigned := map[bool]syntax.Node{true: node.Left, false: node.Right}[left.unsigned]
+			unsigned := node.Right
+			if left.unsigned {
+				unsigned = node.Left
+			}
 			return nil, lang.Errorf(lang.TypeMismatch, "cannot subtract with %s, which is unsigned", describe(unsigned)).Hintf(unsignedHint)
 		}
 		return Arithmetic(operator.op, left, right), checkSigns(left, right)

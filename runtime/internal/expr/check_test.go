@@ -23,7 +23,7 @@ func FuzzCheck(f *testing.F) {
 	for name, t := range map[string]expr.Type{
 		"id": expr.BigInt, "age": expr.Integer, "income": expr.Double, "hours": expr.Double, "name": expr.Varchar, "region": expr.Varchar,
 		"urban": expr.Boolean, "opened": expr.Date, "u": expr.UBigInt, "big": expr.Exact, "d": expr.DecimalType(9, 2), "f": expr.Float,
-		"t": expr.TimestampTZ, "b": "BLOB",
+		"t": expr.TimestampTZ, "b": expr.Blob,
 	} {
 		scope.Columns = append(scope.Columns, expr.NewColumn(name, t))
 	}
@@ -42,7 +42,7 @@ func FuzzCheck(f *testing.F) {
 			return
 		}
 		checked.Concrete().Walk(func(part *expr.Expr) {
-			if part.Type == "" || part.Type == expr.Null {
+			if part.Type == (expr.Type{}) || part.Type == expr.Null {
 				t.Fatalf("%s has the type %q", part.Op, part.Type)
 			}
 			if part.Type.Integral() && part.Bounds().Low.Cmp(part.Bounds().High) > 0 {

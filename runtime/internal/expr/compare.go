@@ -119,3 +119,16 @@ func (e *Expr) isNegativeLiteral() bool {
 	}
 	return e.Op == Const && e.Type.Integral() && e.whole().Sign() < 0
 }
+
+// AsKeyOf gives the value of type t that is equal to the expression, and is missing where there is none.
+// The two are of one domain.
+func (e *Expr) AsKeyOf(t Type) *Expr {
+	if e.Type == t {
+		return e
+	}
+	key := Apply(Cast, t, e)
+	if t.Domain() == Numeric && t != Double {
+		key = Apply(Narrow, t, e)
+	}
+	return key.Only(Relate(Equal, e, key))
+}

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"sync/atomic"
@@ -38,10 +39,7 @@ func NewColumn(name string, t Type) Column { return Column{Name: name, Field: Ne
 
 // Held gives the type in which engines hold the column.
 func (c Column) Held() Type {
-	if c.Narrowed != "" {
-		return c.Narrowed
-	}
-	return c.Type
+	return cmp.Or(c.Narrowed, c.Type)
 }
 
 // ValueLabels is a named set of texts for whole-number codes. It never changes once made.

@@ -13,7 +13,8 @@ type Expr struct {
 	Args []*Expr
 	// Field is the column that a Ref reads.
 	Field Field
-	// Value is a Const's value: nil, or a bool, int64, float64 or string as plan.LayoutOf(Type) says.
+	// Value is a Const's value: nil, a bool, a float64, or an int64 for a machine integer, the days of a DATE or the
+	// microseconds of a TIMESTAMP. Any other value is its text, which for an exact number is plain digits.
 	Value any
 	// Over is set on a statistic that is computed for each row, and nil on one that makes groups into rows.
 	Over *Over
@@ -50,6 +51,8 @@ const (
 	// Cast converts to Type, and is only used where it cannot fail. A FLOAT becomes the DOUBLE that
 	// Shown gives. Nanoseconds are cut off, and a time that they do not reach is missing.
 	Cast Op = "cast"
+	// Narrow is Cast to a number that may not hold the value. It rounds, and is missing beyond the range of Type.
+	Narrow Op = "narrow"
 	// Widen makes a DOUBLE of a FLOAT's very bits, as other programs' models take it.
 	Widen Op = "widen"
 	// IsMissing is never missing itself.

@@ -2,46 +2,122 @@ package expr
 
 import (
 	"fmt"
-	"strings"
+	"time"
+	"unique"
 )
 
-// Type is a column's type under the name that describe shows, which is its SQL name.
-// Types without a constant here, such as TIME or INTEGER[], are carried but not computed with.
-type Type string
+// Type is a column's type. Types can be compared with ==, and the zero one is no type.
+// Each engine has its own way to spell and to hold them.
+type Type struct {
+	kind             kind
+	precision, scale uint8
+	// details are those of a list or an opaque type.
+	details unique.Handle[details]
+}
+
+type kind uint8
+
+const (
+	noKind kind = iota
+	booleanKind
+	tinyIntKind
+	smallIntKind
+	integerKind
+	bigIntKind
+	hugeIntKind
+	uTinyIntKind
+	uSmallIntKind
+	uIntegerKind
+	uBigIntKind
+	floatKind
+	doubleKind
+	decimalKind
+	varcharKind
+	dateKind
+	timestampKind
+	timestampTZKind
+	timestampSKind
+	timestampMSKind
+	timestampNSKind
+	timestampTZNSKind
+	timeKind
+	intervalKind
+	blobKind
+	nullKind
+	untypedKind
+	listKind
+	opaqueKind
+)
 
 // The types that the language computes with. DecimalType makes the others.
-const (
-	Boolean     Type = "BOOLEAN"
-	TinyInt     Type = "TINYINT"
-	SmallInt    Type = "SMALLINT"
-	Integer     Type = "INTEGER"
-	BigInt      Type = "BIGINT"
-	HugeInt     Type = "HUGEINT"
-	UTinyInt    Type = "UTINYINT"
-	USmallInt   Type = "USMALLINT"
-	UInteger    Type = "UINTEGER"
-	UBigInt     Type = "UBIGINT"
-	Float       Type = "FLOAT"
-	Double      Type = "DOUBLE"
-	Varchar     Type = "VARCHAR"
-	Date        Type = "DATE"
-	Timestamp   Type = "TIMESTAMP"
-	TimestampTZ Type = "TIMESTAMP WITH TIME ZONE"
+var (
+	Boolean     = Type{kind: booleanKind}
+	TinyInt     = Type{kind: tinyIntKind}
+	SmallInt    = Type{kind: smallIntKind}
+	Integer     = Type{kind: integerKind}
+	BigInt      = Type{kind: bigIntKind}
+	HugeInt     = Type{kind: hugeIntKind}
+	UTinyInt    = Type{kind: uTinyIntKind}
+	USmallInt   = Type{kind: uSmallIntKind}
+	UInteger    = Type{kind: uIntegerKind}
+	UBigInt     = Type{kind: uBigIntKind}
+	Float       = Type{kind: floatKind}
+	Double      = Type{kind: doubleKind}
+	Varchar     = Type{kind: varcharKind}
+	Date        = Type{kind: dateKind}
+	Timestamp   = Type{kind: timestampKind}
+	TimestampTZ = Type{kind: timestampTZKind}
+	TimestampS  = Type{kind: timestampSKind}
+	TimestampMS = Type{kind: timestampMSKind}
 	// The two that count nanoseconds reach only from 1677 to 2262.
-	TimestampNS   Type = "TIMESTAMP_NS"
-	TimestampTZNS Type = "TIMESTAMPTZ_NS"
+	TimestampNS   = Type{kind: timestampNSKind}
+	TimestampTZNS = Type{kind: timestampTZNSKind}
 	// Exact is the declared type of integral arithmetic.
-	Exact Type = "DECIMAL(38,0)"
+	Exact = DecimalType(MaxDigits, 0)
 	// Null is the type of the null literal alone. No column has it.
-	Null Type = "NULL"
+	Null = Type{kind: nullKind}
 )
+
+var kindNames = [...]string{
+	booleanKind: "BOOLEAN", tinyIntKind: "TINYINT", smallIntKind: "SMALLINT", integerKind: "INTEGER", bigIntKind: "BIGINT", hugeIntKind: "HUGEINT",
+	uTinyIntKind: "UTINYINT", uSmallIntKind: "USMALLINT", uIntegerKind: "UINTEGER", uBigIntKind: "UBIGINT",
+	floatKind: "FLOAT", doubleKind: "DOUBLE", varcharKind: "VARCHAR", dateKind: "DATE",
+	timestampKind: "TIMESTAMP", timestampTZKind: "TIMESTAMP WITH TIME ZONE", timestampSKind: "TIMESTAMP_S", timestampMSKind: "TIMESTAMP_MS",
+	timestampNSKind: "TIMESTAMP_NS", timestampTZNSKind: "TIMESTAMPTZ_NS",
+	timeKind: "TIME", intervalKind: "INTERVAL", blobKind: "BLOB", nullKind: "NULL", untypedKind: `"NULL"`,
+}
+
+// String gives the name that describe shows.
+func (t Type) String() string {
+	switch t.kind {
+	case decimalKind:
+		return fmt.Sprintf("DECIMAL(%d,%d)", t.precision, t.scale)
+	case listKind:
+		item, length, _ := t.List()
+		if length > 0 {
+			return fmt.Sprintf("%s[%d]", item, length)
+		}
+		return item.String() + "[]"
+	case opaqueKind:
+		return t.details.Value().opaque.Name
+	}
+	return kindNames[t.kind]
+}
+
+// MarshalText gives the same name.
+func (t Type) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 
 // MaxDigits is the precision of the widest exact number.
 const MaxDigits = 38
 
-// DecimalType names an exact type with that many digits, of which scale follow the point.
+// DecimalType gives an exact type with that many digits, of which scale follow the point.
 func DecimalType(precision, scale int) Type {
-	return Type(fmt.Sprintf("DECIMAL(%d,%d)", precision, scale))
+	return Type{kind: decimalKind, precision: uint8(precision), scale: uint8(scale)}
+}
+
+// Decimal gives the precision and scale of a DECIMAL type.
+func (t Type) Decimal() (precision, scale int, ok bool) {
+	return int(t.precision), int(t.scale), t.kind == decimalKind
 }
 
 // Domain is a family of types whose values may be compared and assigned to one another.
@@ -63,7 +139,7 @@ func (t Type) Domain() Domain {
 		return Logical
 	case Varchar:
 		return Text
-	case Date, Timestamp, TimestampTZ, "TIMESTAMP_S", "TIMESTAMP_MS", TimestampNS, TimestampTZNS:
+	case Date, Timestamp, TimestampTZ, TimestampS, TimestampMS, TimestampNS, TimestampTZNS:
 		return Temporal
 	case Null:
 		return Missing
@@ -71,16 +147,7 @@ func (t Type) Domain() Domain {
 	if _, _, decimal := t.Decimal(); decimal || t.Floating() || t.Integral() {
 		return Numeric
 	}
-	return Domain(t)
-}
-
-// Decimal gives the precision and scale of a DECIMAL type.
-func (t Type) Decimal() (precision, scale int, ok bool) {
-	if !strings.HasPrefix(string(t), "DECIMAL(") || !strings.HasSuffix(string(t), ")") {
-		return 0, 0, false
-	}
-	_, err := fmt.Sscanf(string(t), "DECIMAL(%d,%d)", &precision, &scale)
-	return precision, scale, err == nil
+	return Domain(t.String())
 }
 
 // Integral reports whether the type holds whole numbers only.
@@ -123,15 +190,17 @@ func TimestampType(zoned, nanoseconds bool) Type {
 	return Timestamp
 }
 
-// Usable maps the types that only files and queries have to ones that the language computes with.
-func (t Type) Usable() Type {
-	switch {
-	case t == `"NULL"`:
-		return Integer
-	case t == HugeInt || t == "UHUGEINT" || t == "BIGNUM":
-		return Exact
-	case strings.HasPrefix(string(t), "ENUM(") && strings.HasSuffix(string(t), ")"):
-		return Varchar
+// Tick gives the unit in which a timestamp or a TIME counts, and 0 for any other type.
+func (t Type) Tick() time.Duration {
+	switch t {
+	case TimestampS:
+		return time.Second
+	case TimestampMS:
+		return time.Millisecond
+	case Timestamp, TimestampTZ, Time:
+		return time.Microsecond
+	case TimestampNS, TimestampTZNS:
+		return time.Nanosecond
 	}
-	return t
+	return 0
 }

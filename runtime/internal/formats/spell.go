@@ -39,10 +39,13 @@ func SpellerOf(t expr.Type) Speller {
 	case expr.Boolean:
 		return func(to []byte, v *plan.Vector, row int) []byte { return strconv.AppendBool(to, v.Bools[row]) }
 	}
-	if plan.LayoutOf(t) == plan.InInts {
+	switch {
+	case t == expr.Varchar:
+		return func(to []byte, v *plan.Vector, row int) []byte { return append(to, v.Texts[row]...) }
+	case t.Integral() && plan.LayoutOf(t) == plan.InInts:
 		return func(to []byte, v *plan.Vector, row int) []byte { return strconv.AppendInt(to, v.Ints[row], 10) }
 	}
-	return func(to []byte, v *plan.Vector, row int) []byte { return append(to, v.Texts[row]...) }
+	return func(to []byte, v *plan.Vector, row int) []byte { return v.AppendText(to, row, t) }
 }
 
 // Spell gives one value's text, for a message.
@@ -97,7 +100,7 @@ func AsDouble(t expr.Type, v *plan.Vector, row int) (x float64, exact bool) {
 	case plan.InInts:
 		return float64(v.Ints[row]), v.Ints[row] >= -largestWhole && v.Ints[row] <= largestWhole
 	}
-	digits := v.Texts[row]
+	digits := v.Text(row, t)
 	if strings.Contains(digits, ".") {
 		digits = strings.TrimSuffix(strings.TrimRight(digits, "0"), ".")
 	}
@@ -105,48 +108,3 @@ func AsDouble(t expr.Type, v *plan.Vector, row int) (x float64, exact bool) {
 	shortest := strconv.FormatFloat(x, 'f', -1, 64)
 	return x, err == nil && math.Abs(x) <= largestWhole && strings.TrimLeft(shortest, "-0") == strings.TrimLeft(digits, "-0")
 }
-
-// NewVector gives a vector of so many rows, none of them missing yet.
-func NewVector(t expr.Type, rows int) plan.Vector {
-	var v plan.Vector
-	switch plan.LayoutOf(t) {
-	case plan.InBools:
-		v.Bools = make([]bool, rows)
-	case plan.InInts:
-		v.Ints = make([]int64, rows)
-	case plan.InFloats:
-		v.Floats = make([]float64, rows)
-	case plan.InTexts:
-		v.Texts = make([]string, rows)
-	}
-	return v
-}
-
-// NewBatch gives a batch with a NewVector for each column.
-func NewBatch(schema expr.Schema, rows int) *plan.Batch {
-	batch := &plan.Batch{Rows: rows, Vectors: make([]plan.Vector, len(schema))}
-	for i, column := range schema {
-		batch.Vectors[i] = NewVector(column.Type, rows)
-	}
-	return batch
-}
-
-// SetMissing marks a row of a vector that has so many.
-func SetMissing(v *plan.Vector, row, rows int) {
-	if v.Missing == nil {
-		v.Missing = make([]bool, rows)
-	}
-	v.Missing[row] = true
-}
-
-// Shorten keeps the first rows of a batch.
-func Shorten(batch *plan.Batch, rows int) {
-	batch.Rows = rows
-	for i := range batch.Vectors {
-		v := &batch.Vectors[i]
-		*v = plan.Vector{Missing: first(v.Missing, rows), Bools: first(v.Bools, rows), Ints: first(v.Ints, rows),
-			Floats: first(v.Floats, rows), Texts: first(v.Texts, rows)}
-	}
-}
-
-func first[T any](values []T, n int) []T { return values[:min(n, len(values))] }

@@ -16,8 +16,11 @@ const outputsInStep = 200
 // levelsInStep is how many levels of one expression count as one step more.
 const levelsInStep = 20
 
+// longestDictionary is how many keys a Lookup may have and stay in the plan. An engine in another process is sent them with each query.
+const longestDictionary = 1000
+
 // NeedsStoring reports whether a relation should be stored, and not computed again for
-// each command: it sorts, groups or joins, draws random numbers, or has grown deep.
+// each command: it sorts, groups or joins, draws random numbers, has a long dictionary, or has grown deep.
 func NeedsStoring(relation Relation) bool {
 	return !InPlace(relation.Node, relation.Order, nil) || depth(relation.Node) > deepestPlan
 }
@@ -51,6 +54,10 @@ func depth(node Node) int {
 			return costly
 		}
 		steps += len(node.Outputs)/outputsInStep + node.effort.levels/levelsInStep
+	case *Lookup:
+		if slices.ContainsFunc(node.Entries, func(entry Entry) bool { return entry.Keys.Count() > longestDictionary }) {
+			return costly
+		}
 	case *Filter:
 		if drawsRandom(node.Condition) {
 			return costly

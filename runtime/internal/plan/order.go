@@ -77,8 +77,8 @@ func InPlace(node Node, order Order, disturbs func(Node) bool) bool {
 		return true
 	case *Derive:
 		return InPlace(node.Input, order.beneath(node.Outputs), disturbs)
-	case *Filter:
-		return InPlace(node.Input, order, disturbs)
+	case *Filter, *Lookup:
+		return InPlace(Inputs(node)[0], order, disturbs)
 	case *Window:
 		if !node.Streams() {
 			return order.is(node.Order) && InPlace(node.Input, order, disturbs)
@@ -97,7 +97,7 @@ func InPlace(node Node, order Order, disturbs func(Node) bool) bool {
 // RowSource gives the node that settles which rows a plan has, beneath the steps that only add fields.
 func RowSource(node Node) Node {
 	switch node.(type) {
-	case *Derive, *Window:
+	case *Derive, *Window, *Lookup:
 		return RowSource(Inputs(node)[0])
 	}
 	return node

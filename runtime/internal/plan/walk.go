@@ -10,6 +10,7 @@ func (*ScanFiles) inputs() []*Node   { return nil }
 func (*OneRow) inputs() []*Node      { return nil }
 func (n *Derive) inputs() []*Node    { return []*Node{&n.Input} }
 func (n *Window) inputs() []*Node    { return []*Node{&n.Input} }
+func (n *Lookup) inputs() []*Node    { return []*Node{&n.Input} }
 func (n *Filter) inputs() []*Node    { return []*Node{&n.Input} }
 func (n *Slice) inputs() []*Node     { return []*Node{&n.Input} }
 func (n *Repeat) inputs() []*Node    { return []*Node{&n.Input} }

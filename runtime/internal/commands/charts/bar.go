@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/internal/datum"
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
@@ -70,9 +71,9 @@ func (b bar) draw(ctx context.Context, d *drawing) error {
 	if *b.horizontal {
 		d.chart.XTitle, d.chart.YTitle = d.chart.YTitle, d.chart.XTitle
 	}
-	marks := result.Bars{Categories: t.categories.labels(), Format: t.format, Stacked: *b.stack && d.by != nil, Horizontal: *b.horizontal}
+	marks := figure.Bars{Categories: t.categories.labels(), Format: t.format, Stacked: *b.stack && d.by != nil, Horizontal: *b.horizontal}
 	for _, group := range t.groups.shown {
-		marks.Series = append(marks.Series, result.Series{Name: group.label})
+		marks.Series = append(marks.Series, figure.Series{Name: group.label})
 	}
 	d.chart.Numbers = tableOf(headings(key), t.groups.columns(t.name, t.format))
 	var facts []string

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
@@ -16,10 +17,10 @@ type bins struct {
 }
 
 // evenBins parts an extent into that many bins. One too narrow for that is widened about its middle.
-func evenBins(e extent, count int, scale result.Scale) bins {
+func evenBins(e extent, count int, scale figure.Scale) bins {
 	if least := max(e.precision()*float64(count)*64, 1e-290); e.high-e.low < least {
 		half := max(least, 0.5)
-		if scale == result.Dates {
+		if scale == figure.Dates {
 			half = secondsInDay / 2
 		}
 		e = extent{max(e.low-half, -math.MaxFloat64), min(e.high+half, math.MaxFloat64)}
@@ -29,8 +30,8 @@ func evenBins(e extent, count int, scale result.Scale) bins {
 
 // roundBins covers an extent with about that many bins, whose edges are round numbers.
 // Whole numbers and dates get bins that each hold equally many of them.
-func roundBins(e extent, about int, scale result.Scale) bins {
-	unit := map[result.Scale]float64{result.Integers: 1, result.Dates: secondsInDay}[scale]
+func roundBins(e extent, about int, scale figure.Scale) bins {
+	unit := map[figure.Scale]float64{figure.Integers: 1, figure.Dates: secondsInDay}[scale]
 	rough := (e.high/2 - e.low/2) / float64(about) * 2
 	width := roundWidth(rough, scale)
 	if e.high-e.low <= 20*unit {
@@ -44,8 +45,12 @@ func roundBins(e extent, about int, scale result.Scale) bins {
 	round := bins{extent{tidy(first*width, width), tidy(last*width, width)}, int(last - first)}
 	switch {
 	case !(width > 1000*e.precision()) || width < 1e-290 || math.IsInf(round.high-round.low, 0):
-		return evenBins(e, map[bool]int{true: 1, false: about}[e.low == e.high], scale)
-	case width == 1 && scale == result.Integers:
+		count := about
+		if e.low == e.high {
+			count = 1
+		}
+		return evenBins(e, count, scale)
+	case width == 1 && scale == figure.Integers:
 		round.low, round.high = round.low-0.5, round.high-0.5
 	}
 	return round
@@ -61,7 +66,7 @@ func calendarBins(column expr.Column, e extent, about int) (b bins, index *expr.
 	rough := (monthOf(e.high) - monthOf(e.low) + 1) / float64(about)
 	width := nearest(rough, 1, 3, 6, 12)
 	if rough > 12 {
-		width = 12 * roundWidth(rough/12, result.Numbers)
+		width = 12 * roundWidth(rough/12, figure.Numbers)
 	}
 	first, last := math.Floor(monthOf(e.low)/width), math.Floor(monthOf(e.high)/width)+1
 	b = bins{extent{first * width, last * width}, int(last - first)}
@@ -76,15 +81,15 @@ func calendarBins(column expr.Column, e extent, about int) (b bins, index *expr.
 }
 
 // roundWidth gives the round number, or length of time, that is nearest to a rough one.
-func roundWidth(rough float64, scale result.Scale) float64 {
+func roundWidth(rough float64, scale figure.Scale) float64 {
 	if rough <= 0 {
 		return 0
 	}
 	power := math.Pow(10, math.Floor(math.Log10(rough)))
 	choices := []float64{power, 2 * power, 5 * power, 10 * power}
-	if scale == result.Dates || scale == result.Times {
+	if scale == figure.Dates || scale == figure.Times {
 		if days := rough / secondsInDay; days >= 1 {
-			return secondsInDay * roundWidth(days, result.Numbers)
+			return secondsInDay * roundWidth(days, figure.Numbers)
 		} else if rough >= 10 {
 			choices = []float64{10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 10800, 21600, 43200, secondsInDay}
 		}

@@ -6,15 +6,15 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/tabdat/tabdat-jupyter/runtime/result"
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 )
 
 func TestBinsOfAnyExtentRiseAndCoverIt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		low := rapid.Float64().Draw(t, "low")
 		high := min(low+math.Abs(rapid.Float64().Draw(t, "span")), math.MaxFloat64)
-		scale, count := rapid.SampledFrom([]result.Scale{result.Numbers, result.Integers, result.Times}).Draw(t, "scale"), rapid.IntRange(5, 120).Draw(t, "count")
-		if scale == result.Integers {
+		scale, count := rapid.SampledFrom([]figure.Scale{figure.Numbers, figure.Integers, figure.Times}).Draw(t, "scale"), rapid.IntRange(5, 120).Draw(t, "count")
+		if scale == figure.Integers {
 			low, high = math.Floor(low), math.Floor(high)
 		}
 		for _, b := range []bins{evenBins(extent{low, high}, count, scale), roundBins(extent{low, high}, count, scale)} {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
@@ -24,7 +25,7 @@ Boxes can be split in two ways at once, among over(), several variables and by()
 		over := syntax.Option(g, "over", syntax.Variable, "the categories along the axis")
 		horizontal := g.Flag("horizontal", "list the categories down the side")
 		return declareChart(g, func(ctx context.Context, d *drawing) (err error) {
-			b := box{drawing: d, marks: result.Boxes{Horizontal: *horizontal}}
+			b := box{drawing: d, marks: figure.Boxes{Horizontal: *horizontal}}
 			if b.variables, err = d.variables(list.Value, expr.Numeric); err != nil {
 				return err
 			}
@@ -52,13 +53,13 @@ type box struct {
 	*drawing
 	variables, over    expr.Schema
 	categories, series *categories
-	marks              result.Boxes
+	marks              figure.Boxes
 	facts              []string
 }
 
 // summary is one box and the counts behind it.
 type summary struct {
-	result.Box
+	figure.Box
 	values, outliers int64
 }
 
@@ -108,7 +109,7 @@ func (b *box) layOut() {
 		b.chart.XTitle, b.chart.YTitle = b.chart.YTitle, b.chart.XTitle
 	}
 	for _, name := range series {
-		b.marks.Series = append(b.marks.Series, result.BoxSeries{Name: name, Boxes: make([]*result.Box, len(b.marks.Categories))})
+		b.marks.Series = append(b.marks.Series, figure.BoxSeries{Name: name, Boxes: make([]*figure.Box, len(b.marks.Categories))})
 	}
 	columns := []result.Column{{Name: "count", Format: result.Count}}
 	for _, name := range []string{"low", "p25", "median", "p75", "high"} {
@@ -159,14 +160,14 @@ func (b *box) summarize(ctx context.Context, kept plan.Relation, y *expr.Expr) (
 	summaries, covered := map[[2]int]*summary{}, nowhere()
 	for _, c := range cells {
 		if v := numbers(c.values); v[2] > 0 {
-			summaries[[2]int(c.at)] = &summary{Box: result.Box{Low: v[3], Q1: v[3], Median: v[4], Q3: v[5], High: v[5]}, values: int64(v[2])}
+			summaries[[2]int(c.at)] = &summary{Box: figure.Box{Low: v[3], Q1: v[3], Median: v[4], Q3: v[5], High: v[5]}, values: int64(v[2])}
 			covered = covered.with(extent{v[0], v[1]})
 		}
 	}
 	if err != nil || len(summaries) == 0 {
 		return nil, err
 	}
-	beyond := func(op expr.Op, fence func(result.Box) float64) *expr.Expr {
+	beyond := func(op expr.Op, fence func(figure.Box) float64) *expr.Expr {
 		return expr.Apply(op, expr.Boolean, y, b.categories.choose(func(i int) *expr.Expr {
 			return b.series.choose(func(j int) *expr.Expr {
 				if s := summaries[[2]int{i, j}]; s != nil {
@@ -177,11 +178,11 @@ func (b *box) summarize(ctx context.Context, kept plan.Relation, y *expr.Expr) (
 		}))
 	}
 	outside := expr.Any(
-		beyond(expr.Less, func(s result.Box) float64 { return s.Q1 - 1.5*(s.Q3-s.Q1) }),
-		beyond(expr.Greater, func(s result.Box) float64 { return s.Q3 + 1.5*(s.Q3-s.Q1) }))
+		beyond(expr.Less, func(s figure.Box) float64 { return s.Q1 - 1.5*(s.Q3-s.Q1) }),
+		beyond(expr.Greater, func(s figure.Box) float64 { return s.Q3 + 1.5*(s.Q3-s.Q1) }))
 	// Outliers within a pixel of one another are drawn as the lowest and the highest of them.
 	const pixels = 300
-	cells, err = b.cells(ctx, kept, split, []*expr.Expr{evenBins(covered, pixels, result.Numbers).index(y).Only(outside)}, ends...)
+	cells, err = b.cells(ctx, kept, split, []*expr.Expr{evenBins(covered, pixels, figure.Numbers).index(y).Only(outside)}, ends...)
 	for _, c := range cells {
 		s, v := summaries[[2]int(c.at)], numbers(c.values[1:])
 		if c.values[0] == nil {

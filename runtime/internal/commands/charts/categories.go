@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/internal/datum"
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
@@ -187,10 +188,10 @@ func (found *categories) labelled(position int, cells ...result.Value) []result.
 }
 
 // zeros gives each category a series of that many zeros.
-func (found *categories) zeros(length int) []result.Series {
-	series := make([]result.Series, len(found.shown))
+func (found *categories) zeros(length int) []figure.Series {
+	series := make([]figure.Series, len(found.shown))
 	for i, c := range found.shown {
-		series[i] = result.Series{Name: c.label, Values: make([]float64, length)}
+		series[i] = figure.Series{Name: c.label, Values: make([]float64, length)}
 	}
 	return series
 }

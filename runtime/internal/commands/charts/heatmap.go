@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
@@ -81,13 +82,13 @@ func (h *heatmap) draw() {
 	h.chart.XTitle, h.chart.YTitle = h.titleOf(h.column), named(h.titlesOf(append(h.by, h.row))...)
 	h.chart.LegendTitle = h.title
 	h.chart.Numbers = tableOf(headings(h.by...), headings(h.row), h.across.columns("", h.format))
-	marks := result.Heatmap{Columns: h.across.labels(), Format: h.format}
+	marks := figure.Heatmap{Columns: h.across.labels(), Format: h.format}
 	var facts []string
 	largest := math.Inf(-1)
 	for i, amounts := range h.amounts {
 		block, row := i/len(h.down.shown), i%len(h.down.shown)
 		name := named(h.blocks.shown[block].label, h.down.shown[row].label)
-		marks.Rows = append(marks.Rows, result.Series{Name: name, Values: numbers(amounts)})
+		marks.Rows = append(marks.Rows, figure.Series{Name: name, Values: numbers(amounts)})
 		h.chart.Numbers.Rows = append(h.chart.Numbers.Rows, h.blocks.labelled(block, h.down.labelled(row, amounts...)...))
 		for j, amount := range amounts {
 			if number(amount) > largest {

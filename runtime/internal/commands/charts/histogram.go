@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/internal/datum"
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
@@ -47,7 +48,7 @@ func (h histogram) draw(ctx context.Context, d *drawing) error {
 	place, scale := placeOf(column), scaleOf(column)
 	var further []*expr.Expr
 	// Files often hold whole numbers as floats.
-	mayBeWhole := scale == result.Numbers && !h.bins.Given
+	mayBeWhole := scale == figure.Numbers && !h.bins.Given
 	if mayBeWhole {
 		further = append(further, expr.CountWhere(expr.Relate(expr.NotEqual, place, expr.Apply(expr.Floor, expr.Double, place))))
 	}
@@ -67,7 +68,7 @@ func (h histogram) draw(ctx context.Context, d *drawing) error {
 		return nil
 	}
 	if mayBeWhole && !slices.ContainsFunc(groups.shown, func(group category) bool { return group.statistics[2] != int64(0) }) {
-		scale = result.Integers
+		scale = figure.Integers
 	}
 	covered := extentOf(groups, 0)
 	b, index, edges := h.binning(column, covered, scale, groups.rows)
@@ -75,7 +76,7 @@ func (h histogram) draw(ctx context.Context, d *drawing) error {
 	if err != nil {
 		return err
 	}
-	marks := result.Histogram{Edges: edges, Scale: scale, Series: groups.zeros(b.count)}
+	marks := figure.Histogram{Edges: edges, Scale: scale, Series: groups.zeros(b.count)}
 	for _, c := range cells {
 		marks.Series[c.at[0]].Values[b.at(c.values[0])] += number(c.values[1])
 	}
@@ -86,7 +87,7 @@ func (h histogram) draw(ctx context.Context, d *drawing) error {
 }
 
 // binning chooses the bins, and gives each row's index among them and their edges on the axis.
-func (h histogram) binning(column expr.Column, covered extent, scale result.Scale, rows int64) (b bins, index *expr.Expr, edges []float64) {
+func (h histogram) binning(column expr.Column, covered extent, scale figure.Scale, rows int64) (b bins, index *expr.Expr, edges []float64) {
 	// This is Stata's rule, held to a number of bins that can be seen apart.
 	about := int(max(min(math.Sqrt(float64(rows)), 10*math.Log10(float64(rows)), 50), 5))
 	switch {
@@ -101,7 +102,7 @@ func (h histogram) binning(column expr.Column, covered extent, scale result.Scal
 }
 
 // tabulate lists the bins, and turns their counts into shares if that was asked for.
-func (h histogram) tabulate(d *drawing, marks result.Histogram, groups *categories) {
+func (h histogram) tabulate(d *drawing, marks figure.Histogram, groups *categories) {
 	for bin := range len(marks.Edges) - 1 {
 		row := []result.Value{valueAt(marks.Edges[bin], marks.Scale), valueAt(marks.Edges[bin+1], marks.Scale)}
 		for i, series := range marks.Series {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
@@ -45,7 +46,7 @@ type line struct {
 	x     expr.Column
 	ys    expr.Schema
 	span  lang.Span
-	paths []result.Path
+	paths []figure.Path
 	facts []string
 	// averaged is set once rows have shared a point, and thinned once points have shared a strip.
 	averaged, thinned bool
@@ -71,11 +72,11 @@ func (l *line) draw(ctx context.Context) error {
 	if l.thinned {
 		l.notef("There are too many points to draw, so each narrow strip shows its first, lowest, highest and last.")
 	}
-	yScale := result.Numbers
-	if !l.averaged && !slices.ContainsFunc(l.ys, func(y expr.Column) bool { return scaleOf(y) != result.Integers }) {
-		yScale = result.Integers
+	yScale := figure.Numbers
+	if !l.averaged && !slices.ContainsFunc(l.ys, func(y expr.Column) bool { return scaleOf(y) != figure.Integers }) {
+		yScale = figure.Integers
 	}
-	l.chart.Marks = result.Lines{XScale: scaleOf(l.x), YScale: yScale, Series: l.paths}
+	l.chart.Marks = figure.Lines{XScale: scaleOf(l.x), YScale: yScale, Series: l.paths}
 	l.cutNumbers()
 	l.describe("Line chart", l.facts...)
 	return nil
@@ -92,7 +93,7 @@ func (l *line) trace(ctx context.Context, y expr.Column) error {
 	}
 	placed, x := kept.Compute(plan.Named{Expr: placeOf(l.x)})
 	means := placed.Aggregate(slices.Concat(l.by, x), plan.Named{Expr: expr.Statistic(expr.Mean, y.Ref())})
-	paths, points := make([]result.Path, len(groups.shown)), groups.rows
+	paths, points := make([]figure.Path, len(groups.shown)), groups.rows
 	if points > mostPoints {
 		if points, err = l.outline(ctx, means, groups, paths); err != nil {
 			return err
@@ -119,7 +120,7 @@ func (l *line) trace(ctx context.Context, y expr.Column) error {
 
 // outline fills the paths with four points for each strip of the horizontal axis, which at a strip
 // to a pixel draw what all the points would. It counts all the points.
-func (l *line) outline(ctx context.Context, means plan.Relation, groups *categories, paths []result.Path) (points int64, err error) {
+func (l *line) outline(ctx context.Context, means plan.Relation, groups *categories, paths []figure.Path) (points int64, err error) {
 	const stripCount = 600
 	x, y := means.Columns[len(l.by)].Ref(), means.Columns[len(l.by)+1].Ref()
 	strip := evenBins(extentOf(groups, 0), stripCount, scaleOf(l.x)).index(x)
@@ -144,7 +145,7 @@ func (l *line) outline(ctx context.Context, means plan.Relation, groups *categor
 }
 
 // add names a path, and puts it in the chart, its table and its alt text.
-func (l *line) add(path result.Path, y expr.Column, groups *categories, group int) {
+func (l *line) add(path figure.Path, y expr.Column, groups *categories, group int) {
 	var variable []result.Value
 	if path.Name = groups.shown[group].label; len(l.ys) > 1 {
 		path.Name, variable = named(l.titleOf(y), path.Name), []result.Value{y.Name}

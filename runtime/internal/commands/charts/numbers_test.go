@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/tabdat/tabdat-jupyter/internal/datum"
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/commands/commandtest"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
@@ -102,7 +103,7 @@ func TestBarPercentagesCoverTheCategoriesThatAreCut(t *testing.T) {
 	order := slices.Sorted(maps.Keys(kinds))
 	slices.SortStableFunc(order, func(a, b int) int { return kinds[b] - kinds[a] })
 	inEachMode(t, "bar kind, by(group) percent", func(t *testing.T, chart *result.Chart) {
-		bars := chart.Marks.(result.Bars)
+		bars := chart.Marks.(figure.Bars)
 		near(t, "the number of categories", float64(len(bars.Categories)), 200)
 		for i, kind := range order[:200] {
 			for j, group := range []string{"a", "b", "c"} {
@@ -122,7 +123,7 @@ func TestHistogramPutsDecimalsOnAnEdgeAboveIt(t *testing.T) {
 		want[min(o.tenths, 29)]++
 	}
 	inEachMode(t, "histogram tenths, bins=30", func(t *testing.T, chart *result.Chart) {
-		if got := chart.Marks.(result.Histogram); !slices.Equal(got.Series[0].Values, want) || got.Edges[3] != 0.3 {
+		if got := chart.Marks.(figure.Histogram); !slices.Equal(got.Series[0].Values, want) || got.Edges[3] != 0.3 {
 			t.Errorf("got %v, want the counts %v", got, want)
 		}
 	})
@@ -139,7 +140,7 @@ func binOf(edges []float64, v float64) int {
 
 func TestHistogramCountsLieBetweenItsEdges(t *testing.T) {
 	inEachMode(t, "histogram y, by(group)", func(t *testing.T, chart *result.Chart) {
-		got, want := chart.Marks.(result.Histogram), map[string]float64{}
+		got, want := chart.Marks.(figure.Histogram), map[string]float64{}
 		for _, o := range complete() {
 			want[fmt.Sprint(o.group, binOf(got.Edges, o.y))]++
 		}
@@ -157,7 +158,7 @@ func TestHistogramCountsLieBetweenItsEdges(t *testing.T) {
 
 func TestDensityHoldsEveryPointAndFitsThemAll(t *testing.T) {
 	inEachMode(t, "scatter y x, by(group) fit", func(t *testing.T, chart *result.Chart) {
-		got := chart.Marks.(result.Density)
+		got := chart.Marks.(figure.Density)
 		for i, group := range []string{"a", "b", "c"} {
 			var xs, ys []float64
 			want := make([]float64, len(got.Series[i].Values))
@@ -186,7 +187,7 @@ func TestLongLineKeepsRealPointsAndEveryPeak(t *testing.T) {
 		}
 	}
 	inEachMode(t, "line y x", func(t *testing.T, chart *result.Chart) {
-		path := chart.Marks.(result.Lines).Series[0]
+		path := chart.Marks.(figure.Lines).Series[0]
 		if len(path.X) > 2500 || !slices.IsSorted(path.X) {
 			t.Errorf("%d points, sorted: %v", len(path.X), slices.IsSorted(path.X))
 		}
@@ -205,7 +206,7 @@ func TestLineOfFewPlacesGoesThroughTheMeans(t *testing.T) {
 	}
 	inEachMode(t, "line x tenths", func(t *testing.T, chart *result.Chart) {
 		for i := range values {
-			near(t, "a mean", chart.Marks.(result.Lines).Series[0].Y[i], stat.Mean(values[i], nil))
+			near(t, "a mean", chart.Marks.(figure.Lines).Series[0].Y[i], stat.Mean(values[i], nil))
 		}
 		hasNote(t, chart, "mean")
 	})
@@ -238,7 +239,7 @@ func TestEachBoxHasItsOwnFences(t *testing.T) {
 				near(t, chart.Numbers.Columns[3+i].Name, got, want)
 			}
 		}
-		near(t, "the furthest outlier", slices.Max(chart.Marks.(result.Boxes).Series[0].Boxes[0].Outliers), slices.Max(values["0a"]))
+		near(t, "the furthest outlier", slices.Max(chart.Marks.(figure.Boxes).Series[0].Boxes[0].Outliers), slices.Max(values["0a"]))
 	})
 }
 
@@ -250,7 +251,7 @@ func TestHeatmapOfSums(t *testing.T) {
 	inEachMode(t, "heatmap group kind, values(y) stat(sum)", func(t *testing.T, chart *result.Chart) {
 		for i, group := range []string{"a", "b", "c"} {
 			for kind := range 60 {
-				near(t, "a sum", chart.Marks.(result.Heatmap).Rows[i].Values[kind], sums[fmt.Sprint(group, kind)])
+				near(t, "a sum", chart.Marks.(figure.Heatmap).Rows[i].Values[kind], sums[fmt.Sprint(group, kind)])
 			}
 		}
 		hasNote(t, chart, "more categories of kind")

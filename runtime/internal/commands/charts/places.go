@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
@@ -18,10 +19,10 @@ var onAxis = []expr.Domain{expr.Numeric, expr.Logical, expr.Temporal}
 // placeOf gives a variable's place on an axis, as result.Scale defines it.
 func placeOf(column expr.Column) *expr.Expr {
 	switch scaleOf(column) {
-	case result.Dates:
+	case figure.Dates:
 		days := expr.Apply(expr.DaysBetween, expr.Integer, expr.Constant(expr.Date, int64(0)), column.Ref())
 		return apply(expr.Multiply, days.CastTo(expr.Double), secondsInDay)
-	case result.Times:
+	case figure.Times:
 		return expr.Apply(expr.Epoch, expr.Double, column.Ref().CastTo(column.Type.InMicroseconds()))
 	}
 	return column.Ref().Number().CastTo(expr.Double)
@@ -42,24 +43,24 @@ func usable(column expr.Column) *expr.Expr {
 	return column.Ref().Present()
 }
 
-func scaleOf(column expr.Column) result.Scale {
+func scaleOf(column expr.Column) figure.Scale {
 	switch t := column.Type; {
 	case t == expr.Date:
-		return result.Dates
+		return figure.Dates
 	case t.Domain() == expr.Temporal:
-		return result.Times
+		return figure.Times
 	case t.Integral() || t == expr.Boolean:
-		return result.Integers
+		return figure.Integers
 	}
-	return result.Numbers
+	return figure.Numbers
 }
 
 // valueAt turns a place on an axis back into a value for a table.
-func valueAt(place float64, scale result.Scale) result.Value {
+func valueAt(place float64, scale figure.Scale) result.Value {
 	switch {
-	case scale == result.Dates && math.Mod(place, secondsInDay) == 0:
+	case scale == figure.Dates && math.Mod(place, secondsInDay) == 0:
 		return result.Date(place / secondsInDay)
-	case scale == result.Dates || scale == result.Times:
+	case scale == figure.Dates || scale == figure.Times:
 		return result.Timestamp{Micros: int64(math.Round(place * 1e6))}
 	}
 	return place
@@ -88,7 +89,7 @@ func extentOf(groups *categories, at int) extent {
 	return whole
 }
 
-func (e extent) describe(name string, scale result.Scale) string {
+func (e extent) describe(name string, scale figure.Scale) string {
 	return name + " from " + briefPlace(e.low, scale) + " to " + briefPlace(e.high, scale)
 }
 

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
@@ -71,7 +72,7 @@ func (s scatter) draw(ctx context.Context, fit bool) (err error) {
 		s.describe("Scatter plot")
 		return nil
 	}
-	var fits []result.Path
+	var fits []figure.Path
 	for i := 0; fit && i < len(s.series.shown); i++ {
 		fits = append(fits, s.fit(s.series.shown[i]))
 	}
@@ -86,12 +87,12 @@ func (s scatter) draw(ctx context.Context, fit bool) (err error) {
 	return err
 }
 
-func (s scatter) points(ctx context.Context, fits []result.Path) error {
+func (s scatter) points(ctx context.Context, fits []figure.Path) error {
 	placed, places := s.kept.Compute(plan.Unnamed(placeOf(s.x), placeOf(s.y))...)
 	rows, err := s.Query.Fetch(ctx, placed.Select(slices.Concat(s.by, expr.Schema{s.x, s.y}, places)))
-	marks := result.Scatter{XScale: scaleOf(s.x), YScale: scaleOf(s.y), Fits: fits}
+	marks := figure.Scatter{XScale: scaleOf(s.x), YScale: scaleOf(s.y), Fits: fits}
 	for _, label := range s.series.labels() {
-		marks.Series = append(marks.Series, result.Path{Name: label})
+		marks.Series = append(marks.Series, figure.Path{Name: label})
 	}
 	for _, row := range rows {
 		group, row := s.series.take(row)
@@ -102,16 +103,16 @@ func (s scatter) points(ctx context.Context, fits []result.Path) error {
 	return err
 }
 
-func extend(path *result.Path, x, y result.Value) {
+func extend(path *figure.Path, x, y result.Value) {
 	path.X, path.Y = append(path.X, number(x)), append(path.Y, number(y))
 }
 
-func (s scatter) density(ctx context.Context, fits []result.Path) error {
+func (s scatter) density(ctx context.Context, fits []figure.Path) error {
 	const columns, rows = 120, 75
 	xScale, yScale := scaleOf(s.x), scaleOf(s.y)
 	across, up := roundBins(extentOf(s.series, xExtent), columns, xScale), roundBins(extentOf(s.series, yExtent), rows, yScale)
 	cells, err := s.cells(ctx, s.kept, []*categories{s.series}, []*expr.Expr{across.index(placeOf(s.x)), up.index(placeOf(s.y))}, expr.RowCount())
-	marks := result.Density{
+	marks := figure.Density{
 		XScale: xScale, YScale: yScale, XEdges: across.edges(), YEdges: up.edges(),
 		Series: s.series.zeros(across.count * up.count), Fits: fits,
 	}
@@ -134,7 +135,7 @@ func (s scatter) density(ctx context.Context, fits []result.Path) error {
 
 // fit gives a group's least-squares line across its own range of x, and states it in a note.
 // The slope is cov(x, y) / var(x), and the line passes through the means.
-func (s scatter) fit(group category) result.Path {
+func (s scatter) fit(group category) figure.Path {
 	m := numbers(group.statistics)
 	meanX, meanY, slope := m[moments], m[moments+1], m[moments+3]/m[moments+2]
 	name := "Fit"
@@ -146,17 +147,20 @@ func (s scatter) fit(group category) result.Path {
 	switch {
 	case low == high:
 		s.notef("%s: none, since %s does not vary.", name, s.x.Name)
-		return result.Path{}
+		return figure.Path{}
 	case math.IsNaN(at(low)) || math.IsInf(at(low), 0) || math.IsInf(m[moments+2], 0):
 		s.notef("%s: none, since the values are too large or too small to square.", name)
-		return result.Path{}
+		return figure.Path{}
 	case s.x.Type.Domain() == expr.Temporal || s.y.Type.Domain() == expr.Temporal:
 		// Nobody could read an intercept in 1970 and a slope by the second.
 		point := func(x float64) string { return briefPlace(at(x), scaleOf(s.y)) + " at " + briefPlace(x, scaleOf(s.x)) }
 		s.notef("%s: from %s to %s.", name, point(low), point(high))
 	default:
-		sign := map[bool]string{false: "+", true: "-"}[slope < 0]
+		sign := "+"
+		if slope < 0 {
+			sign = "-"
+		}
 		s.notef("%s: %s.", name, fmt.Sprintf("%s = %s %s %s × %s", s.y.Name, brief(at(0)), sign, brief(math.Abs(slope)), s.x.Name))
 	}
-	return result.Path{X: []float64{low, high}, Y: []float64{at(low), at(high)}}
+	return figure.Path{X: []float64{low, high}, Y: []float64{at(low), at(high)}}
 }

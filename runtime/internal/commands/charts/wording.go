@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
@@ -30,8 +31,8 @@ func brief(value result.Value) string {
 }
 
 // briefPlace is brief for a place on an axis, to the day or the second.
-func briefPlace(place float64, scale result.Scale) string {
-	if unit := map[result.Scale]float64{result.Dates: secondsInDay, result.Times: 1}[scale]; unit > 0 {
+func briefPlace(place float64, scale figure.Scale) string {
+	if unit := map[figure.Scale]float64{figure.Dates: secondsInDay, figure.Times: 1}[scale]; unit > 0 {
 		place = math.Round(place/unit) * unit
 	}
 	return brief(valueAt(place, scale))

@@ -81,7 +81,10 @@ func drawTable(t *rapid.T, kinds []columnKind, tame bool) (commands, texts []str
 	}
 	names = names[:len(kinds)]
 	for i, kind := range kinds {
-		values := map[bool]*rapid.Generator[string]{true: kind.tame, false: kind.wild}[tame]
+		values := kind.wild
+		if tame {
+			values = kind.tame
+		}
 		for row := range rows {
 			literal := "NULL"
 			if rapid.IntRange(0, 4).Draw(t, "present") > 0 {
@@ -107,7 +110,10 @@ func meaning(value result.Value) string {
 	case nil:
 		return "missing"
 	case bool:
-		return map[bool]string{false: "0", true: "1"}[value]
+		if value {
+			return "1"
+		}
+		return "0"
 	case result.Date:
 		return fmt.Sprint("at ", int64(value)*microsPerDay)
 	case result.Timestamp:

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"syscall"
 	"time"
@@ -106,16 +105,11 @@ func (w *writer) save(ctx context.Context, name syntax.Text, replace bool) error
 	})
 }
 
-// alteredByParquet matches the types that would lose something: an interval its microseconds, a time its zone,
-// a 128-bit number in a list its last digits.
-var alteredByParquet = regexp.MustCompile(`\b(INTERVAL|TIME WITH TIME ZONE|U?HUGEINT|BIGNUM|UNION|BIT)\b`)
-
 func (w *writer) writeParquet(ctx context.Context, path string) error {
-	altered := func(t expr.Type) bool { return alteredByParquet.MatchString(string(t)) }
 	w.table.Schema = w.relation.Columns
-	w.table.NoteWrittenAsText(altered)
+	w.table.NoteWrittenAsText(expr.Type.AlteredByParquet)
 	for _, column := range w.table.Schema {
-		if altered(column.Type) {
+		if column.Type.AlteredByParquet() {
 			w.relation = w.relation.With(plan.Named{Name: column.Name, Expr: column.Ref().CastTo(expr.Varchar)})
 		}
 	}

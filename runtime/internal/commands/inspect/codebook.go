@@ -72,7 +72,7 @@ func codebook(ctx context.Context, c *command.Call, relation plan.Relation, labe
 			column.Values = nil
 		}
 		table.Rows = append(table.Rows, []result.Value{
-			column.Name, string(column.Type), present, rows - present, totals[2+3*i], examples(column, sample, i, totals[3+3*i]),
+			column.Name, column.Type.String(), present, rows - present, totals[2+3*i], examples(column, sample, i, totals[3+3*i]),
 		})
 	}
 	return table, nil

@@ -31,7 +31,7 @@ var describeCommand = command.Command{
 			}
 			table := &result.Table{Title: wording.Shape(data.Relation), Columns: []result.Column{{Name: "Variable", Key: true}, {Name: "Type"}}}
 			for _, column := range columns {
-				table.Rows = append(table.Rows, []result.Value{column.Name, string(column.Type)})
+				table.Rows = append(table.Rows, []result.Value{column.Name, column.Type.String()})
 			}
 			addLabels(table, columns)
 			c.Out.Show(table)

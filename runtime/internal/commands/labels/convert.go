@@ -48,54 +48,22 @@ func (v conversion) String() string {
 	return lang.QuoteName(v.source.Value.Text)
 }
 
-// dictionary pairs codes with texts. It is sorted by whichever is looked up.
+// dictionary pairs codes with texts.
 type dictionary struct {
 	codes []int64
 	texts []string
 }
 
-// longestSearched is the size up to which a dictionary is written into the plan, which copies nothing
-// and leaves lazy data lazy. A longer one would slow every later query, so it is joined once.
-const longestSearched = 200
-
-// lookUp gives the active data and, in each row, the code of a text column or the text of a numeric one, if it has any.
-func (d dictionary) lookUp(ctx context.Context, c *command.Call, source expr.Column) (plan.Relation, *expr.Expr, error) {
-	columns := expr.Schema{expr.NewColumn("code", expr.Integer), expr.NewColumn("text", expr.Varchar)}
+// lookUp gives the data and, in each row, the code of a text column or the text of a numeric one, if it has any.
+func (d dictionary) lookUp(data plan.Relation, source expr.Column) (plan.Relation, *expr.Expr) {
+	codeType, codes, texts := expr.Integer, plan.Vector{Ints: d.codes}, plan.Vector{Texts: d.texts}
 	if slices.ContainsFunc(d.codes, func(code int64) bool { return code != int64(int32(code)) }) {
-		columns[0].Type = expr.BigInt
+		codeType = expr.BigInt
 	}
-	batch := &plan.Batch{Rows: len(d.codes), Vectors: []plan.Vector{{Ints: d.codes}, {Texts: d.texts}}}
-	key, value := 0, 1
 	if source.Type == expr.Varchar {
-		key, value = 1, 0
+		return data.LookUp(source.Ref(), plan.NewDictionary(len(d.codes), expr.Varchar, texts, codeType, codes))
 	}
-	if batch.Rows <= longestSearched {
-		keys, values := make([]*expr.Expr, batch.Rows), make([]*expr.Expr, batch.Rows)
-		for row := range batch.Rows {
-			keys[row], values[row] = batch.Vectors[key].Constant(row, columns[key].Type), batch.Vectors[value].Constant(row, columns[value].Type)
-		}
-		return c.State.Data.Relation, search(source.Ref(), keys, values, columns[value].Type), nil
-	}
-	stored, err := c.Engines.Load(ctx, columns, func(add func(*plan.Batch) error) error { return add(batch) })
-	if err != nil {
-		return plan.Relation{}, nil, err
-	}
-	data, position := c.State.Data.Positioned()
-	joined := data.Join(plan.LeftJoin, stored, expr.Relate(expr.Equal, source.Ref(), columns[key].Ref()))
-	return joined.SortDistinct(plan.Ascending(position)...).Select(data.Columns), columns[value].Ref(), nil
-}
-
-// search is a binary search among sorted keys.
-func search(wanted *expr.Expr, keys, values []*expr.Expr, t expr.Type) *expr.Expr {
-	switch half := len(keys) / 2; len(keys) {
-	case 0:
-		return expr.Constant(t, nil)
-	case 1:
-		return expr.Apply(expr.If, t, expr.Relate(expr.Equal, wanted, keys[0]), values[0], expr.Constant(t, nil))
-	default:
-		return expr.Apply(expr.If, t, expr.Relate(expr.Less, wanted, keys[half]),
-			search(wanted, keys[:half], values[:half], t), search(wanted, keys[half:], values[half:], t))
-	}
+	return data.LookUp(source.Ref(), plan.NewDictionary(len(d.codes), codeType, codes, expr.Varchar, texts))
 }
 
 // keep makes a converted value a variable, with its source's variable label and those value labels.

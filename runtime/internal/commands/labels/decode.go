@@ -32,10 +32,7 @@ var decodeCommand = command.Command{
 			for _, code := range labels.codes {
 				labels.texts = append(labels.texts, source.Values.Texts[code])
 			}
-			relation, label, err := labels.lookUp(ctx, c, source)
-			if err != nil {
-				return err
-			}
+			relation, label := labels.lookUp(c.State.Data.Relation, source)
 			c.Out.Notef("Decoded %s.", conversion)
 			text := expr.Apply(expr.Coalesce, expr.Varchar, label, expr.Apply(expr.ToText, expr.Varchar, source.Ref()))
 			return keep(ctx, c, relation, plan.Named{Name: name, Expr: text}, source.Label, nil)

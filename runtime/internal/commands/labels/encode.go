@@ -47,10 +47,7 @@ var encodeCommand = command.Command{
 			if err != nil {
 				return err
 			}
-			relation, code, err := dictionary{codes, texts}.lookUp(ctx, c, source)
-			if err != nil {
-				return err
-			}
+			relation, code := dictionary{codes, texts}.lookUp(c.State.Data.Relation, source)
 			c.Out.Notef("Encoded %s: %s.", conversion, wording.Plural(len(texts), "code"))
 			return keep(ctx, c, relation, plan.Named{Name: name, Expr: code}, source.Label, set)
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/commands/charts"
@@ -76,7 +77,7 @@ func (all comparison) checkPlottable() error {
 }
 
 func (all comparison) chart(outcomes string) *result.Chart {
-	heading, marks := "Coefficient", result.Intervals{Series: make([]result.IntervalSeries, len(all.models))}
+	heading, marks := "Coefficient", figure.Intervals{Series: make([]figure.IntervalSeries, len(all.models))}
 	if first := all.models[0].fitted.ratio; first != "" {
 		heading, marks.Reference = first, 1
 		if slices.ContainsFunc(all.models, func(entry named) bool { return entry.fitted.ratio != first }) {
@@ -88,10 +89,10 @@ func (all comparison) chart(outcomes string) *result.Chart {
 	for _, l := range all.lines {
 		marks.Terms = append(marks.Terms, l.caption)
 		for i, entry := range all.models {
-			var interval *result.Interval
+			var interval *figure.Interval
 			if j, has := l.terms[i]; has && !entry.fitted.Omitted[j] {
 				e := entry.fitted.reported(j)
-				interval = &result.Interval{Point: e.Value, Low: e.Lower, High: e.Upper}
+				interval = &figure.Interval{Point: e.Value, Low: e.Lower, High: e.Upper}
 				numbers.Rows = append(numbers.Rows, slices.Insert(numberRow(entry.name, e.Value, e.Lower, e.Upper), 0, result.Value(l.caption)))
 				facts = append(facts, fmt.Sprintf("%s in %s: %.3g (%.3g to %.3g)", l.caption, entry.name, e.Value, e.Lower, e.Upper))
 			}

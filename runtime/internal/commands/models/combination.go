@@ -203,7 +203,11 @@ func (m *model) spell(c stats.Combination) string {
 			return
 		}
 		if text.Len() > 0 {
-			text.WriteString(map[bool]string{true: " - ", false: " + "}[weight < 0])
+			sign := " + "
+			if weight < 0 {
+				sign = " - "
+			}
+			text.WriteString(sign)
 			weight = math.Abs(weight)
 		}
 		switch digits := strconv.FormatFloat(weight, 'g', 10, 64); {

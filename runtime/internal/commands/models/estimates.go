@@ -90,7 +90,10 @@ func (s comparisonSyntax) compare(c *command.Call, fallback []string) (all compa
 			term := m.Terms[j]
 			key := keyOf(term.Name)
 			if _, known := places[key]; !known {
-				caption := map[bool]string{false: m.caption(term), true: term.Name}[*s.noLabel]
+				caption := m.caption(term)
+				if *s.noLabel {
+					caption = term.Name
+				}
 				places[key], all.lines = len(all.lines), append(all.lines, line{key, caption, len(term.Parts) == 0, map[int]int{}})
 			}
 			all.lines[places[key]].terms[i] = j

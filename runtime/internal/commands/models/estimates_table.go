@@ -3,9 +3,7 @@ package models
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
@@ -20,7 +18,7 @@ var tableCommand = command.Command{
 	Name: "estimates table", Aliases: []string{"est table", "est tab"}, Tables: true,
 	Summary: "Show stored models side by side, as in a paper",
 	Manual: "Each coefficient has its stars, and its standard error beneath it. A model that showed ratios shows them here too. " +
-		"The cells are text, rounded as they are seen; a model's own saving() keeps every digit.",
+		"Files and --json get the cells as text, rounded as they are seen; a model's own saving() keeps every digit.",
 	Examples: []string{"regress income age\nestimates store simple\nregress income age i.region, robust\nestimates store regional\n" +
 		"estimates table simple regional, drop(i.region) stars(0.1 0.05 0.01) saving(income.tex)"},
 	Declare: func(g *syntax.Grammar) command.Run {
@@ -36,7 +34,10 @@ var tableCommand = command.Command{
 				return lang.Errorf(lang.LimitExceeded, "%s are too many for one table", wording.Plural(len(all.models), "model")).
 					Hintf("name fewer, or raise the limit with set max_columns")
 			}
-			paper := paperTable{all, int(decimals.Or(automatic)), stars.Or([]float64{0.05, 0.01, 0.001})}
+			paper := paperTable{comparison: all, stars: stars.Or([]float64{0.05, 0.01, 0.001})}
+			if decimals.Given {
+				paper.decimals = new(int(decimals.Value))
+			}
 			table := &result.Table{Columns: []result.Column{{Name: "(term)", Header: "Term", Key: true}}, Rows: paper.body(), Totals: paper.foot(), Notes: paper.notes()}
 			for _, entry := range all.models {
 				table.Columns = append(table.Columns, result.Column{Name: entry.name, Groups: []string{typed.outcomeCaption(entry.fitted)}, Format: result.Statistic})
@@ -62,17 +63,16 @@ var starsForm = syntax.Form[[]float64]{Usage: "LEVELS|none", Parse: func(p *synt
 	return slices.Compact(levels)
 }}
 
-const automatic = -1
-
 type paperTable struct {
 	comparison
-	decimals int
+	// decimals is nil unless they were asked for.
+	decimals *int
 	// stars holds the p-values that earn them, the largest first.
 	stars []float64
 }
 
 func (t paperTable) body() (rows [][]result.Value) {
-	add := func(caption string, cells func(i int, m *model) (above, below string)) {
+	add := func(caption string, cells func(i int, m *model) (above, below result.Value)) {
 		upper, lower := []result.Value{caption}, []result.Value{""}
 		for i, entry := range t.models {
 			above, below := cells(i, entry.fitted)
@@ -81,7 +81,7 @@ func (t paperTable) body() (rows [][]result.Value) {
 		rows = append(rows, upper, lower)
 	}
 	for _, l := range t.lines {
-		add(l.caption, func(i int, m *model) (string, string) {
+		add(l.caption, func(i int, m *model) (result.Value, result.Value) {
 			if j, has := l.terms[i]; !has {
 				return "", ""
 			} else if m.Omitted[j] {
@@ -94,26 +94,14 @@ func (t paperTable) body() (rows [][]result.Value) {
 	return rows
 }
 
-// cells writes an estimate and its standard error to the same decimal place.
-func (t paperTable) cells(e stats.Estimate) (above, below string) {
-	const usual, most = 3, 8
-	format, decimals := byte('f'), t.decimals
-	if decimals == automatic {
-		decimals = usual
-		if e.StdErr > 0 && e.StdErr < 1e-3 {
-			decimals = 1 - int(math.Floor(math.Log10(e.StdErr)))
-		}
-		if decimals > most || max(math.Abs(e.Value), e.StdErr) >= 1e12 {
-			format, decimals = 'e', usual
-		}
-	}
-	above = strconv.FormatFloat(e.Value, format, decimals, 64)
+func (t paperTable) cells(e stats.Estimate) (result.Estimate, result.StdErr) {
+	estimate := result.Estimate{Value: e.Value, StdErr: e.StdErr, Decimals: t.decimals}
 	for _, level := range t.stars {
 		if e.P < level {
-			above += "*"
+			estimate.Stars++
 		}
 	}
-	return above, "(" + strconv.FormatFloat(e.StdErr, format, decimals, 64) + ")"
+	return estimate, result.StdErr{Of: estimate}
 }
 
 func (t paperTable) foot() (rows [][]result.Value) {
@@ -135,18 +123,21 @@ func (t paperTable) foot() (rows [][]result.Value) {
 			if !slices.Contains(ways, way) {
 				ways = append(ways, way)
 				add(way+" fixed effects", func(m *model) result.Value {
-					return map[bool]string{false: "no", true: "yes"}[slices.Contains(m.absorbed(), way)]
+					if slices.Contains(m.absorbed(), way) {
+						return "yes"
+					}
+					return "no"
 				})
 			}
 		}
 	}
-	add("Observations", func(m *model) result.Value { return wording.Grouped(m.Rows) })
+	add("Observations", func(m *model) result.Value { return result.Tally(m.Rows) })
 	for _, statistic := range [][2]string{
 		{"R-squared", "r2"}, {"Within R-squared", "r2_w"}, {"Pseudo R-squared", "r2_p"}, {"alpha", "alpha"},
 	} {
 		add(statistic[0], func(m *model) result.Value {
 			if value, has := m.statistics().saveIn(map[string]result.Value{})[statistic[1]].(float64); has {
-				return strconv.FormatFloat(value, 'f', 3, 64)
+				return result.FitStatistic(value)
 			}
 			return nil
 		})
@@ -156,10 +147,13 @@ func (t paperTable) foot() (rows [][]result.Value) {
 
 // method names the estimator in a few letters.
 func (m *model) method() string {
-	if m.Panel != nil {
-		return m.command + map[bool]string{false: ", fe", true: ", re"}[m.Panel.Random]
+	switch {
+	case m.Panel == nil:
+		return m.command
+	case m.Panel.Random:
+		return m.command + ", re"
 	}
-	return m.command
+	return m.command + ", fe"
 }
 
 // remarks says what sets a model's column apart. In the table's foot it would widen the column.

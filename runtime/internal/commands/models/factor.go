@@ -52,16 +52,16 @@ func (s *selection) findLevels(ctx context.Context) {
 
 func (s *selection) readLevels(ctx context.Context, v *variable) error {
 	distinct := s.rows.Where(s.complete()).Group(expr.Schema{v.Column}).Slice(0, MaxTerms+1)
-	err := s.call.Query.Stream(ctx, asHeld(distinct), func(batch *plan.Batch) error {
-		v.levels.encode(nil, &batch.Vectors[0], everyRow(nil, batch.Rows))
+	err := s.call.Query.Stream(ctx, distinct.Select(distinct.Columns.AsHeld()), func(batch *plan.Batch) error {
+		v.levels.Meet(nil, &batch.Vectors[0], everyRow(nil, batch.Rows))
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	cells := make([][]result.Value, v.levels.count())
+	cells := make([][]result.Value, v.levels.Count())
 	for code := range cells {
-		cells[code] = []result.Value{v.levels.value(code)}
+		cells[code] = []result.Value{v.levels.Value(code)}
 	}
 	if v.asked != "" {
 		v.base = slices.IndexFunc(cells, func(cell []result.Value) bool { return v.asked != "n" && result.Text(cell[0]) == v.asked })

@@ -1,51 +1,71 @@
 package models
 
 import (
-	"context"
 	"slices"
 
-	"github.com/tabdat/tabdat-jupyter/internal/datum"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
 )
 
-// byLevel chooses a value by a binary search of a variable's levels. It is missing at any other level.
-func (p *prediction) byLevel(position int, valueAt func(code int) *expr.Expr) *expr.Expr {
-	key, known := p.present(position), p.variables[position].levels
-	var search func(codes []int) *expr.Expr
-	search = func(codes []int) *expr.Expr {
-		half := len(codes) / 2
-		level := known.values.Constant(codes[half], known.held)
-		if half == 0 {
-			return valueAt(codes[0]).Only(expr.Relate(expr.Equal, key, level))
-		}
-		return raw(expr.If, expr.Relate(expr.Less, key, level), search(codes[:half]), search(codes[half:]))
-	}
-	codes := everyRow(nil, known.count())
-	slices.SortFunc(codes, func(a, b int) int { return datum.Compare(known.value(a), known.value(b)) })
-	return search(codes)
+// byLevel gives the value that is listed for the code of a variable's level. It is missing at a level that the fit never saw.
+func (p *prediction) byLevel(position int, t expr.Type, values plan.Vector) *expr.Expr {
+	return p.lookUp(p.present(position), plan.Dictionary{Keys: p.variables[position].levels, Values: values, Type: t})
 }
 
-// effect gives each row's fixed effect in one way. Effects that are too many to write into an
-// expression are joined to the data, which has them stored.
-func (p *prediction) effect(ctx context.Context, way stats.Way) *expr.Expr {
-	if len(way.Effects) <= MaxTerms {
-		return p.byLevel(way.Variable, func(code int) *expr.Expr { return expr.Real(way.Effects[code]) })
+func (p *prediction) lookUp(key *expr.Expr, dictionary plan.Dictionary) (value *expr.Expr) {
+	p.relation, value = p.relation.LookUp(key, dictionary)
+	return value
+}
+
+// effect gives each row's fixed effect in one way.
+func (p *prediction) effect(way stats.Way) *expr.Expr {
+	return p.byLevel(way.Variable, expr.Double, plan.Vector{Floats: way.Effects})
+}
+
+// coefficientIn gives the coefficient of whichever term of one product a row belongs to. It is 0 in a base cell.
+func (p *prediction) coefficientIn(terms []int) *expr.Expr {
+	factors := indicators(p.Terms[terms[0]])
+	if len(factors) == 0 {
+		return expr.Real(p.Coefficients[terms[0]])
 	}
-	key, known := p.present(way.Variable), p.variables[way.Variable].levels
-	columns := expr.Schema{expr.NewColumn("level", known.held), expr.NewColumn("effect", expr.Double)}
-	if p.err != nil {
-		return columns[1].Ref()
+	// A cell's number has a digit for each factor, whose base is the count of that one's levels.
+	base := func(factor stats.Part) int64 { return int64(p.variables[factor.Variable].levels.Count()) }
+	var cells, coefficients plan.Vector
+	for _, term := range terms {
+		cell := int64(0)
+		for _, factor := range indicators(p.Terms[term]) {
+			cell = cell*base(factor) + int64(factor.Level)
+		}
+		cells.Ints, coefficients.Floats = append(cells.Ints, cell), append(coefficients.Floats, p.Coefficients[term])
 	}
-	var table plan.Relation
-	table, p.err = p.call.Engines.Load(ctx, columns, func(add func(*plan.Batch) error) error {
-		return add(&plan.Batch{Rows: len(way.Effects), Vectors: []plan.Vector{known.values, {Floats: way.Effects}}})
-	})
-	if p.err == nil {
-		positioned, position := p.relation.Positioned()
-		joined := positioned.Join(plan.LeftJoin, table, expr.Relate(expr.Equal, key, columns[0].Ref()))
-		p.relation = joined.SortDistinct(plan.Ascending(position)...).Select(p.relation.Columns)
+	if len(factors) == 1 {
+		byCode := make([]float64, base(factors[0]))
+		for i, code := range cells.Ints {
+			byCode[code] = coefficients.Floats[i]
+		}
+		return p.byLevel(factors[0].Variable, expr.Double, plan.Vector{Floats: byCode})
 	}
-	return columns[1].Ref()
+	cell := p.code(factors[0].Variable)
+	for _, factor := range factors[1:] {
+		cell = expr.Apply(expr.Add, expr.BigInt, expr.Apply(expr.Multiply, expr.BigInt, cell, expr.Constant(expr.BigInt, base(factor))), p.code(factor.Variable))
+	}
+	coefficient := p.lookUp(cell, plan.NewDictionary(len(terms), expr.BigInt, cells, expr.Double, coefficients))
+	return raw(expr.Coalesce, coefficient, expr.Real(0).Only(cell.Present()))
+}
+
+func indicators(term stats.Term) []stats.Part {
+	return slices.DeleteFunc(slices.Clone(term.Parts), func(part stats.Part) bool { return !part.Indicator })
+}
+
+// code gives the code of each row's level of a variable. All the products that have it share one look-up.
+func (p *prediction) code(position int) *expr.Expr {
+	if p.codes[position] == nil {
+		var codes plan.Vector
+		for code := range p.variables[position].levels.Count() {
+			codes.Ints = append(codes.Ints, int64(code))
+		}
+		p.codes[position] = p.byLevel(position, expr.BigInt, codes)
+	}
+	return p.codes[position]
 }

@@ -47,7 +47,7 @@ It uses the variables' present values in every row, so it works on other data to
 			if err != nil {
 				return err
 			}
-			value, meaning := p.chosen(ctx, *linear, *residuals)
+			value, meaning := p.chosen(*linear, *residuals)
 			if p.err != nil {
 				return p.err
 			}
@@ -69,8 +69,10 @@ type prediction struct {
 	call *command.Call
 	// relation is the active data, with whatever fields the expression needs.
 	relation plan.Relation
-	changed  []string
-	err      error
+	// codes holds what code has looked up, by the position of the variable.
+	codes   map[int]*expr.Expr
+	changed []string
+	err     error
 }
 
 func newPrediction(c *command.Call) (*prediction, error) {
@@ -79,17 +81,17 @@ func newPrediction(c *command.Call) (*prediction, error) {
 		return nil, err
 	}
 	m, err := lastModel(c)
-	return &prediction{model: m, call: c, relation: data.Relation}, err
+	return &prediction{model: m, call: c, relation: data.Relation, codes: map[int]*expr.Expr{}}, err
 }
 
-func (p *prediction) chosen(ctx context.Context, linear, residuals bool) (value *expr.Expr, meaning string) {
+func (p *prediction) chosen(linear, residuals bool) (value *expr.Expr, meaning string) {
 	xb := p.linear()
 	switch {
 	case residuals:
 		fitted := []*expr.Expr{p.mean(xb)}
 		if p.Absorbed != nil {
 			for _, way := range p.Absorbed.Ways {
-				fitted = append(fitted, p.effect(ctx, way))
+				fitted = append(fitted, p.effect(way))
 			}
 		}
 		outcome := p.present(p.spec.Outcome.Parts[0].Variable)
@@ -127,15 +129,14 @@ func (p *prediction) present(position int) *expr.Expr {
 	return asNumber(columns[at])
 }
 
-// linear gives xb. The terms of one product share a look-up of their coefficient, whose cost
-// grows with the logarithm of their number.
+// linear gives xb. The terms of one product share a look-up of their coefficient.
 func (p *prediction) linear() *expr.Expr {
 	var addends []*expr.Expr
 	for from, to := 0, 0; from < len(p.Terms); from = to {
 		for to < len(p.Terms) && slices.Equal(productOf(p.Terms[to]), productOf(p.Terms[from])) {
 			to++
 		}
-		addend := p.coefficientIn(everyRow(nil, to)[from:], p.Terms[from].Parts, 0)
+		addend := p.coefficientIn(everyRow(nil, to)[from:])
 		for _, part := range p.Terms[from].Parts {
 			if !part.Indicator {
 				addend = expr.Arithmetic(expr.Multiply, addend, p.present(part.Variable))
@@ -146,27 +147,10 @@ func (p *prediction) linear() *expr.Expr {
 	// A factor with one level has no term, yet says nothing of the levels that it lacked.
 	for position, v := range p.variables {
 		if v.factor != nil && len(v.names) == 1 {
-			addends = append(addends, p.byLevel(position, func(int) *expr.Expr { return expr.Real(0) }))
+			addends = append(addends, p.byLevel(position, expr.Double, plan.Vector{Floats: []float64{0}}))
 		}
 	}
 	return total(addends)
-}
-
-// coefficientIn gives the coefficient of whichever of some terms a row belongs to, going by their
-// parts from that one on. It is 0 in a base cell.
-func (p *prediction) coefficientIn(terms []int, parts []stats.Part, part int) *expr.Expr {
-	switch {
-	case len(terms) == 0 && part == len(parts):
-		return expr.Real(0)
-	case part == len(parts):
-		return expr.Real(p.Coefficients[terms[0]])
-	case !parts[part].Indicator:
-		return p.coefficientIn(terms, parts, part+1)
-	}
-	return p.byLevel(parts[part].Variable, func(code int) *expr.Expr {
-		matching := slices.DeleteFunc(slices.Clone(terms), func(j int) bool { return p.Terms[j].Parts[part].Level != code })
-		return p.coefficientIn(matching, parts, part+1)
-	})
 }
 
 func total(addends []*expr.Expr) *expr.Expr {

@@ -37,7 +37,10 @@ func numbersOf(outcome result.Outcome) map[string][]float64 {
 					cell = formatted.Value
 				}
 				number, isNumber := result.Float(cell)
-				numbers = append(numbers, map[bool]float64{true: number, false: math.NaN()}[isNumber])
+				if !isNumber {
+					number = math.NaN()
+				}
+				numbers = append(numbers, number)
 			}
 			rows[result.Text(table.Rows[i][0])] = numbers
 		}

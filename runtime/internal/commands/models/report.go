@@ -179,16 +179,16 @@ func (e *estimation) caution(m *model) {
 	}
 }
 
-// figure is one statistic: its label in tables, and its name in e() or r().
-type figure struct {
+// fitLine is one statistic: its label in tables, and its name in e() or r().
+type fitLine struct {
 	label, name string
 	result.Formatted
 }
 
-type figures []figure
+type figures []fitLine
 
 func (f *figures) put(label, name string, value result.Value, format result.Format) {
-	*f = append(*f, figure{label, name, result.Formatted{Value: value, Format: format}})
+	*f = append(*f, fitLine{label, name, result.Formatted{Value: value, Format: format}})
 }
 
 func (f *figures) count(label, name string, value int) {
@@ -249,7 +249,11 @@ func (m *model) statistics() (f figures) {
 	}
 	switch {
 	case m.Likelihood != nil:
-		f.test(map[bool]string{true: "LR ", false: "Wald "}[m.Likelihood.Ratio], "Model df", "df_m", m.Overall)
+		kind := "Wald "
+		if m.Likelihood.Ratio {
+			kind = "LR "
+		}
+		f.test(kind, "Model df", "df_m", m.Overall)
 		f.likelihood(m.LogLikelihood, m.Likelihood)
 	case m.Panel != nil:
 		f.test("Wald ", "Model df", "df_m", m.Overall)

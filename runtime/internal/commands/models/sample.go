@@ -19,7 +19,7 @@ import (
 type variable struct {
 	expr.Column
 	value  *expr.Expr
-	levels *levels
+	levels *plan.Levels
 	// factor is set on a variable that is made into indicators. Its codes follow the order of its values.
 	*factor
 	// admit, when set, refuses a value that the model cannot take.
@@ -56,11 +56,13 @@ func (s sample) source(c *command.Call, left *leftOut) stats.Source {
 	for i, v := range s.variables {
 		values[i].Expr = v.value
 	}
-	relation := asHeld(s.rows.Project(values...))
+	relation := s.rows.Project(values...)
+	// Exact whole numbers then arrive as the machine integers that hold them.
+	relation.Columns = relation.Columns.AsHeld()
 	return func(ctx context.Context, yield func([][]float64) error) error {
 		*left = leftOut{lacking: make([]bool, len(s.variables))}
 		var kept []int
-		chunk, buffers := make([][]float64, len(s.variables)), make([][]float64, len(s.variables))
+		chunk, buffers := make([][]float64, len(s.variables)), make([]buffer, len(s.variables))
 		return c.Query.Stream(ctx, relation, func(batch *plan.Batch) error {
 			kept = left.keep(kept, batch)
 			for j, v := range s.variables {
@@ -76,28 +78,27 @@ func (s sample) source(c *command.Call, left *leftOut) stats.Source {
 	}
 }
 
-// asHeld has exact whole numbers arrive as the machine integers that hold them, and not as text.
-func asHeld(relation plan.Relation) plan.Relation {
-	columns := slices.Clone(relation.Columns)
-	for i := range columns {
-		columns[i].Type = columns[i].Held()
-	}
-	return relation.Select(columns)
+// buffer is the room in which one variable's values are read.
+type buffer struct {
+	codes   []int
+	numbers []float64
 }
 
-func (v *variable) read(buffer *[]float64, vector *plan.Vector, kept []int, rows int) []float64 {
-	switch {
+func (v *variable) read(room *buffer, vector *plan.Vector, kept []int, rows int) []float64 {
+	switch room.numbers = room.numbers[:0]; {
 	case v.levels != nil:
-		*buffer = v.levels.encode((*buffer)[:0], vector, kept)
+		room.codes = v.levels.Meet(room.codes[:0], vector, kept)
+		for _, code := range room.codes {
+			room.numbers = append(room.numbers, float64(code))
+		}
 	case len(kept) == rows:
 		return vector.Floats[:rows]
 	default:
-		*buffer = (*buffer)[:0]
 		for _, row := range kept {
-			*buffer = append(*buffer, vector.Floats[row])
+			room.numbers = append(room.numbers, vector.Floats[row])
 		}
 	}
-	return *buffer
+	return room.numbers
 }
 
 // keep lists a batch's complete rows, in the room of an earlier list.
@@ -166,7 +167,7 @@ func (s *selection) position(column expr.Column, categorical bool) int {
 	}
 	added := &variable{Column: column, value: asNumber(column), lack: "missing"}
 	if categorical {
-		added.value, added.levels = column.Ref(), newLevels(column.Held())
+		added.value, added.levels = column.Ref(), plan.NewLevels(column.Held())
 	}
 	s.variables = append(s.variables, added)
 	return len(s.variables) - 1

@@ -233,3 +233,18 @@ func FuzzModelCommands(f *testing.F) {
 		}
 	})
 }
+
+// A model with every interaction predicts the mean of each cell.
+func TestPredictionsOfInteractionsAreLookedUp(t *testing.T) {
+	for _, mode := range commandtest.Modes() {
+		s := commandtest.New(t)
+		s.Must("sql select i % 3 as a, ['u', 'v'][1 + i // 3 % 2] as b, (i // 6 % 2 / 2)::decimal(3,1) as c, sin(i) as y from range(120) t(i) into t",
+			"by a b c: generate cell = mean(y)", "save t.parquet", "use t.parquet"+mode.Options, "regress y i.a##i.b##i.c", "predict fitted")
+		same(t, mode.Name+": rows off their cell's mean", s.Rows("count if fitted == null | abs(fitted - cell) > 1e-12")[0][0], int64(0))
+		// The levels still match once the variable has another type, and one that the fit never saw has no prediction.
+		s.Must("replace a = cond(rowid() <= 5, 0.5, a)", "predict again")
+		same(t, mode.Name+": rows predicted as before", s.Rows("count if again == fitted")[0][0], int64(115))
+		same(t, mode.Name+": rows without a prediction", s.Rows("count if again == null")[0][0], int64(5))
+		same(t, "mode", commandtest.ModeOf(s.Session), mode.Name)
+	}
+}

@@ -112,7 +112,11 @@ func (s *selection) compareGroups(ctx context.Context, x stats.Term, by syntax.T
 	if err != nil {
 		return err
 	}
-	title := fmt.Sprintf("Two-sample t test of %s, with %s variances", x.Name, map[bool]string{false: "equal", true: "unequal"}[unequal])
+	variances := "equal"
+	if unequal {
+		variances = "unequal"
+	}
+	title := fmt.Sprintf("Two-sample t test of %s, with %s variances", x.Name, variances)
 	table := meansTable(title, "Group", append(namesOf(members), "combined"), append(moments, moments[0].Merge(moments[1])))
 	table.Rows = append(table.Rows, []result.Value{"difference", nil, test.Value, test.StdErr, nil, test.Lower, test.Upper})
 	s.showTTest(table, test, fmt.Sprintf("the difference, %s less %s, is 0", members[0].Name, members[1].Name))

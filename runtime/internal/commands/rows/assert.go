@@ -57,7 +57,11 @@ func failureOf(ctx context.Context, c *command.Call, holds, chosen *expr.Expr) (
 		return nil, err
 	}
 	if !ofRows {
-		return lang.Errorf(lang.ExecutionError, "the assertion is %s", map[bool]string{false: "false", true: "missing"}[counts[1] > 0]), nil
+		outcome := "false"
+		if counts[1] > 0 {
+			outcome = "missing"
+		}
+		return lang.Errorf(lang.ExecutionError, "the assertion is %s", outcome), nil
 	}
 	first, err := c.Query.Counts(ctx, relation, expr.Statistic(expr.Min, expr.RowID(expr.Over{}).Only(fails)))
 	if err != nil {

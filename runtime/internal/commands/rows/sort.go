@@ -33,7 +33,11 @@ var sortCommand = command.Command{
 				}
 				for _, column := range columns {
 					keys = append(keys, plan.SortKey{Expr: column.Ref(), Descending: item.descending})
-					names = append(names, column.Name+map[bool]string{true: " (descending)"}[item.descending])
+					name := column.Name
+					if item.descending {
+						name += " (descending)"
+					}
+					names = append(names, name)
 				}
 			}
 			c.Out.Notef("Sorted by %s.", wording.Listed(names))

@@ -3,7 +3,6 @@ package summaries
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/tabular"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
@@ -97,20 +95,19 @@ func (d *description) fill(ctx context.Context) error {
 			name = cmp.Or(variable.Label, name)
 		}
 		if variable.Type == expr.Boolean {
-			d.addLine(name, "true, n (%)", func(column int) string {
+			d.addLine(name, "true, n (%)", func(column int) result.Value {
 				present, share := d.number(column, at), d.number(column, at+1)
-				return countAndPercent(math.Round(present*share), present)
+				return shareOf(math.Round(present*share), present)
 			})
 		} else if d.isMeasured(variable) {
-			decimals := decimalsFor(d.number(len(d.totals)-1, at+2))
-			d.addLine(name, "mean (SD)", func(column int) string {
-				return fmt.Sprintf("%s (%s)", fixed(d.totals[column][at+1], decimals), fixed(d.totals[column][at+2], decimals))
+			d.addLine(name, "mean (SD)", func(column int) result.Value {
+				return result.MeanSD{Mean: d.totals[column][at+1], SD: d.totals[column][at+2], OverallSD: d.number(len(d.totals)-1, at+2)}
 			})
 		} else if err := d.addCategories(ctx, name, variable, at); err != nil {
 			return err
 		}
 		if missing := func(column int) float64 { return d.number(column, 0) - d.number(column, at) }; missing(len(d.totals)-1) > 0 {
-			d.addLine(name, "missing, n", func(column int) string { return wording.Grouped(int64(missing(column))) })
+			d.addLine(name, "missing, n", func(column int) result.Value { return result.Tally(missing(column)) })
 		}
 	}
 	return nil
@@ -136,7 +133,7 @@ func (d *description) readColumns(ctx context.Context, exprs []*expr.Expr) error
 		return err
 	}
 	d.totals, d.table.Columns = append(d.totals, overall), append(d.table.Columns, result.Column{Name: "Overall", Format: result.Count})
-	d.addLine("N", "", func(column int) string { return wording.Grouped(int64(d.number(column, 0))) })
+	d.addLine("N", "", func(column int) result.Value { return result.Tally(d.number(column, 0)) })
 	return nil
 }
 
@@ -169,12 +166,12 @@ func (d *description) addCategories(ctx context.Context, name string, variable e
 		}
 	}
 	for _, category := range slices.DeleteFunc(categories, func(row []result.Value) bool { return row[0] == nil }) {
-		d.addLine(name, datum.Label(d.labelled(variable, category[0]))+", n (%)", func(column int) string {
+		d.addLine(name, datum.Label(d.labelled(variable, category[0]))+", n (%)", func(column int) result.Value {
 			frequency, _ := result.Float(category[1])
 			if column < len(d.groupKeys) {
 				frequency = cells[identify([]result.Value{category[0], d.groupKeys[column]})]
 			}
-			return countAndPercent(frequency, d.number(column, at))
+			return shareOf(frequency, d.number(column, at))
 		})
 	}
 	return nil
@@ -193,7 +190,7 @@ func (d *description) number(column, at int) float64 {
 }
 
 // addLine names a variable on its first line only.
-func (d *description) addLine(name, statistic string, cell func(column int) string) {
+func (d *description) addLine(name, statistic string, cell func(column int) result.Value) {
 	for _, earlier := range slices.Backward(d.table.Rows) {
 		if earlier[0] != "" {
 			if earlier[0] == name && len(d.table.Rows) > 1 {
@@ -209,22 +206,6 @@ func (d *description) addLine(name, statistic string, cell func(column int) stri
 	d.table.Rows = append(d.table.Rows, line)
 }
 
-func countAndPercent(part, whole float64) string {
-	return fmt.Sprintf("%s (%s)", wording.Grouped(int64(part)), fixed(datum.PercentOf(part, whole), 1))
-}
-
-// decimalsFor gives a standard deviation at least one decimal and two significant digits.
-func decimalsFor(sd float64) int {
-	if sd <= 0 {
-		return 1
-	}
-	return max(1, 1-int(math.Floor(math.Log10(sd))))
-}
-
-// fixed rounds here and not in the renderer, since a cell of two numbers is text.
-func fixed(value result.Value, decimals int) string {
-	if number, present := result.Float(value); present {
-		return fmt.Sprintf("%.*f", decimals, number)
-	}
-	return "."
+func shareOf(part, whole float64) result.Share {
+	return result.Share{Count: int64(part), Percent: datum.PercentOf(part, whole)}
 }

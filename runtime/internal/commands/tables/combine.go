@@ -45,37 +45,37 @@ var combineCommand = command.Command{
 			return nil
 		})
 		return func(ctx context.Context, c *command.Call) error {
-			k := &knitting{call: c}
-			if err := k.open(ctx, typed.Value); err != nil {
+			m := &multiJoin{call: c}
+			if err := m.open(ctx, typed.Value); err != nil {
 				return err
 			}
-			if err := k.resolveKeys(ctx, keys.Value, condition != nil); err != nil {
+			if err := m.resolveKeys(ctx, keys.Value, condition != nil); err != nil {
 				return err
 			}
-			kept, err := k.keptRows(how.Or("outer"), keep.Value)
+			kept, err := m.keptRows(how.Or("outer"), keep.Value)
 			if err != nil {
 				return err
 			}
-			joined, err := k.join(ctx, condition)
+			joined, err := m.join(ctx, condition)
 			if err != nil {
 				return err
 			}
-			rows, err := k.withExactKeys(ctx, joined.Where(kept))
+			rows, err := m.withExactKeys(ctx, joined.Where(kept))
 			if err != nil {
 				return err
 			}
-			columns, err := k.columns(*prefix)
+			columns, err := m.columns(*prefix)
 			if err != nil {
 				return err
 			}
-			report, err := k.report(ctx, joined)
+			report, err := m.report(ctx, joined)
 			if err != nil {
 				return err
 			}
-			if err := k.activate(ctx, rows.SortDistinct(plan.Ascending(k.positions()...)...).Select(columns)); err != nil {
+			if err := m.activate(ctx, rows.SortDistinct(plan.Ascending(m.positions()...)...).Select(columns)); err != nil {
 				return err
 			}
-			c.Out.Notef("Combined %s%s: %s.", wording.Listed(k.aliases()), k.describeKeys(), wording.Shape(c.State.Data.Relation))
+			c.Out.Notef("Combined %s%s: %s.", wording.Listed(m.aliases()), m.describeKeys(), wording.Shape(c.State.Data.Relation))
 			c.Out.Show(&report.Table)
 			return nil
 		}
@@ -108,8 +108,8 @@ func parseInputs(p *syntax.Parser) (inputs []typedInput) {
 	return inputs
 }
 
-// knitting is a combine in the making.
-type knitting struct {
+// multiJoin is a combine in the making: its inputs, and the keys on which they are joined.
+type multiJoin struct {
 	call   *command.Call
 	inputs []combined
 	merged []mergedKey
@@ -125,35 +125,35 @@ type combined struct {
 	position expr.Column
 }
 
-func (k *knitting) open(ctx context.Context, typed []typedInput) error {
+func (m *multiJoin) open(ctx context.Context, typed []typedInput) error {
 	for _, input := range typed {
-		relation, err := open(ctx, k.call, input.name)
+		relation, err := open(ctx, m.call, input.name)
 		if err != nil {
 			return err
 		}
 		relation, position := relation.Positioned()
-		k.inputs, k.usesActive = append(k.inputs, combined{relation, input.alias, position}), k.usesActive || isActive(input.name)
+		m.inputs, m.usesActive = append(m.inputs, combined{relation, input.alias, position}), m.usesActive || isActive(input.name)
 	}
 	return nil
 }
 
-func (k *knitting) aliases() (aliases []string) {
-	for _, input := range k.inputs {
+func (m *multiJoin) aliases() (aliases []string) {
+	for _, input := range m.inputs {
 		aliases = append(aliases, input.alias.Text)
 	}
 	return aliases
 }
 
-func (k *knitting) positions() (positions expr.Schema) {
-	for _, input := range k.inputs {
+func (m *multiJoin) positions() (positions expr.Schema) {
+	for _, input := range m.inputs {
 		positions = append(positions, input.position)
 	}
 	return positions
 }
 
 // keptRows gives the condition on the outer join's rows that how or keep() asks for, or nil.
-func (k *knitting) keptRows(how string, tables []syntax.Text) (*expr.Expr, error) {
-	positions := k.positions()
+func (m *multiJoin) keptRows(how string, tables []syntax.Text) (*expr.Expr, error) {
+	positions := m.positions()
 	switch how {
 	case "inner":
 		return positions.Complete(), nil
@@ -164,9 +164,9 @@ func (k *knitting) keptRows(how string, tables []syntax.Text) (*expr.Expr, error
 	}
 	var contributes []*expr.Expr
 	for _, table := range tables {
-		at := slices.Index(k.aliases(), table.Text)
+		at := slices.Index(m.aliases(), table.Text)
 		if at < 0 {
-			return nil, lang.Errorf(lang.UnknownTable, "no input is called %s", table.Text).At(table.Span).Hintf("the inputs are %s", wording.Listed(k.aliases()))
+			return nil, lang.Errorf(lang.UnknownTable, "no input is called %s", table.Text).At(table.Span).Hintf("the inputs are %s", wording.Listed(m.aliases()))
 		}
 		contributes = append(contributes, positions[at].Ref().Present())
 	}
@@ -174,8 +174,8 @@ func (k *knitting) keptRows(how string, tables []syntax.Text) (*expr.Expr, error
 }
 
 // report counts in the outer join, where a row without a match stands once, and alone.
-func (k *knitting) report(ctx context.Context, joined plan.Relation) (*matchReport, error) {
-	positions := k.positions()
+func (m *multiJoin) report(ctx context.Context, joined plan.Relation) (*matchReport, error) {
+	positions := m.positions()
 	contributors := expr.Int(0)
 	for _, position := range positions {
 		contributors = expr.Arithmetic(expr.Add, contributors, position.Ref().Present().Number())
@@ -185,13 +185,13 @@ func (k *knitting) report(ctx context.Context, joined plan.Relation) (*matchRepo
 	for i, position := range positions {
 		alone[i] = expr.CountWhere(expr.All(position.Ref().Present(), equal(counted[0].Ref(), expr.Int(1))))
 	}
-	unmatched, err := k.call.Query.Counts(ctx, joined, alone...)
+	unmatched, err := m.call.Query.Counts(ctx, joined, alone...)
 	if err != nil {
 		return nil, err
 	}
 	report := newMatchReport()
-	for i, input := range k.inputs {
-		rows, err := k.call.Query.Count(ctx, input.Relation)
+	for i, input := range m.inputs {
+		rows, err := m.call.Query.Count(ctx, input.Relation)
 		if err != nil {
 			return nil, err
 		}
@@ -200,9 +200,9 @@ func (k *knitting) report(ctx context.Context, joined plan.Relation) (*matchRepo
 	return report, nil
 }
 
-func (k *knitting) activate(ctx context.Context, relation plan.Relation) error {
-	if k.usesActive {
-		return k.call.Data.ReplaceRows(ctx, relation)
+func (m *multiJoin) activate(ctx context.Context, relation plan.Relation) error {
+	if m.usesActive {
+		return m.call.Data.ReplaceRows(ctx, relation)
 	}
-	return k.call.Data.Activate(ctx, state.Dataset{Relation: relation, Source: "combine " + strings.Join(k.aliases(), " ")})
+	return m.call.Data.Activate(ctx, state.Dataset{Relation: relation, Source: "combine " + strings.Join(m.aliases(), " ")})
 }

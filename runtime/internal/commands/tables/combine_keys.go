@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -57,27 +58,27 @@ type inputColumn struct {
 	input int
 }
 
-func (k *knitting) resolveKeys(ctx context.Context, typed []typedKey, conditional bool) error {
+func (m *multiJoin) resolveKeys(ctx context.Context, typed []typedKey, conditional bool) error {
 	if typed == nil && !conditional {
-		for _, column := range k.inputs[0].Columns {
-			if countPresent(k.named(column.Name)) == len(k.inputs) {
+		for _, column := range m.inputs[0].Columns {
+			if countPresent(m.named(column.Name)) == len(m.inputs) {
 				typed = append(typed, typedKey{name: syntax.Text{Text: column.Name}})
 			}
 		}
 		if typed == nil {
 			return lang.Errorf(lang.ExecutionError, "the inputs have no variable in common, so say with on what to match").
-				Hintf("write on %s.x = %s.y, or on rowid() to match by position", k.inputs[0].alias.Text, k.inputs[1].alias.Text)
+				Hintf("write on %s.x = %s.y, or on rowid() to match by position", m.inputs[0].alias.Text, m.inputs[1].alias.Text)
 		}
 	}
 	for _, key := range typed {
 		var err error
 		switch {
 		case key.byPosition:
-			err = k.merge(ctx, syntax.Text{Span: key.name.Span}, k.numberRows())
+			err = m.merge(ctx, syntax.Text{Span: key.name.Span}, m.numberRows())
 		case key.other.Text != "":
-			err = k.pair(ctx, key.name, key.other)
+			err = m.pair(ctx, key.name, key.other)
 		default:
-			err = k.mergeNamed(ctx, key.name)
+			err = m.mergeNamed(ctx, key.name)
 		}
 		if err != nil {
 			return err
@@ -87,9 +88,9 @@ func (k *knitting) resolveKeys(ctx context.Context, typed []typedKey, conditiona
 }
 
 // named gives each input's column of that name, if it has one.
-func (k *knitting) named(name string) []command.Source {
-	sources := make([]command.Source, len(k.inputs))
-	for i, input := range k.inputs {
+func (m *multiJoin) named(name string) []command.Source {
+	sources := make([]command.Source, len(m.inputs))
+	for i, input := range m.inputs {
 		sources[i] = input.source(name)
 	}
 	return sources
@@ -99,31 +100,31 @@ func (input combined) source(name string) command.Source {
 	return side{input.Relation, input.alias.Text}.source(name)
 }
 
-func (k *knitting) numberRows() []command.Source {
-	numbers := make([]command.Source, len(k.inputs))
-	for i := range k.inputs {
+func (m *multiJoin) numberRows() []command.Source {
+	numbers := make([]command.Source, len(m.inputs))
+	for i := range m.inputs {
 		var computed expr.Schema
-		k.inputs[i].Relation, computed = k.inputs[i].Compute(plan.Named{Expr: expr.RowID(expr.Over{})})
+		m.inputs[i].Relation, computed = m.inputs[i].Compute(plan.Named{Expr: expr.RowID(expr.Over{})})
 		numbers[i].Column = &computed[0]
 	}
 	return numbers
 }
 
-func (k *knitting) mergeNamed(ctx context.Context, name syntax.Text) error {
-	sources := k.named(name.Text)
+func (m *multiJoin) mergeNamed(ctx context.Context, name syntax.Text) error {
+	sources := m.named(name.Text)
 	if countPresent(sources) < 2 {
-		lacking := k.inputs[slices.IndexFunc(sources, func(source command.Source) bool { return source.Column == nil })]
+		lacking := m.inputs[slices.IndexFunc(sources, func(source command.Source) bool { return source.Column == nil })]
 		return lang.Errorf(lang.UnknownVariable, "%s has no variable named %s", lacking.alias.Text, lang.QuoteName(name.Text)).At(name.Span).
 			Hintf("keys of different names are written a.x = b.y").Suggest(name.Text, lacking.Columns.Names())
 	}
-	return k.merge(ctx, name, sources)
+	return m.merge(ctx, name, sources)
 }
 
-func (k *knitting) merge(ctx context.Context, name syntax.Text, sources []command.Source) error {
-	if slices.ContainsFunc(k.merged, func(key mergedKey) bool { return key.Name == name.Text }) {
+func (m *multiJoin) merge(ctx context.Context, name syntax.Text, sources []command.Source) error {
+	if slices.ContainsFunc(m.merged, func(key mergedKey) bool { return key.Name == name.Text }) {
 		return lang.Errorf(lang.SyntaxError, "this key is given twice").At(name.Span).Hintf("a bare name matches all the inputs that have it")
 	}
-	labelled, _, err := k.call.Check.Merge(ctx, name, compared(sources...)...)
+	labelled, _, err := m.call.Check.Merge(ctx, name, compared(sources...)...)
 	if err != nil {
 		return err
 	}
@@ -133,18 +134,18 @@ func (k *knitting) merge(ctx context.Context, name syntax.Text, sources []comman
 		key.values[i], key.rough = common.Of(value), key.rough || value.ChangesAs(common.Held) != nil
 	}
 	key.Column = key.values[0].Column(name.Text).Replacing(labelled)
-	k.merged = append(k.merged, key)
-	return warnOfNaN(ctx, k.call, sources...)
+	m.merged = append(m.merged, key)
+	return warnOfNaN(ctx, m.call, sources...)
 }
 
-func (k *knitting) pair(ctx context.Context, first, second syntax.Text) error {
+func (m *multiJoin) pair(ctx context.Context, first, second syntax.Text) error {
 	var sides [2]inputColumn
 	for i, name := range []syntax.Text{first, second} {
-		column, err := k.visible().Find(name)
+		column, err := m.visible().Find(name)
 		if err != nil {
 			return err
 		}
-		if sides[i] = k.origin(column.Field); sides[i].input < 0 {
+		if sides[i] = m.origin(column.Field); sides[i].input < 0 {
 			return lang.Errorf(lang.UnknownVariable, "several inputs have %s", name.Text).At(name.Span).Hintf("put its table's name before it")
 		}
 	}
@@ -152,25 +153,25 @@ func (k *knitting) pair(ctx context.Context, first, second syntax.Text) error {
 	slices.SortFunc(sides[:], func(a, b inputColumn) int { return a.input - b.input })
 	earlier, later := sides[0], sides[1]
 	if earlier.input == later.input {
-		return lang.Errorf(lang.ExecutionError, "both sides of this key are from %s", k.inputs[later.input].alias.Text).At(span)
+		return lang.Errorf(lang.ExecutionError, "both sides of this key are from %s", m.inputs[later.input].alias.Text).At(span)
 	}
-	name, sources := syntax.Text{Text: later.Name, Span: span}, make([]command.Source, len(k.inputs))
+	name, sources := syntax.Text{Text: later.Name, Span: span}, make([]command.Source, len(m.inputs))
 	for _, side := range sides {
-		sources[side.input] = k.inputs[side.input].source(side.Name)
+		sources[side.input] = m.inputs[side.input].source(side.Name)
 	}
 	if earlier.Name == later.Name {
-		return k.merge(ctx, name, sources)
+		return m.merge(ctx, name, sources)
 	}
-	if _, _, err := k.call.Check.Merge(ctx, name, compared(sources...)...); err != nil {
+	if _, _, err := m.call.Check.Merge(ctx, name, compared(sources...)...); err != nil {
 		return err
 	}
-	k.pairs = append(k.pairs, pairedKey{earlier, later})
-	return warnOfNaN(ctx, k.call, sources...)
+	m.pairs = append(m.pairs, pairedKey{earlier, later})
+	return warnOfNaN(ctx, m.call, sources...)
 }
 
 // origin finds the input's column that has a field. Its input is -1 for a merged key.
-func (k *knitting) origin(field expr.Field) inputColumn {
-	for i, input := range k.inputs {
+func (m *multiJoin) origin(field expr.Field) inputColumn {
+	for i, input := range m.inputs {
 		if at := slices.Index(input.Columns.Fields(), field); at >= 0 {
 			return inputColumn{input.Columns[at], i}
 		}
@@ -179,13 +180,13 @@ func (k *knitting) origin(field expr.Field) inputColumn {
 }
 
 // visible gives what keys and the condition can name: table.name, a merged key, and a name that only one input has.
-func (k *knitting) visible() expr.Schema {
+func (m *multiJoin) visible() expr.Schema {
 	var columns, prefixed expr.Schema
-	for _, key := range k.merged {
+	for _, key := range m.merged {
 		columns = append(columns, key.Column)
 	}
-	inputsWith := k.inputsWithName()
-	for _, input := range k.inputs {
+	inputsWith := m.inputsWithName()
+	for _, input := range m.inputs {
 		for _, column := range input.Columns {
 			if prefixed = append(prefixed, input.prefixed(column)); inputsWith[column.Name] == 1 {
 				columns = append(columns, column)
@@ -195,9 +196,9 @@ func (k *knitting) visible() expr.Schema {
 	return append(prefixed, columns...)
 }
 
-func (k *knitting) inputsWithName() map[string]int {
+func (m *multiJoin) inputsWithName() map[string]int {
 	counts := map[string]int{}
-	for _, input := range k.inputs {
+	for _, input := range m.inputs {
 		for _, column := range input.Columns {
 			counts[column.Name]++
 		}
@@ -210,13 +211,13 @@ func (input combined) prefixed(column expr.Column) expr.Column {
 	return column
 }
 
-func (k *knitting) describeKeys() string {
+func (m *multiJoin) describeKeys() string {
 	var keys []string
-	for _, key := range k.merged {
-		keys = append(keys, map[bool]string{false: key.Name, true: "rowid()"}[key.Name == ""])
+	for _, key := range m.merged {
+		keys = append(keys, cmp.Or(key.Name, "rowid()"))
 	}
-	for _, key := range k.pairs {
-		keys = append(keys, k.inputs[key.earlier.input].prefixed(key.earlier.Column).Name+" = "+k.inputs[key.later.input].prefixed(key.later.Column).Name)
+	for _, key := range m.pairs {
+		keys = append(keys, m.inputs[key.earlier.input].prefixed(key.earlier.Column).Name+" = "+m.inputs[key.later.input].prefixed(key.later.Column).Name)
 	}
 	if keys == nil {
 		return ""

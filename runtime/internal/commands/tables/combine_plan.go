@@ -13,38 +13,38 @@ import (
 
 // join makes the outer join of the inputs, one after another. Each meets the rows so far on the
 // keys and the condition of which it is the later side.
-func (k *knitting) join(ctx context.Context, condition syntax.Node) (plan.Relation, error) {
-	conditionAt, err := k.laterSide(condition)
+func (m *multiJoin) join(ctx context.Context, condition syntax.Node) (plan.Relation, error) {
+	conditionAt, err := m.laterSide(condition)
 	if err != nil {
 		return plan.Relation{}, err
 	}
 	checked := expr.Bool(true)
-	joined := k.withKeys(k.inputs[0].Relation, 0)
-	for i := 1; i < len(k.inputs); i++ {
-		right, matches := showing(k.inputs[i].Relation, k.inputs[i].position), []*expr.Expr(nil)
-		for _, key := range k.merged {
+	joined := m.withKeys(m.inputs[0].Relation, 0)
+	for i := 1; i < len(m.inputs); i++ {
+		right, matches := showing(m.inputs[i].Relation, m.inputs[i].position), []*expr.Expr(nil)
+		for _, key := range m.merged {
 			if key.sources[i].Column != nil {
 				right, matches = showing(right, *key.sources[i].Column), append(matches, key.matches(i)...)
 			}
 		}
-		for _, key := range k.pairs {
+		for _, key := range m.pairs {
 			if key.later.input == i {
 				matches = append(matches, equal(key.earlier.Ref(), key.later.Ref()))
 			}
 		}
 		if i == conditionAt {
-			if checked, err = k.call.Check.ScopeOver(k.visibleAt(i)).CheckCondition(condition); err != nil {
+			if checked, err = m.call.Check.ScopeOver(m.visibleAt(i)).CheckCondition(condition); err != nil {
 				return joined, err
 			}
 			matches = append(matches, checked)
 		}
-		if alias := k.inputs[i].alias; matches == nil {
+		if alias := m.inputs[i].alias; matches == nil {
 			return joined, lang.Errorf(lang.ExecutionError, "nothing says how %s matches the inputs before it", alias.Text).At(alias.Span).
 				Hintf("add a key for it to on, or put it after an input that it shares a key with")
 		}
-		joined = k.withKeys(joined.Join(plan.OuterJoin, right, expr.All(matches...)), i)
+		joined = m.withKeys(joined.Join(plan.OuterJoin, right, expr.All(matches...)), i)
 	}
-	_, err = k.call.Check.Vet(ctx, joined, checked)
+	_, err = m.call.Check.Vet(ctx, joined, checked)
 	return joined, err
 }
 
@@ -63,8 +63,8 @@ func (key mergedKey) matches(input int) []*expr.Expr {
 }
 
 // withExactKeys gives each rough key a type that holds its values in the rows that are kept.
-func (k *knitting) withExactKeys(ctx context.Context, kept plan.Relation) (plan.Relation, error) {
-	for i, key := range k.merged {
+func (m *multiJoin) withExactKeys(ctx context.Context, kept plan.Relation) (plan.Relation, error) {
+	for i, key := range m.merged {
 		if !key.rough {
 			continue
 		}
@@ -72,21 +72,21 @@ func (k *knitting) withExactKeys(ctx context.Context, kept plan.Relation) (plan.
 		for at := range sources {
 			sources[at].Rows = &kept
 		}
-		values, err := k.call.Check.InOneType(ctx, syntax.Text{Text: key.Name, Span: key.span}, sources)
+		values, err := m.call.Check.InOneType(ctx, syntax.Text{Text: key.Name, Span: key.span}, sources)
 		if err != nil {
 			return kept, err
 		}
 		var computed expr.Schema
 		kept, computed = kept.Compute(plan.Named{Name: key.Name, Expr: expr.Apply(expr.Coalesce, values[0].Type, values...)})
-		k.merged[i].Column = computed[0].Replacing(key.Column)
+		m.merged[i].Column = computed[0].Replacing(key.Column)
 	}
 	return kept, nil
 }
 
 // withKeys brings the merged keys up to date with an input that has just been joined.
-func (k *knitting) withKeys(joined plan.Relation, input int) plan.Relation {
-	for i := range k.merged {
-		if key := &k.merged[i]; key.sources[input].Column != nil {
+func (m *multiJoin) withKeys(joined plan.Relation, input int) plan.Relation {
+	for i := range m.merged {
+		if key := &m.merged[i]; key.sources[input].Column != nil {
 			value := key.values[input]
 			if countPresent(key.sources[:input]) > 0 {
 				value = expr.Apply(expr.Coalesce, value.Type, key.Ref(), value)
@@ -100,9 +100,9 @@ func (k *knitting) withKeys(joined plan.Relation, input int) plan.Relation {
 }
 
 // visibleAt is visible as an input is joined: a merged key that no earlier input has is that input's own.
-func (k *knitting) visibleAt(input int) expr.Schema {
-	columns := k.visible()
-	for _, key := range k.merged {
+func (m *multiJoin) visibleAt(input int) expr.Schema {
+	columns := m.visible()
+	for _, key := range m.merged {
 		if at := slices.Index(columns.Fields(), key.Field); countPresent(key.sources[:input]) == 0 && key.sources[input].Column != nil {
 			columns[at] = *key.sources[input].Column
 		} else if countPresent(key.sources[:input]) == 0 {
@@ -113,11 +113,11 @@ func (k *knitting) visibleAt(input int) expr.Schema {
 }
 
 // laterSide gives the later of the two inputs that a condition compares, or 0 without one.
-func (k *knitting) laterSide(condition syntax.Node) (int, error) {
+func (m *multiJoin) laterSide(condition syntax.Node) (int, error) {
 	if condition == nil {
 		return 0, nil
 	}
-	scope := k.call.Check.ScopeOver(k.visible())
+	scope := m.call.Check.ScopeOver(m.visible())
 	scope.Advise = func(string) {}
 	checked, err := scope.CheckCondition(condition)
 	if err != nil {
@@ -126,15 +126,15 @@ func (k *knitting) laterSide(condition syntax.Node) (int, error) {
 	read, spansRows := map[int]bool{}, false
 	checked.Walk(func(part *expr.Expr) {
 		spansRows = spansRows || part.Over != nil
-		if part.Op == expr.Ref && k.origin(part.Field).input >= 0 {
-			read[k.origin(part.Field).input] = true
+		if part.Op == expr.Ref && m.origin(part.Field).input >= 0 {
+			read[m.origin(part.Field).input] = true
 		}
 	})
 	switch {
 	case spansRows:
 		return 0, lang.Errorf(lang.TypeMismatch, "a match condition sees one pair of rows, so it takes no statistics, positions or random numbers").
 			At(condition.Where()).Hintf("generate that value in its table first")
-	case len(k.inputs) == 2:
+	case len(m.inputs) == 2:
 		return 1, nil
 	case len(read) != 2:
 		return 0, lang.Errorf(lang.ExecutionError, "a match condition compares two inputs, and this one names %d", len(read)).At(condition.Where())
@@ -143,9 +143,9 @@ func (k *knitting) laterSide(condition syntax.Node) (int, error) {
 }
 
 // columns names the result's columns: the merged keys, and then the rest of each input.
-func (k *knitting) columns(prefixAll bool) (columns expr.Schema, err error) {
+func (m *multiJoin) columns(prefixAll bool) (columns expr.Schema, err error) {
 	isMerged, isPaired := map[expr.Field]bool{}, map[expr.Field]bool{}
-	for _, key := range k.merged {
+	for _, key := range m.merged {
 		if key.Name != "" {
 			columns = append(columns, key.Column)
 		}
@@ -155,11 +155,11 @@ func (k *knitting) columns(prefixAll bool) (columns expr.Schema, err error) {
 			}
 		}
 	}
-	for _, key := range k.pairs {
+	for _, key := range m.pairs {
 		isPaired[key.earlier.Field], isPaired[key.later.Field] = true, true
 	}
-	inputsWith, taken := k.inputsWithName(), map[string]bool{}
-	for _, input := range k.inputs {
+	inputsWith, taken := m.inputsWithName(), map[string]bool{}
+	for _, input := range m.inputs {
 		for _, column := range input.Columns {
 			if isMerged[column.Field] {
 				continue

@@ -17,8 +17,8 @@ import (
 // A record has the keys k and m, a value v that every table has, and a key whose name is its table's own.
 type record struct{ k, m, v, own result.Value }
 
-// A knit holds each input's row number in a row of the result, or absent.
-type knit []int
+// A joinedRow holds each input's row number in a row of the result, or absent.
+type joinedRow []int
 
 const absent = -1
 
@@ -35,7 +35,7 @@ var anyRecord = rapid.Custom(func(t *rapid.T) record {
 	return record{smallOrMissing.Draw(t, "k"), smallOrMissing.Draw(t, "m"), smallOrMissing.Draw(t, "v"), smallOrMissing.Draw(t, "own")}
 })
 
-func (m model) value(row knit, input int, name string) result.Value {
+func (m model) value(row joinedRow, input int, name string) result.Value {
 	if row[input] == absent {
 		return nil
 	}
@@ -44,12 +44,12 @@ func (m model) value(row knit, input int, name string) result.Value {
 }
 
 // merged gives a key's value from the first input that contributes to the row.
-func (m model) merged(row knit, key string) result.Value {
+func (m model) merged(row joinedRow, key string) result.Value {
 	return m.value(row, slices.IndexFunc(row, func(at int) bool { return at != absent }), key)
 }
 
 // matches reports whether the last input of a row belongs with those before it.
-func (m model) matches(row knit) bool {
+func (m model) matches(row joinedRow) bool {
 	last := len(row) - 1
 	same := func(a, b result.Value) bool { return a != nil && a == b }
 	for _, key := range m.keys {
@@ -68,9 +68,9 @@ func (m model) matches(row knit) bool {
 	return true
 }
 
-func (m model) outer() (rows []knit) {
+func (m model) outer() (rows []joinedRow) {
 	for input, table := range m.tables {
-		var next []knit
+		var next []joinedRow
 		met := map[int]bool{}
 		for _, row := range rows {
 			before := len(next)
@@ -85,7 +85,7 @@ func (m model) outer() (rows []knit) {
 		}
 		for at := range table {
 			if !met[at] {
-				next = append(next, append(slices.Repeat(knit{absent}, input), at))
+				next = append(next, append(slices.Repeat(joinedRow{absent}, input), at))
 			}
 		}
 		rows = next
@@ -93,7 +93,7 @@ func (m model) outer() (rows []knit) {
 	return rows
 }
 
-func (m model) cells(row knit) (cells []result.Value) {
+func (m model) cells(row joinedRow) (cells []result.Value) {
 	for _, key := range m.keys {
 		if key != "rowid()" {
 			cells = append(cells, m.merged(row, key))
@@ -109,7 +109,7 @@ func (m model) cells(row knit) (cells []result.Value) {
 	return cells
 }
 
-func (m model) report(rows []knit) (report [][]result.Value) {
+func (m model) report(rows []joinedRow) (report [][]result.Value) {
 	for input, table := range m.tables {
 		matched := map[int]bool{}
 		for _, row := range rows {
@@ -154,12 +154,12 @@ func TestCombineAgreesWithNestedLoops(t *testing.T) {
 		m.paired = m.paired || m.keys == nil && (!m.conditional || len(m.tables) > 2)
 		lines, command := m.script()
 		last := len(m.tables) - 1
-		keeps := map[string]func(knit) bool{
-			"":                                  func(knit) bool { return true },
-			", how=inner":                       func(row knit) bool { return !slices.Contains(row, absent) },
-			", how=left":                        func(row knit) bool { return row[0] != absent },
-			", how=right":                       func(row knit) bool { return row[last] != absent },
-			fmt.Sprintf(", keep(t1 t%d)", last): func(row knit) bool { return row[1] != absent || row[last] != absent },
+		keeps := map[string]func(joinedRow) bool{
+			"":                                  func(joinedRow) bool { return true },
+			", how=inner":                       func(row joinedRow) bool { return !slices.Contains(row, absent) },
+			", how=left":                        func(row joinedRow) bool { return row[0] != absent },
+			", how=right":                       func(row joinedRow) bool { return row[last] != absent },
+			fmt.Sprintf(", keep(t1 t%d)", last): func(row joinedRow) bool { return row[1] != absent || row[last] != absent },
 		}
 		option := rapid.SampledFrom(slices.Sorted(maps.Keys(keeps))).Draw(t, "option")
 		var want [][]result.Value

@@ -46,7 +46,7 @@ func orderTemplate(fine, other expr.Type) string {
 	order := func(a, b string) string {
 		return fmt.Sprintf("CASE WHEN %[1]s > %[2]s THEN 1 WHEN %[1]s < %[2]s THEN -1 WHEN %[1]s = %[2]s THEN 0 END", a, b)
 	}
-	narrowed := func(value string) string { return "TRY_CAST(" + value + " AS " + string(fine) + ")" }
+	narrowed := func(value string) string { return "TRY_CAST(" + value + " AS " + typeSQL(fine) + ")" }
 	second, zero := narrowed("$2"), "0"
 	switch {
 	case fine.Nanoseconds():

@@ -1,58 +1,81 @@
 package duckdb
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"unsafe"
 
+	"github.com/apache/arrow-go/v18/arrow/decimal128"
 	capi "github.com/duckdb/duckdb-go-bindings"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 )
 
-var readableTypes = map[capi.Type]expr.Type{
-	capi.TypeBoolean: expr.Boolean, capi.TypeVarchar: expr.Varchar,
-	capi.TypeTinyInt: expr.TinyInt, capi.TypeSmallInt: expr.SmallInt,
-	capi.TypeInteger: expr.Integer, capi.TypeBigInt: expr.BigInt,
-	capi.TypeUTinyInt: expr.UTinyInt, capi.TypeUSmallInt: expr.USmallInt, capi.TypeUInteger: expr.UInteger,
-	capi.TypeFloat: expr.Float, capi.TypeDouble: expr.Double,
-	capi.TypeDate: expr.Date, capi.TypeTimestamp: expr.Timestamp, capi.TypeTimestampTZ: expr.TimestampTZ,
-}
-
 // chunkReader copies DuckDB's chunks into one Batch, whose slices it reuses.
 type chunkReader struct {
-	types   []expr.Type
-	batch   plan.Batch
-	missing [][]bool
+	types []expr.Type
+	batch plan.Batch
 }
 
 func newChunkReader(outcome *capi.Result) (*chunkReader, error) {
 	count := int(capi.ColumnCount(outcome))
-	reader := &chunkReader{types: make([]expr.Type, count), missing: make([][]bool, count)}
-	reader.batch.Vectors = make([]plan.Vector, count)
+	reader := &chunkReader{make([]expr.Type, count), plan.Batch{Vectors: make([]plan.Vector, count)}}
 	for i := range count {
-		t, readable := readableTypes[capi.ColumnType(outcome, capi.IdxT(i))]
-		if !readable {
+		var known bool
+		if reader.types[i], known = takeType(capi.ColumnLogicalType(outcome, capi.IdxT(i))); !known {
 			return nil, fmt.Errorf("result column %d was not cast to a type that a Batch holds", i+1)
 		}
-		reader.types[i] = t
 	}
 	return reader, nil
 }
 
 func (r *chunkReader) read(chunk capi.DataChunk) *plan.Batch {
-	rows := int(capi.DataChunkGetSize(chunk))
-	r.batch.Rows = rows
+	r.batch.Rows = int(capi.DataChunkGetSize(chunk))
 	for i, t := range r.types {
-		source, vector := capi.DataChunkGetVector(chunk, capi.IdxT(i)), &r.batch.Vectors[i]
-		vector.Missing = r.readMissing(i, capi.VectorGetValidity(source), rows)
-		readValues(vector, t, capi.VectorGetData(source), rows)
+		readVector(&r.batch.Vectors[i], capi.DataChunkGetVector(chunk, capi.IdxT(i)), t, r.batch.Rows)
 	}
 	return &r.batch
 }
 
-func (r *chunkReader) readMissing(column int, validity unsafe.Pointer, rows int) []bool {
+// The cells of DuckDB's vectors, as duckdb.h lays them out.
+type (
+	hugeIntCell struct {
+		low  uint64
+		high int64
+	}
+	intervalCell struct {
+		months, days int32
+		micros       int64
+	}
+	listCell struct{ offset, length uint64 }
+)
+
+// readVector copies a vector of one of the outgoing types.
+func readVector(v *plan.Vector, source capi.Vector, t expr.Type, rows int) {
+	v.Missing = readMissing(v.Missing, capi.VectorGetValidity(source), rows)
+	switch data := capi.VectorGetData(source); plan.LayoutOf(t) {
+	case plan.InBools:
+		v.Bools = convert(v.Bools, data, rows, func(flag uint8) bool { return flag != 0 })
+	case plan.InInts:
+		v.Ints = readInts(v.Ints, t, data, rows)
+	case plan.InWides:
+		v.Wides = readWides(v.Wides, t, data, rows)
+	case plan.InFloats:
+		if t == expr.Float {
+			v.Floats = widen[float32](v.Floats, data, rows)
+		} else {
+			v.Floats = append(v.Floats[:0], unsafe.Slice((*float64)(data), rows)...)
+		}
+	case plan.InTexts:
+		v.Texts = readTexts(v, data, rows)
+	case plan.InLists:
+		readLists(v, source, t, rows)
+	}
+}
+
+func readMissing(missing []bool, validity unsafe.Pointer, rows int) []bool {
 	if validity == nil {
 		return nil
 	}
@@ -60,8 +83,7 @@ func (r *chunkReader) readMissing(column int, validity unsafe.Pointer, rows int)
 	if !slices.ContainsFunc(words, func(word uint64) bool { return ^word != 0 }) {
 		return nil
 	}
-	missing := slices.Grow(r.missing[column][:0], rows)[:rows]
-	r.missing[column] = missing
+	missing = slices.Grow(missing[:0], rows)[:rows]
 	for row := range missing {
 		missing[row] = words[row/64]>>(row%64)&1 == 0
 	}
@@ -71,34 +93,73 @@ func (r *chunkReader) readMissing(column int, validity unsafe.Pointer, rows int)
 	return missing
 }
 
-func readValues(v *plan.Vector, t expr.Type, data unsafe.Pointer, rows int) {
+func readInts(into []int64, t expr.Type, data unsafe.Pointer, rows int) []int64 {
 	switch t {
-	case expr.Boolean:
-		v.Bools = v.Bools[:0]
-		for _, flag := range unsafe.Slice((*uint8)(data), rows) {
-			v.Bools = append(v.Bools, flag != 0)
-		}
 	case expr.TinyInt:
-		v.Ints = widen[int8](v.Ints, data, rows)
+		return widen[int8](into, data, rows)
 	case expr.SmallInt:
-		v.Ints = widen[int16](v.Ints, data, rows)
+		return widen[int16](into, data, rows)
 	case expr.Integer, expr.Date:
-		v.Ints = widen[int32](v.Ints, data, rows)
+		return widen[int32](into, data, rows)
 	case expr.UTinyInt:
-		v.Ints = widen[uint8](v.Ints, data, rows)
+		return widen[uint8](into, data, rows)
 	case expr.USmallInt:
-		v.Ints = widen[uint16](v.Ints, data, rows)
+		return widen[uint16](into, data, rows)
 	case expr.UInteger:
-		v.Ints = widen[uint32](v.Ints, data, rows)
-	case expr.BigInt, expr.Timestamp, expr.TimestampTZ:
-		v.Ints = append(v.Ints[:0], unsafe.Slice((*int64)(data), rows)...)
-	case expr.Float:
-		v.Floats = widen[float32](v.Floats, data, rows)
-	case expr.Double:
-		v.Floats = append(v.Floats[:0], unsafe.Slice((*float64)(data), rows)...)
-	default:
-		v.Texts = readTexts(v, data, rows)
+		return widen[uint32](into, data, rows)
 	}
+	return append(into[:0], unsafe.Slice((*int64)(data), rows)...)
+}
+
+// readWides follows DuckDB in holding a DECIMAL in the narrowest integer that its precision allows.
+func readWides(into []plan.Wide, t expr.Type, data unsafe.Pointer, rows int) []plan.Wide {
+	switch precision, _, decimal := t.Decimal(); {
+	case t == expr.UBigInt:
+		return convert(into, data, rows, decimal128.FromU64)
+	case t == expr.Interval:
+		return convert(into, data, rows, func(cell intervalCell) plan.Wide { return plan.Interval(cell.months, cell.days, cell.micros) })
+	case decimal && precision <= 4:
+		return convert(into, data, rows, func(digits int16) plan.Wide { return decimal128.FromI64(int64(digits)) })
+	case decimal && precision <= 9:
+		return convert(into, data, rows, func(digits int32) plan.Wide { return decimal128.FromI64(int64(digits)) })
+	case decimal && precision <= 18:
+		return convert(into, data, rows, decimal128.FromI64)
+	}
+	return convert(into, data, rows, func(cell hugeIntCell) plan.Wide { return decimal128.New(cell.high, cell.low) })
+}
+
+// readLists gathers the items that the rows have. The child vector may hold others, whose cells were never written.
+func readLists(v *plan.Vector, source capi.Vector, t expr.Type, rows int) {
+	v.Lists = slices.Grow(v.Lists[:0], rows)[:rows]
+	var picked []uint32
+	for row, cell := range unsafe.Slice((*listCell)(capi.VectorGetData(source)), rows) {
+		start := len(picked)
+		for i := uint64(0); i < cell.length && !v.IsMissing(row); i++ {
+			picked = append(picked, uint32(cell.offset+i))
+		}
+		v.Lists[row] = plan.Range{Start: start, End: len(picked)}
+	}
+	if v.Items = cmp.Or(v.Items, &plan.Vector{}); picked == nil {
+		return
+	}
+	child, count := capi.ListVectorGetChild(source), capi.IdxT(len(picked))
+	logical, selection := capi.VectorGetColumnType(child), capi.CreateSelectionVector(count)
+	defer capi.DestroyLogicalType(&logical)
+	defer capi.DestroySelectionVector(&selection)
+	copy(unsafe.Slice((*uint32)(unsafe.Pointer(capi.SelectionVectorGetDataPtr(selection))), len(picked)), picked)
+	gathered := capi.CreateVector(logical, count)
+	defer capi.DestroyVector(&gathered)
+	capi.VectorCopySel(child, gathered, selection, count, 0, 0)
+	item, _, _ := t.List()
+	readVector(v.Items, gathered, item, len(picked))
+}
+
+func convert[From, To any](into []To, data unsafe.Pointer, rows int, each func(From) To) []To {
+	into = slices.Grow(into[:0], rows)[:rows]
+	for row, cell := range unsafe.Slice((*From)(data), rows) {
+		into[row] = each(cell)
+	}
+	return into
 }
 
 type number interface {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"time"
+	"unsafe"
 
 	capi "github.com/duckdb/duckdb-go-bindings"
 )
@@ -15,6 +16,8 @@ type connection struct {
 	stopInterrupting func()
 	// finishAbandoned, when set, waits for a call that DuckDB is still working on, and frees its result.
 	finishAbandoned func()
+	// borrowed are the numbers of the dictionaries that its queries read.
+	borrowed []int64
 }
 
 func newConnection(ctx context.Context, database capi.Database) (*connection, error) {
@@ -31,6 +34,7 @@ func (e *Engine) release(c *connection) {
 	disconnect := func() {
 		c.stopInterrupting()
 		capi.Disconnect(&c.handle)
+		c.returnDictionaries()
 	}
 	if c.finishAbandoned == nil {
 		disconnect()
@@ -95,4 +99,23 @@ func interruptOnCancel(ctx context.Context, handle capi.Connection) (stop func()
 			<-stopped
 		}
 	}
+}
+
+// register makes an exported Go function known to every connection as a scalar function.
+func (c *connection) register(name string, callback unsafe.Pointer, gives capi.Type, takes ...capi.Type) error {
+	function, resultType := capi.CreateScalarFunction(), capi.CreateLogicalType(gives)
+	defer capi.DestroyScalarFunction(&function)
+	defer capi.DestroyLogicalType(&resultType)
+	capi.ScalarFunctionSetName(function, name)
+	capi.ScalarFunctionSetReturnType(function, resultType)
+	capi.ScalarFunctionSetFunction(function, callback)
+	for _, id := range takes {
+		parameter := capi.CreateLogicalType(id)
+		capi.ScalarFunctionAddParameter(function, parameter)
+		capi.DestroyLogicalType(&parameter)
+	}
+	if capi.RegisterScalarFunction(c.handle, function) != capi.StateSuccess {
+		return errors.New("DuckDB refused the function " + name)
+	}
+	return nil
 }

@@ -10,9 +10,9 @@ import (
 
 func powerOfTen(exponent int, t expr.Type) string {
 	if exponent < 0 {
-		return fmt.Sprintf("'0.%s1'::%s", strings.Repeat("0", -exponent-1), t)
+		return fmt.Sprintf("'0.%s1'::%s", strings.Repeat("0", -exponent-1), typeSQL(t))
 	}
-	return fmt.Sprintf("'1%s'::%s", strings.Repeat("0", exponent), t)
+	return fmt.Sprintf("'1%s'::%s", strings.Repeat("0", exponent), typeSQL(t))
 }
 
 // safeDigits is the length of numbers that cannot add up to 38 digits in any table.

@@ -23,7 +23,7 @@ func checked(operator string) string {
 
 // templates gives each operation's SQL. $1 is the first argument, $* all of them, and $T the result's type.
 var templates = map[expr.Op]string{
-	expr.Cast: "CAST($1 AS $T)", expr.Widen: "CAST($1 AS DOUBLE)", expr.IsMissing: "($1 IS NULL)",
+	expr.Cast: "CAST($1 AS $T)", expr.Narrow: "TRY_CAST($1 AS $T)", expr.Widen: "CAST($1 AS DOUBLE)", expr.IsMissing: "($1 IS NULL)",
 	expr.And: "($1 AND $2)", expr.Or: "($1 OR $2)", expr.Not: "(NOT $1)", expr.If: "CASE WHEN $1 THEN $2 ELSE $3 END",
 	expr.Coalesce: "coalesce($*)", expr.Least: "least($*)", expr.Greatest: "greatest($*)",
 	expr.Equal: "($1 = $2)", expr.NotEqual: "($1 <> $2)", expr.Less: "($1 < $2)", expr.LessOrEqual: "($1 <= $2)",
@@ -72,6 +72,8 @@ func templateFor(e *expr.Expr) string {
 		return concatTemplate(1, len(e.Args))
 	case e.Op == expr.Cast:
 		return castTemplate(e.Args[0].Type, e.Type)
+	case e.Op == expr.Narrow && e.Args[0].Type == expr.Float:
+		return "TRY_CAST(" + doubleTemplate(expr.Float) + " AS $T)"
 	case e.Op == expr.ToText:
 		return textTemplate(e.Args[0].Type)
 	case e.Op == expr.Order:
@@ -148,7 +150,7 @@ func scalarSQL(e *expr.Expr, window string) string {
 		case "$*":
 			return strings.Join(args, ", ")
 		case "$T":
-			return string(e.Type)
+			return typeSQL(e.Type)
 		case "$W":
 			return window
 		}
@@ -180,7 +182,7 @@ func constantSQL(e *expr.Expr) string {
 	case e.Type == expr.Timestamp || e.Type == expr.TimestampTZ:
 		literal = "make_timestamp(" + literal + ")"
 	}
-	return "CAST(" + literal + " AS " + string(e.Type) + ")"
+	return "CAST(" + literal + " AS " + typeSQL(e.Type) + ")"
 }
 
 // windowSQL writes a statistic's OVER clause. The data's own order settles its ties.

@@ -3,10 +3,7 @@ package duckdb
 import (
 	"context"
 	"fmt"
-	"math"
 	"strings"
-	"unicode/utf8"
-	"unsafe"
 
 	capi "github.com/duckdb/duckdb-go-bindings"
 
@@ -21,9 +18,9 @@ func (e *Engine) Load(ctx context.Context, columns expr.Schema, produce plan.Row
 		definitions, casts := make([]string, len(columns)), make([]string, len(columns))
 		wireTypes := make([]capi.LogicalType, len(columns))
 		for i, column := range columns {
-			definitions[i] = fmt.Sprintf("%s %s", column.Field, column.Held())
-			casts[i] = fmt.Sprintf("CAST(col%d AS %s)", i+1, column.Held())
-			wireTypes[i] = capi.CreateLogicalType(wireType(column.Held()))
+			definitions[i] = fmt.Sprintf("%s %s", column.Field, typeSQL(column.Held()))
+			casts[i] = fmt.Sprintf("CAST(col%d AS %s)", i+1, typeSQL(column.Held()))
+			wireTypes[i] = logicalType(incoming(column.Held()))
 			defer capi.DestroyLogicalType(&wireTypes[i])
 		}
 		if err := conn.exec(fmt.Sprintf("CREATE TABLE %s (%s); BEGIN", table, strings.Join(definitions, ", "))); err != nil {
@@ -35,21 +32,6 @@ func (e *Engine) Load(ctx context.Context, columns expr.Schema, produce plan.Row
 		}
 		return conn.exec("COMMIT")
 	})
-}
-
-func wireType(t expr.Type) capi.Type {
-	switch t {
-	case expr.Date:
-		return capi.TypeDate
-	case expr.Timestamp:
-		return capi.TypeTimestamp
-	case expr.TimestampTZ:
-		return capi.TypeTimestampTZ
-	}
-	return [...]capi.Type{
-		plan.InTexts: capi.TypeVarchar, plan.InBools: capi.TypeBoolean,
-		plan.InInts: capi.TypeBigInt, plan.InFloats: capi.TypeDouble,
-	}[plan.LayoutOf(t)]
 }
 
 func appendAll(ctx context.Context, conn *connection, insert string, columns expr.Schema, wireTypes []capi.LogicalType,
@@ -74,8 +56,8 @@ func appendAll(ctx context.Context, conn *connection, insert string, columns exp
 			rows := min(capacity, batch.Rows-first)
 			capi.DataChunkReset(chunk)
 			for i, column := range columns {
-				if err := writeVector(capi.DataChunkGetVector(chunk, capi.IdxT(i)), &batch.Vectors[i], column, first, rows); err != nil {
-					return err
+				if !writeVector(capi.DataChunkGetVector(chunk, capi.IdxT(i)), &batch.Vectors[i], incoming(column.Held()), first, rows) {
+					return lang.Errorf(lang.FileError, "a value of %s is not UTF-8 text", column.Name)
 				}
 			}
 			capi.DataChunkSetSize(chunk, capi.IdxT(rows))
@@ -89,88 +71,4 @@ func appendAll(ctx context.Context, conn *connection, insert string, columns exp
 		return problem()
 	}
 	return err
-}
-
-func writeVector(target capi.Vector, source *plan.Vector, column expr.Column, first, rows int) error {
-	if source.Missing != nil {
-		capi.VectorEnsureValidityWritable(target)
-		words := unsafe.Slice((*uint64)(capi.VectorGetValidity(target)), (rows+63)/64)
-		for row, missing := range source.Missing[first : first+rows] {
-			if missing {
-				words[row/64] &^= 1 << (row % 64)
-			}
-		}
-	}
-	data := capi.VectorGetData(target)
-	switch wireType(column.Held()) {
-	case capi.TypeBoolean:
-		copy(unsafe.Slice((*bool)(data), rows), source.Bools[first:])
-	case capi.TypeDouble:
-		copy(unsafe.Slice((*float64)(data), rows), source.Floats[first:])
-	case capi.TypeDate:
-		days := unsafe.Slice((*int32)(data), rows)
-		for row := range days {
-			days[row] = int32(source.Ints[first+row])
-		}
-	case capi.TypeVarchar:
-		if !writeTexts(target, source, first, rows) {
-			return lang.Errorf(lang.FileError, "a value of %s is not UTF-8 text", column.Name)
-		}
-	default:
-		copy(unsafe.Slice((*int64)(data), rows), source.Ints[first:])
-	}
-	return nil
-}
-
-// writeTexts fills each duckdb_string_t in place, as readTexts reads it. The long texts
-// of a chunk are handed to DuckDB as one, and their cells point into its copy.
-func writeTexts(target capi.Vector, source *plan.Vector, first, rows int) (valid bool) {
-	type cell struct {
-		length uint32
-		inline [12]byte
-	}
-	const prefix, longestInline = 4, len(cell{}.inline)
-	texts, size := source.Texts[first:first+rows], 0
-	for row, text := range texts {
-		if len(text) > longestInline && !source.IsMissing(first+row) {
-			size += len(text)
-		}
-	}
-	if size > math.MaxInt32 {
-		return writeEachText(target, source, first, rows)
-	}
-	cells := unsafe.Slice((*cell)(capi.VectorGetData(target)), rows)
-	var heap []byte
-	if size > 0 {
-		capi.UnsafeVectorAssignStringElementLen(target, 0, make([]byte, size))
-		heap = unsafe.Slice(*(**byte)(unsafe.Pointer(&cells[0].inline[prefix])), size)
-	}
-	for row, text := range texts {
-		if source.IsMissing(first + row) {
-			text = ""
-		}
-		if !utf8.ValidString(text) {
-			return false
-		}
-		cells[row] = cell{length: uint32(len(text))}
-		if copy(cells[row].inline[:], text); len(text) > longestInline {
-			*(*uintptr)(unsafe.Pointer(&cells[row].inline[prefix])) = uintptr(unsafe.Pointer(&heap[0]))
-			heap = heap[copy(heap, text):]
-		}
-	}
-	return true
-}
-
-// writeEachText is for texts that are together longer than one DuckDB string may be.
-func writeEachText(target capi.Vector, source *plan.Vector, first, rows int) (valid bool) {
-	for row, text := range source.Texts[first : first+rows] {
-		if source.IsMissing(first + row) {
-			continue
-		}
-		if !utf8.ValidString(text) {
-			return false
-		}
-		capi.UnsafeVectorAssignStringElementLen(target, capi.IdxT(row), unsafe.Slice(unsafe.StringData(text), len(text)))
-	}
-	return true
 }

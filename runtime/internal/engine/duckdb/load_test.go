@@ -42,10 +42,10 @@ func TestLoadedRowsComeBackInOrder(t *testing.T) {
 
 func TestFailedLoadLeavesNoTable(t *testing.T) {
 	engine := open(t)
-	batch := plan.Batch{Rows: 1, Vectors: []plan.Vector{{Texts: []string{"twelve"}}}}
-	_, err := engine.Load(t.Context(), expr.Schema{expr.NewColumn("x", expr.Exact)},
+	batch := plan.Batch{Rows: 1, Vectors: []plan.Vector{{Ints: []int64{1212}}}}
+	_, err := engine.Load(t.Context(), expr.Schema{expr.NewColumn("x", expr.TinyInt)},
 		func(add func(*plan.Batch) error) error { return add(&batch) })
-	if err == nil || !strings.Contains(err.Error(), "twelve") {
+	if err == nil || !strings.Contains(err.Error(), "1212") {
 		t.Fatalf("got error %v", err)
 	}
 	if tables, _ := query(t.Context(), engine, "SHOW TABLES"); len(tables) > 0 {

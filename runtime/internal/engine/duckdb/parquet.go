@@ -58,8 +58,10 @@ func (e *Engine) Columns(ctx context.Context, file *plan.File) (columns expr.Sch
 
 // WriteParquet writes a relation's shown columns, in order, with their names and labels.
 func (e *Engine) WriteParquet(ctx context.Context, relation plan.Relation, path string) error {
-	query := selectSQL(relation, declared(relation.Columns))
-	if err := e.Exec(ctx, "COPY ("+query+") TO "+Quote(path)+" (FORMAT parquet, USE_TMP_FILE false)"); err != nil {
+	if err := e.connect(ctx, func(conn *connection) error {
+		query := conn.translation().selectSQL(relation, declared(relation.Columns))
+		return conn.exec("COPY (" + query + ") TO " + Quote(path) + " (FORMAT parquet, USE_TMP_FILE false)")
+	}); err != nil {
 		return err
 	}
 	return parquet.Describe(path, relation.Columns)
@@ -86,7 +88,7 @@ func (c *connection) describe(sql string) (expr.Schema, error) {
 	for i, row := range rows {
 		name, _ := row[0].(string)
 		typeName, _ := row[1].(string)
-		columns[i] = expr.NewColumn(name, expr.Type(typeName))
+		columns[i] = expr.NewColumn(name, typeNamed(typeName))
 	}
 	return columns, err
 }

@@ -67,10 +67,6 @@ func definitionsOf(outputs []plan.Output) map[expr.Field]string {
 
 // selectSQL writes a query for expressions over a relation's rows, in order. Its columns are called
 // column1, column2 and so on unless names are given, which must differ in more than case.
-func selectSQL(relation plan.Relation, values []*expr.Expr, names ...string) string {
-	return new(translation).selectSQL(relation, values, names...)
-}
-
 func (t *translation) selectSQL(relation plan.Relation, values []*expr.Expr, names ...string) string {
 	items := scalarsSQL(values)
 	for i := range items {
@@ -84,12 +80,16 @@ func (t *translation) selectSQL(relation plan.Relation, values []*expr.Expr, nam
 	return "SELECT " + strings.Join(items, ", ") + t.fromInOrder(relation.Node, relation.Order, request{}.needing(nil, values...))
 }
 
+// translation writes one query.
 type translation struct {
+	lend func(plan.Dictionary) int64
 	// inlinedSize is how large each derived field's expression is with all that it reads written out.
 	inlinedSize map[expr.Field]int
 	// sortsQuantiles finds quantiles by sorting, which is slower than DuckDB's own way, but can spill to disk.
 	sortsQuantiles bool
 }
+
+func (c *connection) translation() *translation { return &translation{lend: c.lend} }
 
 func (t *translation) from(node plan.Node, r request) string {
 	return " FROM (" + t.query(node, r) + ")"
@@ -108,6 +108,8 @@ func (t *translation) query(node plan.Node, r request) string {
 		return t.derive(node, r)
 	case *plan.Window:
 		return t.window(node, r)
+	case *plan.Lookup:
+		return t.lookup(node, r)
 	case *plan.Filter:
 		return t.filter(node, r)
 	case *plan.Repeat:
@@ -133,10 +135,15 @@ func (t *translation) derive(top *plan.Derive, r request) string {
 		wanted := r.wanted(node.Outputs)
 		outputs, input, read = append(outputs, wanted...), node.Input, read.needing(wanted)
 	}
+	return t.defining(outputs, definitionsOf(outputs), input, r)
+}
+
+// defining adds fields to an input's. Their definitions read what those outputs do, and are of about their size.
+func (t *translation) defining(outputs []plan.Output, definitions map[expr.Field]string, input plan.Node, r request) string {
 	if len(outputs) == 0 {
 		return t.query(input, r)
 	}
-	source, definitions := t.from(input, r.needing(outputs)), definitionsOf(outputs)
+	source := t.from(input, r.needing(outputs))
 	for _, output := range outputs {
 		if size := t.sizeOf(output.Expr); size <= largestInlined {
 			t.inlinedSize[output.Field] = size

@@ -23,9 +23,7 @@ func declared(columns expr.Schema) []*expr.Expr {
 func (e *Engine) Stream(ctx context.Context, relation plan.Relation, each func(*plan.Batch) error) error {
 	values := declared(relation.Columns)
 	for i, column := range relation.Columns {
-		if plan.LayoutOf(column.Type) == plan.InTexts {
-			values[i] = values[i].CastTo(expr.Varchar)
-		}
+		values[i] = values[i].CastTo(outgoing(column.Type))
 	}
 	return e.connect(ctx, func(conn *connection) error {
 		return conn.compute(relation, values, func(sql string) (retry bool, err error) {
@@ -45,11 +43,11 @@ func (c *connection) compute(relation plan.Relation, values []*expr.Expr, run fu
 	if err := c.tuneFor(relation.Node); err != nil {
 		return err
 	}
-	retry, err := run(selectSQL(relation, values))
+	retry, err := run(c.translation().selectSQL(relation, values))
 	if !retry || !errors.Is(err, errOutOfMemory) {
 		return err
 	}
-	sorting := translation{}
+	sorting := c.translation()
 	plan.Walk(func(node plan.Node) { sorting.sortsQuantiles = sorting.sortsQuantiles || plan.HasQuantile(node) }, relation.Node)
 	if sorting.sortsQuantiles {
 		_, err = run(sorting.selectSQL(relation, values))

@@ -4,7 +4,6 @@ package duckdb
 import "C"
 
 import (
-	"errors"
 	"unsafe"
 
 	capi "github.com/duckdb/duckdb-go-bindings"
@@ -16,18 +15,7 @@ import (
 const shownFunction = "tabdat_shown"
 
 func (c *connection) registerShown() error {
-	function, single, double := capi.CreateScalarFunction(), capi.CreateLogicalType(capi.TypeFloat), capi.CreateLogicalType(capi.TypeDouble)
-	defer capi.DestroyScalarFunction(&function)
-	defer capi.DestroyLogicalType(&single)
-	defer capi.DestroyLogicalType(&double)
-	capi.ScalarFunctionSetName(function, shownFunction)
-	capi.ScalarFunctionAddParameter(function, single)
-	capi.ScalarFunctionSetReturnType(function, double)
-	capi.ScalarFunctionSetFunction(function, C.tabdatShown)
-	if capi.RegisterScalarFunction(c.handle, function) != capi.StateSuccess {
-		return errors.New("DuckDB refused the function " + shownFunction)
-	}
-	return nil
+	return c.register(shownFunction, C.tabdatShown, capi.TypeDouble, capi.TypeFloat)
 }
 
 //export tabdatShown

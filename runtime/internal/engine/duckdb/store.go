@@ -63,11 +63,13 @@ func (c *connection) measure(stored *plan.Table) error {
 	totals, cells := []string{"count(*)"}, int64(0)
 	for _, column := range stored.Columns {
 		t := column.Held()
-		if cells += 8; plan.LayoutOf(t) != plan.InTexts {
-			continue
-		}
-		if cells += 8; t.Domain() != expr.Numeric && t.Domain() != expr.Temporal {
-			totals = append(totals, fmt.Sprintf("sum(strlen(%s::VARCHAR))::BIGINT", column.Field))
+		switch plan.LayoutOf(t) {
+		case plan.InTexts, plan.InLists:
+			cells, totals = cells+16, append(totals, fmt.Sprintf("sum(strlen(%s::VARCHAR))::BIGINT", column.Field))
+		case plan.InWides:
+			cells += 16
+		default:
+			cells += 8
 		}
 	}
 	rows, err := c.query("SELECT " + strings.Join(totals, ", ") + " FROM " + nameOf(stored))

@@ -21,10 +21,7 @@ func (e *Engine) Preview(ctx context.Context, query engine.Query, limit int64) (
 		}
 		values := make([]string, len(columns))
 		for i, column := range columns {
-			values[i] = fmt.Sprintf("CAST(%s AS %s)", column.Field, column.Type)
-			if plan.LayoutOf(column.Type) == plan.InTexts {
-				values[i] = fmt.Sprintf("CAST(%s AS VARCHAR)", column.Field)
-			}
+			values[i] = fmt.Sprintf("CAST(%s AS %s)", column.Field, typeSQL(outgoing(column.Type)))
 		}
 		sql := fmt.Sprintf("SELECT %s FROM (\n%s\n) q(%s) LIMIT %d", strings.Join(values, ", "), query.SQL, joinFields(columns.Fields()), limit)
 		return conn.fetch(sql, func(batch *plan.Batch, _ []expr.Type) { rows = batch.AppendRows(rows, columns.Types()) })
@@ -43,7 +40,7 @@ func (e *Engine) StoreQuery(ctx context.Context, query engine.Query) (expr.Schem
 	}
 	casts := make([]string, len(columns))
 	for i, column := range columns {
-		casts[i] = fmt.Sprintf("CAST(%s AS %s)", column.Field, column.Type)
+		casts[i] = fmt.Sprintf("CAST(%s AS %s)", column.Field, typeSQL(column.Type))
 	}
 	sql := fmt.Sprintf("SELECT %s FROM (\n%s\n) q(%s)", strings.Join(casts, ", "), query.SQL, joinFields(columns.Fields()))
 	stored, err := e.create(ctx, columns, func(conn *connection, table string) error {
@@ -91,7 +88,7 @@ func (c *connection) createViews(tables map[string]plan.Relation) (trueNames map
 			standIn := fmt.Sprintf("%s (%s)", names[i], relation.Columns[i].Field)
 			trueNames[standIn], names[i] = names[i], standIn
 		}
-		view := fmt.Sprintf(`CREATE TEMP VIEW "%s" AS %s`, strings.ReplaceAll(table, `"`, `""`), selectSQL(relation, declared(relation.Columns), names...))
+		view := fmt.Sprintf(`CREATE TEMP VIEW "%s" AS %s`, strings.ReplaceAll(table, `"`, `""`), c.translation().selectSQL(relation, declared(relation.Columns), names...))
 		if err := c.exec(view); err != nil {
 			return nil, lang.Errorf(lang.ExecutionError, "cannot show %s to SQL: %w", table, err)
 		}

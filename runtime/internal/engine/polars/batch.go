@@ -49,6 +49,8 @@ func fill(vector *plan.Vector, column arrow.Array, missing []bool) error {
 	switch column := column.(type) {
 	case *array.Int64:
 		vector.Ints = column.Int64Values()
+	case *array.Decimal128:
+		vector.Wides = column.Values()
 	case *array.Float64:
 		vector.Floats = column.Float64Values()
 	case *array.Boolean:

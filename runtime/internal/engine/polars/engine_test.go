@@ -9,6 +9,7 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/render"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/commands/commandtest"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
@@ -172,7 +173,7 @@ func TestSaveKeepsNamesAndLabels(t *testing.T) {
 	if got := fmt.Sprint(s.Rows("use workers.parquet", "list")); got != want {
 		t.Errorf("saved %s, not %s", got, want)
 	}
-	if last := s.State().Data.Columns[9]; last.Name != "Age" || last.Label != "Next year" || last.Type != "DECIMAL(38,0)" {
+	if last := s.State().Data.Columns[9]; last.Name != "Age" || last.Label != "Next year" || last.Type != expr.DecimalType(38, 0) {
 		t.Errorf("the last column is %+v", last)
 	}
 }

@@ -103,6 +103,8 @@ func (l *lowering) needInputsOf(node plan.Node) {
 		if outputs = l.wanted(node.Outputs); numbersRows(node) {
 			l.needKeys(node.Input, node.Order)
 		}
+	case *plan.Lookup:
+		outputs = l.wanted(node.Keys())
 	case *plan.Aggregate:
 		outputs = append(l.wanted(node.Values), node.Keys...)
 	case *plan.Filter:
@@ -122,6 +124,12 @@ func (l *lowering) node(node plan.Node) {
 	case *plan.Derive:
 		for _, output := range l.wanted(node.Outputs) {
 			l.define(output.Field, l.term(output.Expr))
+		}
+	case *plan.Lookup:
+		for _, entry := range node.Entries {
+			if l.needed[entry.Field] {
+				l.define(entry.Field, l.lookUp(entry))
+			}
 		}
 	case *plan.Window:
 		l.window(node)

@@ -8,13 +8,10 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 )
 
-// untyped is a file's column that holds nothing but missing values.
-const untyped expr.Type = `"NULL"`
-
 // isHeld reports whether the worker has a form for values of that type.
 func isHeld(t expr.Type) bool {
 	return t.Domain() == expr.Numeric || t.Nanoseconds() ||
-		slices.Contains([]expr.Type{expr.Boolean, expr.Varchar, expr.Date, expr.Timestamp, expr.TimestampTZ, expr.Null, untyped}, t)
+		slices.Contains([]expr.Type{expr.Boolean, expr.Varchar, expr.Date, expr.Timestamp, expr.TimestampTZ, expr.Null, expr.Untyped}, t)
 }
 
 var (
@@ -47,7 +44,7 @@ func isExact(e *expr.Expr) bool {
 	case expr.Const:
 		text, isText := e.Value.(string)
 		return !isText || !e.Type.Nanoseconds() && utf8.ValidString(text)
-	case expr.Cast:
+	case expr.Cast, expr.Narrow:
 		return isExactCast(e.Args[0].Type, e.Type)
 	case expr.Mod:
 		// On DOUBLE, Polars takes x - y * floor(x / y), which rounds.
@@ -66,7 +63,7 @@ func isExact(e *expr.Expr) bool {
 func isExactCast(from, to expr.Type) bool {
 	_, _, toDecimal := to.Decimal()
 	switch {
-	case from == untyped || from == expr.Null:
+	case from == expr.Untyped || from == expr.Null:
 		return true
 	case from.Domain() == expr.Temporal:
 		return to.Domain() == expr.Temporal

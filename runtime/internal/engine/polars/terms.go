@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 )
 
 // term is an expression as the worker takes it.
@@ -17,7 +18,10 @@ type term struct {
 	// Value spells a constant that is not missing. JSON's own numbers hold neither NaN nor 38 digits.
 	Value     *string `json:"value,omitempty"`
 	Partition []*term `json:"partition,omitempty"`
-	depth     int
+	// Keys and Values are a dictionary's, spelled as constants are.
+	Keys   []string `json:"keys,omitempty"`
+	Values []string `json:"values,omitempty"`
+	depth  int
 }
 
 // key is the same for two terms only if their values are.
@@ -85,5 +89,15 @@ func (l *lowering) statistic(e *expr.Expr) *term {
 		}
 	}
 	l.declined = l.declined || !isExactStatistic(e)
+	return t
+}
+
+func (l *lowering) lookUp(entry plan.Entry) *term {
+	t := &term{Op: "look_up", Type: entry.Type, Args: []*term{l.column(entry.Key)}}
+	for code := range entry.Keys.Count() {
+		key, value := entry.Keys.Values.Constant(code, entry.Keys.Type), entry.Values.Constant(code, entry.Type)
+		t.Keys, t.Values = append(t.Keys, fmt.Sprint(key.Value)), append(t.Values, fmt.Sprint(value.Value))
+		l.declined = l.declined || !isExact(key) || !isExact(value)
+	}
 	return t
 }

@@ -80,7 +80,7 @@ func (d *decision) number(name string, p *Profile, r *Reader) expr.Type {
 	case p.before+scale > expr.MaxDigits || p.has(1<<nonFinite):
 		return d.stays(name, p.inexact, "has more digits than a numeric column could keep")
 	default:
-		r.as = asDecimal
+		r.as, r.scale = asDecimal, scale
 	}
 	switch {
 	case p.has(1 << nonFinite):

@@ -3,11 +3,16 @@ package cells
 import (
 	"bytes"
 	"math"
+	"math/big"
 	"math/bits"
 	"strconv"
 	"strings"
 
+	"github.com/apache/arrow-go/v18/arrow/decimal128"
+
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 )
 
 // number is a plain decimal numeral, taken apart.
@@ -80,6 +85,19 @@ func (n *number) int64() (int64, bool) {
 		return -int64(n.mantissa), n.digits <= 19 && n.mantissa <= 1<<63
 	}
 	return int64(n.mantissa), n.digits <= 19 && n.mantissa < 1<<63
+}
+
+// wide gives a numeral with a decimal point as a DECIMAL with that many decimals holds it.
+func (n *number) wide(text string, scale int) (plan.Wide, bool) {
+	zeros := scale - n.after + n.exponent
+	if digits, short := n.int64(); short && zeros >= 0 && n.digits+zeros <= expr.MaxDigits {
+		return decimal128.FromI64(digits).IncreaseScaleBy(int32(zeros)), true
+	}
+	exact, _ := new(big.Rat).SetString(text)
+	if exact == nil || !exact.Mul(exact, new(big.Rat).SetInt(decimal128.GetScaleMultiplier(scale).BigInt())).IsInt() {
+		return plan.Wide{}, false
+	}
+	return formats.Wide(exact.Num())
 }
 
 // float gives the nearest float64 to a numeral with a decimal point.

@@ -28,6 +28,8 @@ type Reader struct {
 	options *Options
 	as      conversion
 	mark    byte
+	// scale is the decimals of a DECIMAL.
+	scale int
 	// ordered is set when dateformat() settled which of day and month comes first.
 	monthFirst, ordered bool
 	// unit is the microseconds in one step of a temporal type.
@@ -115,6 +117,6 @@ func (r *Reader) setNumber(v *plan.Vector, row int, text string) (ok bool) {
 		v.Floats[row], ok = n.float(text)
 		return ok
 	}
-	v.Texts[row] = text
-	return true
+	v.Wides[row], ok = n.wide(text, r.scale)
+	return ok
 }

@@ -15,6 +15,8 @@ type writer struct {
 	schema    expr.Schema
 	delimiter byte
 	spellers  []formats.Speller
+	// asText marks the columns whose values may need quotes.
+	asText []bool
 	// profiles follow text columns for as long as they could be mistaken for another type.
 	profiles []cells.Profile
 	formulas []bool
@@ -28,7 +30,7 @@ func Write(to io.Writer, table *formats.Table, delimiter byte) error {
 	width := len(table.Schema)
 	w := writer{schema: table.Schema, delimiter: delimiter, profiles: make([]cells.Profile, width), formulas: make([]bool, width)}
 	for _, column := range table.Schema {
-		w.spellers = append(w.spellers, formats.SpellerOf(column.Type))
+		w.spellers, w.asText = append(w.spellers, formats.SpellerOf(column.Type)), append(w.asText, plan.IsShownAsText(column.Type))
 		w.text(column.Name)
 		w.buffer = append(w.buffer, delimiter)
 	}
@@ -53,10 +55,10 @@ func (w *writer) row(batch *plan.Batch, row int) {
 	for i := range batch.Vectors {
 		switch v := &batch.Vectors[i]; {
 		case v.IsMissing(row):
-		case v.Texts == nil:
+		case !w.asText[i]:
 			w.buffer = w.spellers[i](w.buffer, v, row)
 		default:
-			text := v.Texts[row]
+			text := v.Text(row, w.schema[i].Type)
 			if w.text(text); text == "" {
 				empties++
 			}
@@ -104,8 +106,6 @@ func (w *writer) report(table *formats.Table) {
 	if w.emptied {
 		table.Note("Empty text in a row that holds nothing else reads back as missing.")
 	}
-	table.NoteWrittenAsText(func(t expr.Type) bool {
-		return t.Domain() != expr.Numeric && plan.LayoutOf(t) == plan.InTexts
-	})
+	table.NoteWrittenAsText(plan.IsShownAsText)
 	table.NoteLostLabels()
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/apache/arrow-go/v18/arrow/decimal128"
+
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/formattest"
@@ -128,7 +130,7 @@ func TestWritingWidensOrRefuses(t *testing.T) {
 		{one(expr.TinyInt, plan.Vector{Ints: []int64{101}}), "x:SMALLINT | 101", ""},
 		{one(expr.Integer, plan.Vector{Ints: []int64{math.MinInt32}}), "x:DOUBLE | -2147483648.0", ""},
 		{one(expr.Varchar, plan.Vector{Texts: []string{long}}), `x:VARCHAR | "` + long + `"`, ""},
-		{one(expr.DecimalType(9, 2), plan.Vector{Texts: []string{"120.10"}}), "x:DOUBLE | 120.1", ""},
+		{one(expr.DecimalType(9, 2), plan.Vector{Wides: []plan.Wide{decimal128.FromI64(12010)}}), "x:DOUBLE | 120.1", ""},
 		{one(expr.BigInt, plan.Vector{Ints: []int64{1<<53 + 1}}), "error", `x is "9007199254740993" in row 1`},
 		{one(expr.Double, plan.Vector{Floats: []float64{math.NaN()}}), "error", "no such number"},
 		{one(expr.Double, plan.Vector{Floats: []float64{1e308}}), "error", "no such number"},

@@ -26,10 +26,6 @@ var (
 
 func isName(name string) bool { return legalName.MatchString(name) && !reservedName.MatchString(name) }
 
-func isText(t expr.Type) bool {
-	return plan.LayoutOf(t) == plan.InTexts && t.Domain() != expr.Numeric
-}
-
 // declare gives a column the narrowest storage that its type may have. Values widen it.
 func declare(column expr.Column) (variable, error) {
 	v := variable{name: column.Name, label: column.Label, storage: doubleType}
@@ -42,7 +38,7 @@ func declare(column expr.Column) (variable, error) {
 			WithHint("shorten it with label variable")
 	}
 	switch t := column.Type; {
-	case isText(t):
+	case plan.IsShownAsText(t):
 		v.storage = 1
 	case t == expr.Boolean, t == expr.TinyInt, t == expr.UTinyInt:
 		v.storage = byteType
@@ -149,12 +145,15 @@ func (v *variable) widen(table *formats.Table, t expr.Type, values *plan.Vector,
 			var x float64
 			x, refusal = encode(t, values, row)
 			v.storage = v.storage.holding(x)
-		case strings.Contains(values.Texts[row], "\x00"):
-			refusal = "Stata's text ends at a NUL character"
-		case len(values.Texts[row]) > int(maxStr):
-			v.storage = strL
 		default:
-			v.storage, emptied = max(v.storage, storage(len(values.Texts[row]))), emptied || values.Texts[row] == ""
+			switch text := values.Text(row, t); {
+			case strings.Contains(text, "\x00"):
+				refusal = "Stata's text ends at a NUL character"
+			case len(text) > int(maxStr):
+				v.storage = strL
+			default:
+				v.storage, emptied = max(v.storage, storage(len(text))), emptied || text == ""
+			}
 		}
 		if refusal != "" {
 			return formats.CannotHold(v.name, before+int64(row), formats.Spell(t, values, row), refusal)

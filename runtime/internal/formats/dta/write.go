@@ -142,7 +142,7 @@ func (w *writer) cell(i int, values *plan.Vector, row int) bool {
 	if s <= strL {
 		text := ""
 		if !values.IsMissing(row) {
-			text = values.Texts[row]
+			text = values.Text(row, w.table.Schema[i].Type)
 		}
 		if s == strL && text != "" {
 			w.strL(i, text)
@@ -198,7 +198,7 @@ func (w *writer) labelSet(name string, texts map[int64]string) {
 }
 
 func (w *writer) report() {
-	w.table.NoteWrittenAsText(isText)
+	w.table.NoteWrittenAsText(plan.IsShownAsText)
 	for _, column := range w.table.Schema {
 		switch column.Type {
 		case expr.Boolean:

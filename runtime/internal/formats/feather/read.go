@@ -113,7 +113,7 @@ func stream(ctx context.Context, open func() (batches, error), schema expr.Schem
 			batch := formats.NewBatch(schema, min(step, int(record.NumRows())-first))
 			err = guarded(func() error {
 				for i := range schema {
-					if err := copyValues(&batch.Vectors[i], record.Column(i), first, batch.Rows); err != nil {
+					if err := copyValues(&batch.Vectors[i], schema[i].Type, record.Column(i), first, batch.Rows); err != nil {
 						return formats.Errorf("%s %v", schema[i].Name, err)
 					}
 				}

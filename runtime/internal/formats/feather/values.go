@@ -6,20 +6,15 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"strings"
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
-)
-
-const (
-	timeOfDay expr.Type = "TIME"
-	blob      expr.Type = "BLOB"
 )
 
 // counterparts pairs the types that are the same on both sides.
@@ -30,7 +25,7 @@ var counterparts = map[expr.Type]arrow.DataType{
 	expr.UTinyInt: arrow.PrimitiveTypes.Uint8, expr.USmallInt: arrow.PrimitiveTypes.Uint16,
 	expr.UInteger: arrow.PrimitiveTypes.Uint32, expr.UBigInt: arrow.PrimitiveTypes.Uint64,
 	expr.Float: arrow.PrimitiveTypes.Float32, expr.Double: arrow.PrimitiveTypes.Float64,
-	expr.Date: arrow.FixedWidthTypes.Date32, timeOfDay: arrow.FixedWidthTypes.Time64us, blob: arrow.BinaryTypes.Binary,
+	expr.Date: arrow.FixedWidthTypes.Date32, expr.Time: arrow.FixedWidthTypes.Time64us, expr.Blob: arrow.BinaryTypes.Binary,
 }
 
 // typeOf gives text, and false, for a type that has no counterpart.
@@ -50,15 +45,15 @@ func typeOf(t arrow.DataType) (expr.Type, bool) {
 	case *arrow.LargeStringType, *arrow.StringViewType, *arrow.NullType:
 		return expr.Varchar, true
 	case *arrow.LargeBinaryType, *arrow.BinaryViewType, *arrow.FixedSizeBinaryType:
-		return blob, true
+		return expr.Blob, true
 	case *arrow.Float16Type:
 		return expr.Float, true
 	case *arrow.Date64Type:
 		return expr.Date, true
 	case *arrow.Time32Type, *arrow.Time64Type:
-		return timeOfDay, true
+		return expr.Time, true
 	case *arrow.DurationType:
-		return "INTERVAL", true
+		return expr.Interval, true
 	}
 	for ours, theirs := range counterparts {
 		if theirs.ID() == t.ID() {
@@ -81,7 +76,7 @@ func hasNanoseconds(values arrow.Array) bool {
 	return false
 }
 
-func copyValues(to *plan.Vector, from arrow.Array, first, rows int) error {
+func copyValues(to *plan.Vector, t expr.Type, from arrow.Array, first, rows int) error {
 	dictionary, coded := from.(*array.Dictionary)
 	if coded {
 		from = dictionary.Dictionary()
@@ -95,14 +90,14 @@ func copyValues(to *plan.Vector, from arrow.Array, first, rows int) error {
 		}
 		if missing || from.IsNull(i) {
 			formats.SetMissing(to, row, rows)
-		} else if err := copyValue(to, row, from, i); err != nil {
+		} else if err := copyValue(to, row, t, from, i); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func copyValue(to *plan.Vector, row int, from arrow.Array, i int) (err error) {
+func copyValue(to *plan.Vector, row int, t expr.Type, from arrow.Array, i int) (err error) {
 	switch from := from.(type) {
 	case *array.Boolean:
 		to.Bools[row] = from.Value(i)
@@ -131,15 +126,66 @@ func copyValue(to *plan.Vector, row int, from arrow.Array, i int) (err error) {
 	case *array.Date64:
 		to.Ints[row] = int64(arrow.Date32FromTime(from.Value(i).ToTime()))
 	case *array.Timestamp:
-		if to.Texts != nil {
-			to.Texts[row] = time.Unix(0, int64(from.Value(i))).UTC().Format("2006-01-02 15:04:05.999999999")
-		} else {
-			to.Ints[row], err = micros(int64(from.Value(i)), from.DataType())
+		if to.Ints[row] = int64(from.Value(i)); !t.Nanoseconds() {
+			to.Ints[row], err = micros(to.Ints[row], from.DataType())
 		}
+	case *array.Time32:
+		to.Ints[row], err = timeOfDay(int64(from.Value(i)), from.DataType())
+	case *array.Time64:
+		to.Ints[row], err = timeOfDay(int64(from.Value(i)), from.DataType())
+	case *array.Duration:
+		var length int64
+		length, err = micros(int64(from.Value(i)), from.DataType())
+		to.Wides[row] = plan.Interval(0, int32(length/formats.MicrosPerDay), length%formats.MicrosPerDay)
+	case *array.Uint64:
+		to.Wides[row] = decimal128.FromU64(from.Value(i))
+	case *array.Decimal32:
+		err = copyDecimal(to, row, t, big.NewInt(int64(from.Value(i))), from.DataType())
+	case *array.Decimal64:
+		err = copyDecimal(to, row, t, big.NewInt(int64(from.Value(i))), from.DataType())
+	case *array.Decimal128:
+		err = copyDecimal(to, row, t, from.Value(i).BigInt(), from.DataType())
+	case *array.Decimal256:
+		err = copyDecimal(to, row, t, from.Value(i).BigInt(), from.DataType())
+	case interface{ Value(int) string }:
+		to.Texts[row] = from.Value(i)
+	case interface{ Value(int) []byte }:
+		to.Texts[row] = string(from.Value(i))
 	default:
 		to.Texts[row], err = spell(from, i)
 	}
 	return err
+}
+
+func timeOfDay(n int64, t arrow.DataType) (int64, error) {
+	n, err := micros(n, t)
+	if n < 0 || n > formats.MicrosPerDay {
+		return 0, errors.New("has a time that is not within a day")
+	}
+	return n, err
+}
+
+// copyDecimal writes text where no type of ours holds the file's.
+func copyDecimal(to *plan.Vector, row int, t expr.Type, digits *big.Int, from arrow.DataType) error {
+	precision, _, isDecimal := t.Decimal()
+	if !isDecimal {
+		to.Texts[row] = spellDecimal(digits, from)
+		return nil
+	}
+	var fits bool
+	if to.Wides[row], fits = formats.Wide(digits); !fits || !to.Wides[row].FitsInPrecision(int32(precision)) {
+		return errors.New("has a number with more digits than its type allows")
+	}
+	return nil
+}
+
+// spell gives the text of a value that has no counterpart, which is JSON if it is nested.
+func spell(from arrow.Array, i int) (string, error) {
+	if _, nested := from.DataType().(arrow.NestedType); nested {
+		text, err := json.Marshal(from.GetOneForMarshal(i))
+		return string(text), err
+	}
+	return from.ValueStr(i), nil
 }
 
 func micros(n int64, t arrow.DataType) (int64, error) {
@@ -151,44 +197,6 @@ func micros(n int64, t arrow.DataType) (int64, error) {
 		return 0, errors.New("has a time that a count of microseconds cannot hold")
 	}
 	return n * factor, nil
-}
-
-// spell gives a value's SQL text, or its JSON if it is nested.
-func spell(from arrow.Array, i int) (string, error) {
-	clock := func(n int64) (string, error) {
-		n, err := micros(n, from.DataType())
-		return fmt.Sprintf("%02d", n/3_600_000_000) + time.UnixMicro(n).UTC().Format(":04:05.999999"), err
-	}
-	switch from := from.(type) {
-	case *array.Time32:
-		return clock(int64(from.Value(i)))
-	case *array.Time64:
-		return clock(int64(from.Value(i)))
-	case *array.Duration:
-		n, err := micros(int64(from.Value(i)), from.DataType())
-		return fmt.Sprintf("%d days %d microseconds", n/formats.MicrosPerDay, n%formats.MicrosPerDay), err
-	case *array.Decimal128:
-		return spellDecimal(from.Value(i).BigInt(), from.DataType()), nil
-	case *array.Decimal256:
-		return spellDecimal(from.Value(i).BigInt(), from.DataType()), nil
-	case *array.Decimal64:
-		return spellDecimal(big.NewInt(int64(from.Value(i))), from.DataType()), nil
-	case *array.Decimal32:
-		return spellDecimal(big.NewInt(int64(from.Value(i))), from.DataType()), nil
-	case interface{ Value(int) string }:
-		return from.Value(i), nil
-	case interface{ Value(int) []byte }:
-		var text strings.Builder
-		for _, c := range from.Value(i) {
-			fmt.Fprintf(&text, `\x%02X`, c)
-		}
-		return text.String(), nil
-	}
-	if _, nested := from.DataType().(arrow.NestedType); nested {
-		text, err := json.Marshal(from.GetOneForMarshal(i))
-		return string(text), err
-	}
-	return from.ValueStr(i), nil
 }
 
 // spellDecimal stands in for the library's ToString, which divides in floating point.

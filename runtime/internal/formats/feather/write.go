@@ -2,15 +2,12 @@ package feather
 
 import (
 	"cmp"
-	"errors"
 	"io"
-	"math/big"
-	"strconv"
-	"strings"
+	"math"
+	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
-	"github.com/apache/arrow-go/v18/arrow/decimal128"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
@@ -30,9 +27,9 @@ func arrowType(t expr.Type) arrow.DataType {
 		return &arrow.TimestampType{Unit: arrow.Microsecond}
 	case expr.TimestampTZ:
 		return &arrow.TimestampType{Unit: arrow.Microsecond, TimeZone: "UTC"}
-	case "TIMESTAMP_S":
+	case expr.TimestampS:
 		return &arrow.TimestampType{Unit: arrow.Second}
-	case "TIMESTAMP_MS":
+	case expr.TimestampMS:
 		return &arrow.TimestampType{Unit: arrow.Millisecond}
 	case expr.TimestampNS:
 		return &arrow.TimestampType{Unit: arrow.Nanosecond}
@@ -62,7 +59,6 @@ func Write(to io.Writer, table *formats.Table) error {
 	}
 	builder := array.NewRecordBuilder(memory.NewGoAllocator(), schema)
 	var rows int64
-	pendingBytes := 0
 	err = table.Rows(func(batch *plan.Batch) error {
 		for i := range batch.Vectors {
 			v, column := &batch.Vectors[i], &table.Schema[i]
@@ -71,18 +67,14 @@ func Write(to io.Writer, table *formats.Table) error {
 					builder.Field(i).AppendNull()
 					continue
 				}
-				if v.Texts != nil {
-					pendingBytes += len(v.Texts[row])
-				}
-				if appendValue(builder.Field(i), v, row) != nil || pendingBytes >= 1<<31 {
+				if !appendValue(builder.Field(i), v, row, column.Type) {
 					return formats.CannotHold(column.Name, rows+int64(row), formats.Spell(column.Type, v, row), "Arrow's type for it cannot hold that")
 				}
 			}
 		}
-		if rows += int64(batch.Rows); builder.Field(0).Len() < 1<<16 && pendingBytes < 1<<26 {
+		if rows += int64(batch.Rows); builder.Field(0).Len() < 1<<16 && textBytes(builder) < 1<<26 {
 			return nil
 		}
-		pendingBytes = 0
 		return file.Write(builder.NewRecordBatch())
 	})
 	if err == nil {
@@ -92,7 +84,7 @@ func Write(to io.Writer, table *formats.Table) error {
 	return cmp.Or(err, file.Close())
 }
 
-func appendValue(to array.Builder, v *plan.Vector, row int) error {
+func appendValue(to array.Builder, v *plan.Vector, row int, t expr.Type) (fits bool) {
 	switch to := to.(type) {
 	case *array.BooleanBuilder:
 		to.Append(v.Bools[row])
@@ -116,33 +108,33 @@ func appendValue(to array.Builder, v *plan.Vector, row int) error {
 		to.Append(v.Floats[row])
 	case *array.Date32Builder:
 		to.Append(arrow.Date32(v.Ints[row]))
-	case *array.StringBuilder:
-		to.Append(v.Texts[row])
-	case *array.BinaryBuilder:
-		// DuckDB spells a BLOB's quotes, backslashes and unprintable bytes as \xFF, which is Go's spelling too.
-		data, err := strconv.Unquote(`"` + v.Texts[row] + `"`)
-		to.AppendString(data)
-		return err
+	case *array.Uint64Builder:
+		to.Append(v.Wides[row].LowBits())
 	case *array.Decimal128Builder:
-		return appendDecimal(to, v.Texts[row])
+		to.Append(v.Wides[row])
+	case *array.StringBuilder:
+		to.Append(v.Text(row, t))
+		return to.DataLen() <= math.MaxInt32
+	case *array.BinaryBuilder:
+		to.AppendString(v.Texts[row])
+		return to.DataLen() <= math.MaxInt32
+	case *array.Time64Builder:
+		to.Append(arrow.Time64(v.Ints[row]))
+		return v.Ints[row] < formats.MicrosPerDay
 	case *array.TimestampBuilder:
-		if v.Texts != nil {
-			return to.AppendValueFromString(v.Texts[row])
-		}
 		to.Append(arrow.Timestamp(v.Ints[row]))
-	default:
-		return to.AppendValueFromString(v.Texts[row])
+		// Only in microseconds does an infinite time read back as one.
+		return t.Tick() == time.Microsecond || max(v.Ints[row], -v.Ints[row]) < math.MaxInt64
 	}
-	return nil
+	return true
 }
 
-func appendDecimal(to *array.Decimal128Builder, text string) error {
-	whole, fraction, _ := strings.Cut(text, ".")
-	digits := whole + fraction + strings.Repeat("0", max(0, int(to.Type().(arrow.DecimalType).GetScale())-len(fraction)))
-	unscaled, ok := new(big.Int).SetString(digits, 10)
-	if !ok || len(strings.TrimLeft(digits, "-0")) > expr.MaxDigits {
-		return errors.New("too many digits")
+// textBytes gives the length of all the text that a builder holds.
+func textBytes(builder *array.RecordBuilder) (bytes int) {
+	for _, field := range builder.Fields() {
+		if texts, hasTexts := field.(interface{ DataLen() int }); hasTexts {
+			bytes += texts.DataLen()
+		}
 	}
-	to.Append(decimal128.FromBigInt(unscaled))
-	return nil
+	return bytes
 }

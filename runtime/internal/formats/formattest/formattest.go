@@ -16,7 +16,7 @@ import (
 func Show(table *formats.Table) (string, error) {
 	var words []string
 	for _, column := range table.Schema {
-		words = append(words, column.Name+":"+string(column.Type))
+		words = append(words, column.Name+":"+column.Type.String())
 	}
 	err := table.Rows(func(batch *plan.Batch) error {
 		for row := range batch.Rows {

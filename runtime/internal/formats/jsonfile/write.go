@@ -55,7 +55,7 @@ func Write(to io.Writer, table *formats.Table, lines bool) error {
 	if rows == 0 {
 		table.Warn("JSON names columns only within rows, so this file of no rows has no names either.")
 	}
-	table.NoteWrittenAsText(func(t expr.Type) bool { return t.Domain() != expr.Numeric && plan.LayoutOf(t) == plan.InTexts })
+	table.NoteWrittenAsText(plan.IsShownAsText)
 	table.NoteLostLabels()
 	_, err = to.Write(append(buffer, end...))
 	return err

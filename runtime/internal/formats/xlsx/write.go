@@ -68,7 +68,7 @@ func Write(to io.Writer, table *formats.Table, sheetName string) error {
 	if err != nil {
 		return err
 	}
-	table.NoteWrittenAsText(func(t expr.Type) bool { return plan.LayoutOf(t) == plan.InTexts && t.Domain() != expr.Numeric })
+	table.NoteWrittenAsText(plan.IsShownAsText)
 	table.NoteLostLabels()
 	w.buffer.WriteString("</sheetData></worksheet>")
 	_, err = w.buffer.WriteTo(sheet)
@@ -210,8 +210,9 @@ func (w *writer) value(t expr.Type, v *plan.Vector, row int) (value cell, refusa
 		}
 		return numberCell(days+serialOf1970, style), ""
 	}
-	if v.Texts != nil && t.Domain() != expr.Numeric {
-		return textCell(v.Texts[row], 0), refuseText(v.Texts[row])
+	if plan.IsShownAsText(t) {
+		text := v.Text(row, t)
+		return textCell(text, 0), refuseText(text)
 	}
 	x, exact := formats.AsDouble(t, v, row)
 	switch {

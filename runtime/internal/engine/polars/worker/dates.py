@@ -74,10 +74,3 @@ def months_between(start: pl.Expr, end: pl.Expr) -> pl.Expr:
 
 def seconds(micros: pl.Expr) -> pl.Expr:
     return row_by_row(operator.truediv, pl.when(micros.abs() != 2**63 - 1).then(micros).cast(pl.Float64), pl.lit(1e6))
-
-
-def spell_nanoseconds(ticks: pl.Expr, of: Type) -> pl.Expr:
-    written = ticks.cast(pl.Datetime("ns")).dt.to_string("%Y-%m-%d %H:%M:%S%.9f")
-    endless = ticks.replace_strict({2**63 - 1: "infinity", 1 - 2**63: "-infinity"}, default=None)
-    zone = "+00" if of.name == "TIMESTAMPTZ_NS" else ""
-    return pl.coalesce(endless, written.str.strip_chars_end("0").str.strip_suffix(".") + zone)

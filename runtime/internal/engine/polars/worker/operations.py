@@ -20,6 +20,14 @@ def cast(term: Term, x: pl.Expr) -> pl.Expr:
     return (dates.convert if source.name in TEMPORAL else arithmetic.convert)(x, source, term.type)
 
 
+def look_up(term: Term, key: pl.Expr) -> pl.Expr:
+    keys, values = (
+        pl.Series([of.read(spelled) for spelled in constants], dtype=of.held)
+        for of, constants in ((term.args[0].type, term.keys), (term.type, term.values))
+    )
+    return key.replace_strict(keys, values, default=None, return_dtype=term.type.held)
+
+
 def total(term: Term, x: pl.Expr) -> pl.Expr:
     exact = x.cast(term.type.held).sum()
     if term.type.floating:
@@ -123,6 +131,8 @@ TYPED: dict[str, Callable[..., pl.Expr]] = {
     "ref": lambda term: pl.col(term.field),
     "const": Term.constant,
     "cast": cast,
+    "narrow": cast,
+    "look_up": look_up,
     "order": order,
     "time_of_day": lambda term, x: dates.time_of_day(x, term.args[0].type),
     "least": arithmetic.least,

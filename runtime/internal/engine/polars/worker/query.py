@@ -9,7 +9,6 @@ from collections.abc import Callable
 from typing import Any
 
 import arithmetic
-import dates
 import polars as pl
 from operations import translate
 from terms import TEMPORAL, Term, Type
@@ -79,10 +78,9 @@ def apply(frame: pl.LazyFrame, step: dict[str, Any]) -> pl.LazyFrame:
 def in_layout(term: Term) -> pl.Expr:
     """A result in the type of its plan.Layout."""
     value, of = translate(term), term.type
-    if of.nanoseconds:
-        return dates.spell_nanoseconds(value, of)
     if of.held in (pl.Int128, pl.UInt64):
-        return arithmetic.spell(value, of)
+        # Arrow has no other whole number of 128 bits.
+        return value.cast(pl.Int128).cast(pl.Decimal(38, 0))
     if of.held.is_integer():
         return value.cast(pl.Int64)
     return value.cast(pl.Float64) if of.floating else value

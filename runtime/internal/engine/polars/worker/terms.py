@@ -45,7 +45,7 @@ TEMPORAL: dict[str, pl.DataType] = {
 
 
 class Type:
-    """A type, by its SQL name."""
+    """A type, by the name that describe shows."""
 
     def __init__(self, spelled: str) -> None:
         self.name, _, shape = spelled.partition("(")
@@ -53,6 +53,14 @@ class Type:
         self.held = HELD[self.name]
         self.floating = self.held.is_float()
         self.nanoseconds = self.name.endswith("_NS")
+
+    def read(self, spelled: str) -> object:
+        """A constant, in the form in which it is held."""
+        if self.name == "BOOLEAN":
+            return spelled == "true"
+        if self.floating:
+            return float(spelled)
+        return spelled if self.name == "VARCHAR" else int(Fraction(spelled) * 10**self.scale)
 
     def in_files(self) -> pl.DataType:
         if self.name in ("DECIMAL", "HUGEINT"):
@@ -71,18 +79,11 @@ class Term:
         self.field: str = data.get("field", "")
         self.missing = "value" not in data
         self.value: str = data.get("value", "")
+        self.keys: list[str] = data.get("keys", [])
+        self.values: list[str] = data.get("values", [])
 
     def constant(self) -> pl.Expr:
-        value: object = self.value
-        if self.missing:
-            value = None
-        elif self.type.name == "BOOLEAN":
-            value = self.value == "true"
-        elif self.type.floating:
-            value = float(self.value)
-        elif self.type.name != "VARCHAR":
-            value = int(Fraction(self.value) * 10**self.type.scale)
-        return pl.lit(value, self.type.held)
+        return pl.lit(None if self.missing else self.type.read(self.value), self.type.held)
 
 
 def wide(value: int) -> pl.Expr:
