@@ -21,7 +21,7 @@ type Completion struct {
 // Match is one text to put there. Its Kind is a variable's type, or a word such as command, option or file.
 type Match struct{ Text, Kind string }
 
-// Complete offers what the command's grammar could take at the cursor, which counts bytes. It runs no query.
+// Complete offers what the command's grammar could take at the cursor, which counts bytes and must be within the code. It runs no query.
 func (s *Session) Complete(code string, cursor int) Completion {
 	start, end, matches := assist.Complete(s.script, code, cursor)
 	completion := Completion{start, end, make([]Match, len(matches))}

@@ -58,8 +58,8 @@ func TestStatisticsOfValuesFarFromZero(t *testing.T) {
 				t.Errorf("%q in %s mode gives %v, not %v", typed, mode.Name, got, want)
 			}
 		}
-		far, near := s.Rows("use far.parquet"+mode.Options, "table1 id, by(first)"), fmt.Sprintf("(%.1f)", sd)
-		if cell := far[1][2].(string); cell[len(cell)-len(near):] != near {
+		far := s.Rows("use far.parquet"+mode.Options, "table1 id, by(first)")
+		if cell := far[1][2].(result.MeanSD); fmt.Sprintf("%.1f", cell.SD) != fmt.Sprintf("%.1f", sd) || !fits(cell.OverallSD, near{sd, 1e-9 * sd}) {
 			t.Errorf("table1 in %s mode gives %v", mode.Name, far)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // Levels gives distinct values the codes 0, 1, 2 and so on, in the order in which it first meets them.
-// Once it stands in a plan it must meet no more.
+// Once it stands in a plan it must meet no more. Its values are not lists.
 type Levels struct {
 	Type expr.Type
 	// Values has a row for each code.
@@ -34,51 +34,47 @@ const NoLevel = -1
 
 // Meet appends the codes of some rows of a vector, none of them missing, and gives new values new codes.
 func (l *Levels) Meet(codes []int, v *Vector, rows []int) []int {
-	return l.encode(codes, v, rows, func(row int) int {
-		l.Values.append(v, row, l.Type)
-		return l.Count()
-	})
+	return l.encode(codes, v, rows, true)
 }
 
 // Find is Meet without new codes. It may be called from several goroutines.
 func (l *Levels) Find(codes []int, v *Vector, rows []int) []int {
-	return l.encode(codes, v, rows, func(int) int { return NoLevel })
+	return l.encode(codes, v, rows, false)
 }
 
-func (l *Levels) encode(codes []int, v *Vector, rows []int, newCode func(row int) int) []int {
+func (l *Levels) encode(codes []int, v *Vector, rows []int, adds bool) []int {
 	switch LayoutOf(l.Type) {
 	case InInts:
-		return encode(codes, rows, l.byNumber, func(row int) int64 { return v.Ints[row] }, newCode)
+		return encode(codes, v.Ints, rows, adds, &l.Values.Ints, l.byNumber, itself)
 	case InFloats:
-		return encode(codes, rows, l.byNumber, func(row int) int64 { return floatKey(v.Floats[row]) }, newCode)
+		return encode(codes, v.Floats, rows, adds, &l.Values.Floats, l.byNumber, floatKey)
 	case InBools:
-		return encode(codes, rows, l.byNumber, func(row int) int64 { return boolKey(v.Bools[row]) }, newCode)
+		return encode(codes, v.Bools, rows, adds, &l.Values.Bools, l.byNumber, boolKey)
 	case InWides:
-		return encode(codes, rows, l.byWide, func(row int) Wide { return v.Wides[row] }, newCode)
-	case InTexts:
-		return encode(codes, rows, l.byText, func(row int) string { return v.Texts[row] }, newCode)
+		return encode(codes, v.Wides, rows, adds, &l.Values.Wides, l.byWide, itself)
 	}
-	return encode(codes, rows, l.byText, func(row int) string { return v.Text(row, l.Type) }, newCode)
+	return encode(codes, v.Texts, rows, adds, &l.Values.Texts, l.byText, itself)
 }
 
-func encode[Key comparable](codes, rows []int, known map[Key]int, keyOf func(row int) Key, newCode func(row int) int) []int {
-	var last Key
+func encode[Value, Key comparable](codes []int, values []Value, rows []int, adds bool, met *[]Value, known map[Key]int, keyOf func(Value) Key) []int {
 	code := NoLevel
 	for i, row := range rows {
 		// Panels and clusters usually come in runs, which need no look-up.
-		if key := keyOf(row); i == 0 || key != last {
+		if value := values[row]; i == 0 || value != values[rows[i-1]] {
 			var found bool
-			if code, found = known[key]; !found {
-				if code = newCode(row); code != NoLevel {
-					known[key] = code
-				}
+			if code, found = known[keyOf(value)]; !found && adds {
+				code = len(*met)
+				known[keyOf(value)], *met = code, append(*met, value)
+			} else if !found {
+				code = NoLevel
 			}
-			last = key
 		}
 		codes = append(codes, code)
 	}
 	return codes
 }
+
+func itself[T any](value T) T { return value }
 
 // floatKey makes one level of both zeros, and one of all NaNs, as the engines do.
 func floatKey(value float64) int64 {

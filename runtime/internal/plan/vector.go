@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"cmp"
-
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
@@ -112,29 +110,4 @@ func (v *Vector) Constant(row int, t expr.Type) *expr.Expr {
 		return expr.Constant(t, v.Ints[row])
 	}
 	return expr.Constant(t, v.Floats[row])
-}
-
-// append adds a row of another vector of type t, and shares none of that one's slices.
-func (v *Vector) append(from *Vector, row int, t expr.Type) {
-	v.Missing = append(v.Missing, from.IsMissing(row))
-	switch LayoutOf(t) {
-	case InBools:
-		v.Bools = append(v.Bools, from.Bools[row])
-	case InInts:
-		v.Ints = append(v.Ints, from.Ints[row])
-	case InWides:
-		v.Wides = append(v.Wides, from.Wides[row])
-	case InFloats:
-		v.Floats = append(v.Floats, from.Floats[row])
-	case InTexts:
-		v.Texts = append(v.Texts, from.Texts[row])
-	case InLists:
-		v.Items = cmp.Or(v.Items, &Vector{})
-		itemType, _, _ := t.List()
-		start := len(v.Items.Missing)
-		for item := from.Lists[row].Start; item < from.Lists[row].End; item++ {
-			v.Items.append(from.Items, item, itemType)
-		}
-		v.Lists = append(v.Lists, Range{start, len(v.Items.Missing)})
-	}
 }

@@ -77,7 +77,7 @@ func (s Slot[T]) Set(d *Draft, name string, value T) { d.write(slotKey{string(s)
 func (s Slot[T]) Delete(d *Draft, name string) { d.write(slotKey{string(s), name}, nil) }
 
 func (d *Draft) write(key slotKey, value any) {
-	d.State, d.step.writes = d.State.withEntry(key, &entry{value, d.step}), append(d.step.writes, key)
+	d.State, d.step.writes = d.withEntry(key, &entry{value, d.step}), append(d.step.writes, key)
 }
 
 // Bind gives a state in which a name has a value that no command set, as a loop's macro has.

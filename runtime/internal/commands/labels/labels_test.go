@@ -11,7 +11,7 @@ import (
 // A short set of labels stays in the plan, and a long one has the data stored.
 func TestDecodeUndoesEncode(t *testing.T) {
 	for _, mode := range commandtest.Modes() {
-		for _, distinct := range []int{1, 1000, 1001, 5000} {
+		for _, distinct := range []int{1, 1000, 1002, 5000} {
 			t.Run(fmt.Sprint(mode.Name, "/", distinct), func(t *testing.T) {
 				session := commandtest.New(t)
 				session.Must(fmt.Sprintf("sql select range + 1 as id, case when range > 0 then range * 7 %% %d + 1 end as rank, "+

@@ -179,16 +179,16 @@ func (e *estimation) caution(m *model) {
 	}
 }
 
-// fitLine is one statistic: its label in tables, and its name in e() or r().
-type fitLine struct {
+// namedFigure is one statistic: its label in tables, and its name in e() or r().
+type namedFigure struct {
 	label, name string
 	result.Formatted
 }
 
-type figures []fitLine
+type figures []namedFigure
 
 func (f *figures) put(label, name string, value result.Value, format result.Format) {
-	*f = append(*f, fitLine{label, name, result.Formatted{Value: value, Format: format}})
+	*f = append(*f, namedFigure{label, name, result.Formatted{Value: value, Format: format}})
 }
 
 func (f *figures) count(label, name string, value int) {

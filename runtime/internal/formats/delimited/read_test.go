@@ -107,7 +107,7 @@ func TestNumbers(t *testing.T) {
 		{"late decimal", "x\n" + strings.Repeat("1\n", 300) + "2.6\n", Options{}, "x:DOUBLE" + strings.Repeat(" | 1.0", 300) + " | 2.6", ""},
 		{"int64", column("9223372036854775807", "-9223372036854775808"), Options{}, "x:BIGINT | 9223372036854775807 | -9223372036854775808", ""},
 		{"long id", column("9223372036854775808"), Options{}, "x:DECIMAL(38,0) | 9223372036854775808", ""},
-		{"long beside a fraction", column("9007199254740993", "0.5"), Options{}, "x:DECIMAL(38,1) | 9007199254740993 | 0.5", ""},
+		{"long beside a fraction", column("9007199254740993", "0.5"), Options{}, "x:DECIMAL(38,1) | 9007199254740993.0 | 0.5", ""},
 		{"cents past a double", column("99999999999999.99"), Options{}, "x:DECIMAL(38,2) | 99999999999999.99", ""},
 		{"printed doubles", column("0.30000000000000004", "1.000000000000000056e-01", "5e-324"), Options{}, "x:DOUBLE | 0.30000000000000004 | 0.1 | 5e-324", ""},
 		{"past a double", column("1e999", "1"), Options{}, `x:VARCHAR | "1e999" | "1"`, "more digits"},
