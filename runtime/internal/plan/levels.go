@@ -29,49 +29,69 @@ func (l *Levels) Count() int { return len(l.byNumber) + len(l.byWide) + len(l.by
 // Value gives what a code stands for.
 func (l *Levels) Value(code int) result.Value { return l.Values.Value(code, l.Type) }
 
-// NoLevel is the code of a value that Levels has not met.
+// NoLevel is the code of a missing value, and of one that Levels has not met.
 const NoLevel = -1
 
 // Meet appends the codes of some rows of a vector, none of them missing, and gives new values new codes.
 func (l *Levels) Meet(codes []int, v *Vector, rows []int) []int {
-	return l.encode(codes, v, rows, true)
-}
-
-// Find is Meet without new codes. It may be called from several goroutines.
-func (l *Levels) Find(codes []int, v *Vector, rows []int) []int {
-	return l.encode(codes, v, rows, false)
-}
-
-func (l *Levels) encode(codes []int, v *Vector, rows []int, adds bool) []int {
 	switch LayoutOf(l.Type) {
 	case InInts:
-		return encode(codes, v.Ints, rows, adds, &l.Values.Ints, l.byNumber, itself)
+		return meet(codes, v.Ints, rows, &l.Values.Ints, l.byNumber, itself)
 	case InFloats:
-		return encode(codes, v.Floats, rows, adds, &l.Values.Floats, l.byNumber, floatKey)
+		return meet(codes, v.Floats, rows, &l.Values.Floats, l.byNumber, floatKey)
 	case InBools:
-		return encode(codes, v.Bools, rows, adds, &l.Values.Bools, l.byNumber, boolKey)
+		return meet(codes, v.Bools, rows, &l.Values.Bools, l.byNumber, boolKey)
 	case InWides:
-		return encode(codes, v.Wides, rows, adds, &l.Values.Wides, l.byWide, itself)
+		return meet(codes, v.Wides, rows, &l.Values.Wides, l.byWide, itself)
 	}
-	return encode(codes, v.Texts, rows, adds, &l.Values.Texts, l.byText, itself)
+	return meet(codes, v.Texts, rows, &l.Values.Texts, l.byText, itself)
 }
 
-func encode[Value, Key comparable](codes []int, values []Value, rows []int, adds bool, met *[]Value, known map[Key]int, keyOf func(Value) Key) []int {
-	code := NoLevel
+func meet[Value, Key comparable](codes []int, values []Value, rows []int, met *[]Value, known map[Key]int, keyOf func(Value) Key) []int {
+	code := 0
 	for i, row := range rows {
 		// Panels and clusters usually come in runs, which need no look-up.
 		if value := values[row]; i == 0 || value != values[rows[i-1]] {
 			var found bool
-			if code, found = known[keyOf(value)]; !found && adds {
+			if code, found = known[keyOf(value)]; !found {
 				code = len(*met)
 				known[keyOf(value)], *met = code, append(*met, value)
-			} else if !found {
-				code = NoLevel
 			}
 		}
 		codes = append(codes, code)
 	}
 	return codes
+}
+
+// Find fills codes with those of a vector's first rows. It may be called from several goroutines.
+func (l *Levels) Find(codes []int, v *Vector) {
+	switch LayoutOf(l.Type) {
+	case InInts:
+		find(codes, v.Ints, l.byNumber, itself)
+	case InFloats:
+		find(codes, v.Floats, l.byNumber, floatKey)
+	case InBools:
+		find(codes, v.Bools, l.byNumber, boolKey)
+	case InWides:
+		find(codes, v.Wides, l.byWide, itself)
+	default:
+		find(codes, v.Texts, l.byText, itself)
+	}
+	for row := 0; v.Missing != nil && row < len(codes); row++ {
+		if v.Missing[row] {
+			codes[row] = NoLevel
+		}
+	}
+}
+
+func find[Value any, Key comparable](codes []int, values []Value, known map[Key]int, keyOf func(Value) Key) {
+	for row := range codes {
+		code, found := known[keyOf(values[row])]
+		if !found {
+			code = NoLevel
+		}
+		codes[row] = code
+	}
 }
 
 func itself[T any](value T) T { return value }

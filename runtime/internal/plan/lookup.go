@@ -24,32 +24,24 @@ func NewDictionary(count int, keyType expr.Type, keys Vector, valueType expr.Typ
 	return Dictionary{levels, values, valueType}
 }
 
-// ValuesFor gives the value for each of so many keys, which is missing where the dictionary has none.
-func (d Dictionary) ValuesFor(keys *Vector, rows int) *Vector {
-	present := make([]int, 0, rows)
-	for row := range rows {
-		if !keys.IsMissing(row) {
-			present = append(present, row)
-		}
-	}
-	codes := d.Keys.Find(make([]int, 0, len(present)), keys, present)
-	values := &Vector{Missing: slices.Repeat([]bool{true}, rows)}
+// Pick fills a vector, whose slices it reuses, with the values for some codes of the Keys. NoLevel gives a missing one.
+func (d Dictionary) Pick(values *Vector, codes []int) {
+	values.Missing = slices.Grow(values.Missing[:0], len(codes))[:len(codes)]
 	switch LayoutOf(d.Type) {
 	case InInts:
-		values.Ints = pick(d.Values.Ints, codes, present, values.Missing)
+		values.Ints = pick(values.Ints, values.Missing, d.Values.Ints, codes)
 	case InFloats:
-		values.Floats = pick(d.Values.Floats, codes, present, values.Missing)
+		values.Floats = pick(values.Floats, values.Missing, d.Values.Floats, codes)
 	default:
-		values.Texts = pick(d.Values.Texts, codes, present, values.Missing)
+		values.Texts = pick(values.Texts, values.Missing, d.Values.Texts, codes)
 	}
-	return values
 }
 
-func pick[T any](byCode []T, codes, rows []int, missing []bool) []T {
-	values := make([]T, len(missing))
-	for i, row := range rows {
-		if codes[i] != NoLevel {
-			values[row], missing[row] = byCode[codes[i]], false
+func pick[T any](values []T, missing []bool, byCode []T, codes []int) []T {
+	values = slices.Grow(values[:0], len(codes))[:len(codes)]
+	for row, code := range codes {
+		if missing[row] = code == NoLevel; code != NoLevel {
+			values[row] = byCode[code]
 		}
 	}
 	return values

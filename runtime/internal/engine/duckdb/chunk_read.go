@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
@@ -69,7 +70,10 @@ func readVector(v *plan.Vector, source capi.Vector, t expr.Type, rows int) {
 			v.Floats = append(v.Floats[:0], unsafe.Slice((*float64)(data), rows)...)
 		}
 	case plan.InTexts:
-		v.Texts = readTexts(v, data, rows)
+		v.Texts = viewTexts(v, data, rows)
+		for row, text := range v.Texts {
+			v.Texts[row] = strings.Clone(text)
+		}
 	case plan.InLists:
 		readLists(v, source, t, rows)
 	}
@@ -174,9 +178,10 @@ func widen[From, To number](into []To, data unsafe.Pointer, rows int) []To {
 	return into
 }
 
-// readTexts decodes duckdb_string_t in place, since a call into C for each cell would cost
+// viewTexts decodes duckdb_string_t in place, since a call into C for each cell would cost
 // more than the query: a length, then up to 12 bytes inline or a 4-byte prefix and a pointer.
-func readTexts(v *plan.Vector, data unsafe.Pointer, rows int) []string {
+// The texts are DuckDB's own bytes, and last only as long as its vector.
+func viewTexts(v *plan.Vector, data unsafe.Pointer, rows int) []string {
 	const cellSize, longestInline = 16, 12
 	texts := slices.Grow(v.Texts[:0], rows)[:rows]
 	for row := range texts {
@@ -189,7 +194,7 @@ func readTexts(v *plan.Vector, data unsafe.Pointer, rows int) []string {
 		if length > longestInline {
 			bytes = *(**byte)(unsafe.Add(cell, 8))
 		}
-		texts[row] = string(unsafe.Slice(bytes, length))
+		texts[row] = unsafe.String(bytes, length)
 	}
 	return texts
 }

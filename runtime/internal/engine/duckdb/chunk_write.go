@@ -70,7 +70,7 @@ func writeLists(target capi.Vector, source *plan.Vector, t expr.Type, first, row
 	return writeVector(capi.ListVectorGetChild(target), source.Items, item, start, end-start)
 }
 
-// writeTexts fills each duckdb_string_t in place, as readTexts reads it. The long texts
+// writeTexts fills each duckdb_string_t in place, as viewTexts reads it. The long texts
 // of a chunk are handed to DuckDB as one, and their cells point into its copy.
 func writeTexts(target capi.Vector, source *plan.Vector, first, rows int, isValid func(string) bool) (valid bool) {
 	type cell struct {

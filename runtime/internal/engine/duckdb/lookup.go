@@ -6,6 +6,7 @@ import "C"
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -63,6 +64,14 @@ func (c *connection) registerLookUps() (err error) {
 	return err
 }
 
+// lookUpRoom is the memory for one chunk.
+type lookUpRoom struct {
+	keys, values plan.Vector
+	codes        []int
+}
+
+var lookUpRooms = sync.Pool{New: func() any { return new(lookUpRoom) }}
+
 //export tabdatLookUp
 func tabdatLookUp(info, input, output unsafe.Pointer) {
 	chunk := capi.DataChunk{Ptr: input}
@@ -76,7 +85,18 @@ func tabdatLookUp(info, input, output unsafe.Pointer) {
 		capi.ScalarFunctionSetError(capi.FunctionInfo{Ptr: info}, "there is no such dictionary")
 		return
 	}
-	var keys plan.Vector
-	readVector(&keys, source, keyType, rows)
-	writeVector(capi.Vector{Ptr: output}, dictionary.ValuesFor(&keys, rows), valueType, 0, rows)
+	room := lookUpRooms.Get().(*lookUpRoom)
+	defer lookUpRooms.Put(room)
+	if keyType == expr.Varchar {
+		// Keys are only compared, so they need no copies.
+		room.keys.Missing = readMissing(room.keys.Missing, capi.VectorGetValidity(source), rows)
+		room.keys.Texts = viewTexts(&room.keys, capi.VectorGetData(source), rows)
+		defer clear(room.keys.Texts)
+	} else {
+		readVector(&room.keys, source, keyType, rows)
+	}
+	room.codes = slices.Grow(room.codes[:0], rows)[:rows]
+	dictionary.Keys.Find(room.codes, &room.keys)
+	dictionary.Pick(&room.values, room.codes)
+	writeVector(capi.Vector{Ptr: output}, &room.values, valueType, 0, rows)
 }
