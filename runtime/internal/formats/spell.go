@@ -24,14 +24,14 @@ func SpellerOf(t expr.Type) Speller {
 	case expr.Date:
 		return func(to []byte, v *plan.Vector, row int) []byte {
 			if days := v.Ints[row]; days == math.MaxInt32 || days == -math.MaxInt32 {
-				return appendInfinity(to, days)
+				return v.AppendText(to, row, t)
 			}
 			return time.Unix(v.Ints[row]*24*60*60, 0).UTC().AppendFormat(to, time.DateOnly)
 		}
 	case expr.Timestamp:
-		return timestampSpeller("2006-01-02 15:04:05.999999")
+		return timestampSpeller(t, "2006-01-02 15:04:05.999999")
 	case expr.TimestampTZ:
-		return timestampSpeller("2006-01-02 15:04:05.999999-07:00")
+		return timestampSpeller(t, "2006-01-02 15:04:05.999999-07:00")
 	case expr.Float:
 		return func(to []byte, v *plan.Vector, row int) []byte { return appendSingle(to, float32(v.Floats[row])) }
 	case expr.Double:
@@ -51,20 +51,13 @@ func SpellerOf(t expr.Type) Speller {
 // Spell gives one value's text, for a message.
 func Spell(t expr.Type, v *plan.Vector, row int) string { return string(SpellerOf(t)(nil, v, row)) }
 
-func timestampSpeller(layout string) Speller {
+func timestampSpeller(t expr.Type, layout string) Speller {
 	return func(to []byte, v *plan.Vector, row int) []byte {
 		if micros := v.Ints[row]; micros == math.MaxInt64 || micros == -math.MaxInt64 {
-			return appendInfinity(to, micros)
+			return v.AppendText(to, row, t)
 		}
 		return time.UnixMicro(v.Ints[row]).UTC().AppendFormat(to, layout)
 	}
-}
-
-func appendInfinity(to []byte, sign int64) []byte {
-	if sign < 0 {
-		to = append(to, '-')
-	}
-	return append(to, "infinity"...)
 }
 
 // appendSingle writes out a long whole FLOAT, whose exponent form would end in other digits.
