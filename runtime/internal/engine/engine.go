@@ -48,6 +48,8 @@ type Engine interface {
 	Load(ctx context.Context, columns expr.Schema, rows plan.Rows) (*plan.Table, error)
 	// Free drops a table that no plan will read again.
 	Free(table *plan.Table) error
+	// Retain names the datasets that later plans will start from. The engine may keep what it has computed of their columns, and of nothing else.
+	Retain(datasets []plan.Relation)
 }
 
 // Limits bound an engine. A zero leaves that bound as it is.

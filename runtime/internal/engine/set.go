@@ -75,6 +75,13 @@ func (s *Set) StillPlanning() Engine {
 // StoredCount gives the number of stored tables.
 func (s *Set) StoredCount() int { return len(s.stored) }
 
+// Retain tells every engine which datasets later plans will start from.
+func (s *Set) Retain(datasets []plan.Relation) {
+	for _, e := range s.engines {
+		e.Retain(datasets)
+	}
+}
+
 // Sweep frees every stored table but those.
 func (s *Set) Sweep(live []*plan.Table) error {
 	dead := maps.Clone(s.stored)

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"math"
+	"math/big"
 	"slices"
 )
 
@@ -81,6 +82,19 @@ func total(op Op, x *Expr, over *Over) *Expr {
 		return windowed(over, op, DecimalType(MaxDigits, scale), x)
 	}
 	return finite(windowed(over, op, Double, x.CastTo(Double)))
+}
+
+// SafeDigits is the length of numbers that cannot add up to 38 digits in any table.
+const SafeDigits = 25
+
+// SumCanOverflow reports whether the values of an exact number may be longer than SafeDigits.
+func (e *Expr) SumCanOverflow() bool {
+	if e.Type.Integral() {
+		digits := func(bound *big.Int) int { return len(new(big.Int).Abs(bound).String()) }
+		return max(digits(e.Bounds().Low), digits(e.Bounds().High)) > SafeDigits
+	}
+	precision, _, _ := e.Type.Decimal()
+	return precision > SafeDigits
 }
 
 func quantile(x *Expr, p float64, over *Over) *Expr {

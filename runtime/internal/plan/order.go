@@ -96,9 +96,17 @@ func InPlace(node Node, order Order, disturbs func(Node) bool) bool {
 
 // RowSource gives the node that settles which rows a plan has, beneath the steps that only add fields.
 func RowSource(node Node) Node {
-	switch node.(type) {
-	case *Derive, *Window, *Lookup:
-		return RowSource(Inputs(node)[0])
+	for AddsFields(node) {
+		node = *node.inputs()[0]
 	}
 	return node
+}
+
+// AddsFields reports whether a node has the very rows of its input.
+func AddsFields(node Node) bool {
+	switch node.(type) {
+	case *Derive, *Window, *Lookup:
+		return true
+	}
+	return false
 }

@@ -20,8 +20,33 @@ type Table struct {
 	// among the Columns or, in an engine that keeps rows in place, be worked out from their places.
 	Position expr.Field
 	Rows     int64
-	// Bytes estimates the memory that the table takes.
+	// Bytes estimates the memory that the table takes. Shares, unless nil, splits that into parts that other tables may have too.
+	Bytes  int64
+	Shares []Share
+	// Files are private ones in which some of its columns still lie.
+	Files []*File
+}
+
+// Share is memory that several tables may use. Of those with one Of, the largest includes the others.
+type Share struct {
+	Of    *byte
 	Bytes int64
+}
+
+// BytesOf estimates the memory that some tables take together.
+func BytesOf(tables []*Table) (bytes int64) {
+	counted := map[*byte]int64{}
+	for _, table := range tables {
+		if table.Shares == nil {
+			bytes += table.Bytes
+		}
+		for _, share := range table.Shares {
+			if more := share.Bytes - counted[share.Of]; more > 0 {
+				bytes, counted[share.Of] = bytes+more, share.Bytes
+			}
+		}
+	}
+	return bytes
 }
 
 // File is a Parquet file that plans read. Its bytes never change, but Path moves to a private
@@ -57,16 +82,18 @@ func SameVersion(a, b os.FileInfo) bool {
 func Sources(roots ...Node) (tables []*Table, files []*File) {
 	seen := map[any]bool{}
 	Walk(func(node Node) {
+		var read []*File
 		switch scan := node.(type) {
 		case *ScanStored:
 			if !seen[scan.Table] {
-				tables, seen[scan.Table] = append(tables, scan.Table), true
+				tables, seen[scan.Table], read = append(tables, scan.Table), true, scan.Table.Files
 			}
 		case *ScanFiles:
-			for _, file := range scan.Files {
-				if !seen[file] {
-					files, seen[file] = append(files, file), true
-				}
+			read = scan.Files
+		}
+		for _, file := range read {
+			if !seen[file] {
+				files, seen[file] = append(files, file), true
 			}
 		}
 	}, roots...)

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
@@ -70,6 +72,29 @@ func IsShownAsText(t expr.Type) bool {
 
 // IsMissing reports whether a row has no value.
 func (v *Vector) IsMissing(row int) bool { return v.Missing != nil && v.Missing[row] }
+
+// From gives the rows from that one on, of a vector that has no lists.
+func (v *Vector) From(row int) *Vector {
+	return &Vector{
+		Missing: from(v.Missing, row), Bools: from(v.Bools, row), Ints: from(v.Ints, row),
+		Wides: from(v.Wides, row), Floats: from(v.Floats, row), Texts: from(v.Texts, row),
+	}
+}
+
+func from[T any](values []T, row int) []T { return values[min(row, len(values)):] }
+
+// CopyOf makes the vector a copy of the first rows of another, which has no lists.
+func (v *Vector) CopyOf(other *Vector, rows int) {
+	v.Bools, v.Ints, v.Wides = copied(v.Bools, other.Bools, rows), copied(v.Ints, other.Ints, rows), copied(v.Wides, other.Wides, rows)
+	v.Floats, v.Texts, v.Missing = copied(v.Floats, other.Floats, rows), copied(v.Texts, other.Texts, rows), copied(v.Missing, other.Missing, rows)
+	if !slices.Contains(v.Missing, true) {
+		v.Missing = nil
+	}
+}
+
+func copied[T any](room, values []T, rows int) []T {
+	return append(room[:0], values[:min(rows, len(values))]...)
+}
 
 // Value gives one cell of a vector of type t.
 func (v *Vector) Value(row int, t expr.Type) result.Value {

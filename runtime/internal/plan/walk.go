@@ -32,6 +32,19 @@ func Inputs(node Node) (inputs []Node) {
 	return inputs
 }
 
+// Defined lists the fields that a node adds to its input's rows, each with the expression that it reads.
+func Defined(node Node) []Output {
+	switch node := node.(type) {
+	case *Derive:
+		return node.Outputs
+	case *Window:
+		return node.Outputs
+	case *Lookup:
+		return node.Keys()
+	}
+	return nil
+}
+
 // Walk visits each node under the roots once.
 func Walk(visit func(Node), roots ...Node) {
 	seen := map[Node]bool{}
@@ -61,6 +74,22 @@ func Replacing(root Node, replacements map[Node]Node) Node {
 		}
 	}
 	return rebuilt
+}
+
+// Over gives a step like that one, of another input.
+func Over(step, input Node) Node {
+	copied := copyOf(step)
+	*copied.inputs()[0] = input
+	return copied
+}
+
+// Chain puts steps on one another, the first on a OneRow.
+func Chain(steps []Node) Node {
+	var top Node = &OneRow{}
+	for _, step := range steps {
+		top = Over(step, top)
+	}
+	return top
 }
 
 func copyOf(node Node) Node {

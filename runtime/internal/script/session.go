@@ -80,9 +80,10 @@ func (s *Session) livePlans() []plan.Node {
 	return plans
 }
 
-// sweep frees the stored tables and private files that no state reaches.
+// sweep frees the computed columns, stored tables and private files that no state reaches.
 // What cannot be freed now costs only room, and goes when the session ends.
 func (s *Session) sweep() {
+	s.commands.Engines.Retain(s.state.Relations())
 	if tables, files := s.Holdings(); tables+files == 0 {
 		return
 	}

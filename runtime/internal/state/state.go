@@ -78,6 +78,27 @@ func (s State) Plans() []plan.Node {
 	return plans
 }
 
+// Keeper is a value in a Slot that has datasets which may become the active one.
+type Keeper interface{ Datasets() []*Dataset }
+
+// Datasets gives the dataset itself.
+func (d *Dataset) Datasets() []*Dataset { return []*Dataset{d} }
+
+// Relations lists the active data and those that wait in slots, but not what only undo can reach.
+func (s State) Relations() (relations []plan.Relation) {
+	if s.Data != nil {
+		relations = append(relations, s.Data.Relation)
+	}
+	for _, entry := range s.entries {
+		if keeper, keeps := entry.value.(Keeper); keeps {
+			for _, data := range keeper.Datasets() {
+				relations = append(relations, data.Relation)
+			}
+		}
+	}
+	return relations
+}
+
 // SameData reports whether two states have one version of the data.
 func (s State) SameData(other State) bool { return s.version() == other.version() }
 

@@ -17,11 +17,9 @@ const (
 // remembering gives the history with one more dataset, less the oldest ones that pass the limits.
 func (s State) remembering(previous *Dataset) []*Dataset {
 	past := append(slices.Clone(s.Past[max(0, len(s.Past)-MaxUndoSteps+1):]), previous)
-	bytesWith := func(kept []*Dataset) (bytes int64) {
+	bytesWith := func(kept []*Dataset, ofTables func([]*plan.Table) int64) int64 {
 		tables, files := plan.Sources(State{Data: s.Data, Past: kept}.Plans()...)
-		for _, table := range tables {
-			bytes += table.Bytes
-		}
+		bytes := ofTables(tables)
 		for _, file := range files {
 			if file.Private {
 				bytes += file.Info.Size()
@@ -29,10 +27,22 @@ func (s State) remembering(previous *Dataset) []*Dataset {
 		}
 		return bytes
 	}
-	for allowed := bytesWith(nil) + min(MaxUndoBytes, cmp.Or(s.Settings.MemoryBytes, MaxUndoBytes)); len(past) > 1 && bytesWith(past) > allowed; {
+	allowed := min(MaxUndoBytes, cmp.Or(s.Settings.MemoryBytes, MaxUndoBytes))
+	// Finding what tables share takes a look at each of their columns, and is seldom needed.
+	if bytesWith(past, bytesApart) <= allowed {
+		return past
+	}
+	for allowed += bytesWith(nil, plan.BytesOf); len(past) > 1 && bytesWith(past, plan.BytesOf) > allowed; {
 		past = slices.Clone(past[1:])
 	}
 	return past
+}
+
+func bytesApart(tables []*plan.Table) (bytes int64) {
+	for _, table := range tables {
+		bytes += table.Bytes
+	}
+	return bytes
 }
 
 // Change is what some commands did to a state.

@@ -26,6 +26,9 @@ func (s stack) Plans() (plans []plan.Node) {
 	return plans
 }
 
+// Datasets implements state.Keeper.
+func (s stack) Datasets() []*state.Dataset { return s }
+
 const preserved state.Slot[stack] = "preserved"
 
 var preserveCommand = command.Command{

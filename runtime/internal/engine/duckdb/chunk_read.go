@@ -3,6 +3,7 @@ package duckdb
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 	"unsafe"
@@ -79,6 +80,24 @@ func readVector(v *plan.Vector, source capi.Vector, t expr.Type, rows int) {
 	}
 }
 
+// viewVector is readVector with no copy of what DuckDB lays out as we do. The vector then lasts only as long as DuckDB's.
+func viewVector(v *plan.Vector, source capi.Vector, t expr.Type, rows int) {
+	switch t {
+	case expr.Double:
+		v.Floats = unsafe.Slice((*float64)(capi.VectorGetData(source)), rows)
+	case expr.BigInt:
+		v.Ints = unsafe.Slice((*int64)(capi.VectorGetData(source)), rows)
+	case expr.Varchar:
+		// Its cells cannot be read until the missing ones are known.
+	default:
+		readVector(v, source, t, rows)
+		return
+	}
+	if v.Missing = readMissing(v.Missing, capi.VectorGetValidity(source), rows); t == expr.Varchar {
+		v.Texts = viewTexts(v, capi.VectorGetData(source), rows)
+	}
+}
+
 func readMissing(missing []bool, validity unsafe.Pointer, rows int) []bool {
 	if validity == nil {
 		return nil
@@ -87,11 +106,14 @@ func readMissing(missing []bool, validity unsafe.Pointer, rows int) []bool {
 	if !slices.ContainsFunc(words, func(word uint64) bool { return ^word != 0 }) {
 		return nil
 	}
-	missing = slices.Grow(missing[:0], rows)[:rows]
-	for row := range missing {
-		missing[row] = words[row/64]>>(row%64)&1 == 0
+	missing = slices.Grow(missing[:0], 64*len(words))[:64*len(words)]
+	clear(missing)
+	for at, word := range words {
+		for unset := ^word; unset != 0; unset &= unset - 1 {
+			missing[64*at+bits.TrailingZeros64(unset)] = true
+		}
 	}
-	if !slices.Contains(missing, true) {
+	if missing = missing[:rows]; !slices.Contains(missing, true) {
 		return nil
 	}
 	return missing

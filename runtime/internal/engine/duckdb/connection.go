@@ -3,6 +3,8 @@ package duckdb
 import (
 	"context"
 	"errors"
+	"sync"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -16,7 +18,7 @@ type connection struct {
 	stopInterrupting func()
 	// finishAbandoned, when set, waits for a call that DuckDB is still working on, and frees its result.
 	finishAbandoned func()
-	// borrowed are the numbers of the dictionaries that its queries read.
+	// borrowed are the numbers of what has been lent to its queries.
 	borrowed []int64
 }
 
@@ -34,7 +36,7 @@ func (e *Engine) release(c *connection) {
 	disconnect := func() {
 		c.stopInterrupting()
 		capi.Disconnect(&c.handle)
-		c.returnDictionaries()
+		c.returnLoans()
 	}
 	if c.finishAbandoned == nil {
 		disconnect()
@@ -101,8 +103,28 @@ func interruptOnCancel(ctx context.Context, handle capi.Connection) (stop func()
 	}
 }
 
-// register makes an exported Go function known to every connection as a scalar function.
-func (c *connection) register(name string, callback unsafe.Pointer, gives capi.Type, takes ...capi.Type) error {
+// lent holds what running queries call back for, by number, since C may keep no pointer to it.
+var (
+	lent      sync.Map
+	lentCount atomic.Int64
+)
+
+// lend gives the number under which this connection's queries find a value.
+func (c *connection) lend(value any) int64 {
+	number := lentCount.Add(1)
+	lent.Store(number, value)
+	c.borrowed = append(c.borrowed, number)
+	return number
+}
+
+func (c *connection) returnLoans() {
+	for _, number := range c.borrowed {
+		lent.Delete(number)
+	}
+}
+
+// register makes an exported Go function known to every connection as a scalar function. Adjust may be nil.
+func (c *connection) register(name string, callback unsafe.Pointer, adjust func(capi.ScalarFunction), gives capi.Type, takes ...capi.Type) error {
 	function, resultType := capi.CreateScalarFunction(), capi.CreateLogicalType(gives)
 	defer capi.DestroyScalarFunction(&function)
 	defer capi.DestroyLogicalType(&resultType)
@@ -113,6 +135,9 @@ func (c *connection) register(name string, callback unsafe.Pointer, gives capi.T
 		parameter := capi.CreateLogicalType(id)
 		capi.ScalarFunctionAddParameter(function, parameter)
 		capi.DestroyLogicalType(&parameter)
+	}
+	if adjust != nil {
+		adjust(function)
 	}
 	if capi.RegisterScalarFunction(c.handle, function) != capi.StateSuccess {
 		return errors.New("DuckDB refused the function " + name)

@@ -63,7 +63,8 @@ func Open(folder string) (*Engine, error) {
 	}
 	if err := e.connect(context.Background(), func(conn *connection) error {
 		// Results must not depend on the machine's time zone or calendar.
-		return errors.Join(conn.exec("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'"), conn.registerShown(), conn.registerLookUps())
+		return errors.Join(conn.exec("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'"),
+			conn.registerShown(), conn.registerLookUps(), conn.registerBorrowed(), conn.registerSink())
 	}); err != nil {
 		e.Close()
 		return nil, err
@@ -90,6 +91,21 @@ func (e *Engine) Limit(ctx context.Context, limits engine.Limits) (err error) {
 	}
 	return err
 }
+
+// Limits gives those in force. At first they follow from the machine, or from its container.
+func (e *Engine) Limits(ctx context.Context) (limits engine.Limits, err error) {
+	err = e.connect(ctx, func(conn *connection) error {
+		rows, err := conn.query("SELECT parse_formatted_bytes(current_setting('memory_limit'))::BIGINT, current_setting('threads')::BIGINT")
+		if err == nil {
+			limits = engine.Limits{MemoryBytes: rows[0][0].(int64), Threads: int(rows[0][1].(int64))}
+		}
+		return err
+	})
+	return limits, err
+}
+
+// Retain has nothing to do, since the engine remembers nothing of the plans that it ran.
+func (*Engine) Retain([]plan.Relation) {}
 
 // Close frees the database.
 func (e *Engine) Close() { capi.Close(&e.database) }

@@ -2,7 +2,6 @@ package duckdb
 
 import (
 	"fmt"
-	"math/big"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
@@ -15,24 +14,12 @@ func powerOfTen(exponent int, t expr.Type) string {
 	return fmt.Sprintf("'1%s'::%s", strings.Repeat("0", exponent), typeSQL(t))
 }
 
-// safeDigits is the length of numbers that cannot add up to 38 digits in any table.
-const safeDigits = 25
-
-func canOverflow(addend *expr.Expr) bool {
-	if addend.Type.Integral() {
-		digits := func(bound *big.Int) int { return len(new(big.Int).Abs(bound).String()) }
-		return max(digits(addend.Bounds().Low), digits(addend.Bounds().High)) > safeDigits
-	}
-	precision, _, _ := addend.Type.Decimal()
-	return precision > safeDigits
-}
-
 // longSumTemplate is missing beyond 38 digits, where DuckDB's sum fails. Only the rare values
 // that could take it there are added without a limit, which is slow.
 func longSumTemplate(addend expr.Type) string {
 	_, scale, _ := addend.Decimal()
 	unscaled := func(value string) string { return "replace(" + value + "::VARCHAR, '.', '')::BIGNUM" }
-	limit := powerOfTen(safeDigits-scale, addend)
+	limit := powerOfTen(expr.SafeDigits-scale, addend)
 	short := "sum(CASE WHEN abs($1) < " + limit + " THEN $1 END)$W"
 	long := "sum(CASE WHEN abs($1) >= " + limit + " THEN " + unscaled("$1") + " END)$W"
 	all := "TRY_CAST((" + long + " + " + unscaled("coalesce("+short+", 0)") + ")::VARCHAR AS DECIMAL(38,0)) * " +

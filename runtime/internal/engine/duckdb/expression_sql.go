@@ -89,7 +89,7 @@ func templateFor(e *expr.Expr) string {
 		return "fsum($1)$W"
 	case e.Op == expr.Mean && e.Args[0].Type == expr.Double:
 		return "(fsum($1)$W / count($1)$W)"
-	case (e.Op == expr.Sum || e.Op == expr.RunningSum) && canOverflow(e.Args[0]):
+	case (e.Op == expr.Sum || e.Op == expr.RunningSum) && e.Args[0].SumCanOverflow():
 		return longSumTemplate(e.Args[0].Type)
 	case e.Op == expr.Uniform:
 		return uniformTemplate(fmt.Sprint(e.Args[0].Value))

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"unsafe"
 
 	capi "github.com/duckdb/duckdb-go-bindings"
@@ -25,26 +24,6 @@ var lookUpFunctions = map[expr.Type]string{
 	expr.BigInt: "tabdat_look_up_whole", expr.Double: "tabdat_look_up_real", expr.Varchar: "tabdat_look_up_text",
 }
 
-// lent holds the dictionaries of running queries by their numbers, since C may keep no pointer to them.
-var (
-	lent      sync.Map
-	lentCount atomic.Int64
-)
-
-// lend gives the number under which this connection's queries find a dictionary.
-func (c *connection) lend(dictionary plan.Dictionary) int64 {
-	number := lentCount.Add(1)
-	lent.Store(number, dictionary)
-	c.borrowed = append(c.borrowed, number)
-	return number
-}
-
-func (c *connection) returnDictionaries() {
-	for _, number := range c.borrowed {
-		lent.Delete(number)
-	}
-}
-
 func (t *translation) lookup(node *plan.Lookup, r request) string {
 	definitions := map[expr.Field]string{}
 	for _, entry := range node.Entries {
@@ -59,15 +38,15 @@ func (t *translation) lookup(node *plan.Lookup, r request) string {
 func (c *connection) registerLookUps() (err error) {
 	for valueType, name := range lookUpFunctions {
 		plain, _ := plainTypeOf(valueType)
-		err = errors.Join(err, c.register(name, C.tabdatLookUp, plain.id, capi.TypeBigInt, capi.TypeAny))
+		err = errors.Join(err, c.register(name, C.tabdatLookUp, nil, plain.id, capi.TypeBigInt, capi.TypeAny))
 	}
 	return err
 }
 
 // lookUpRoom is the memory for one chunk.
 type lookUpRoom struct {
-	keys, values plan.Vector
-	codes        []int
+	values plan.Vector
+	codes  []int
 }
 
 var lookUpRooms = sync.Pool{New: func() any { return new(lookUpRoom) }}
@@ -87,16 +66,11 @@ func tabdatLookUp(info, input, output unsafe.Pointer) {
 	}
 	room := lookUpRooms.Get().(*lookUpRoom)
 	defer lookUpRooms.Put(room)
-	if keyType == expr.Varchar {
-		// Keys are only compared, so they need no copies.
-		room.keys.Missing = readMissing(room.keys.Missing, capi.VectorGetValidity(source), rows)
-		room.keys.Texts = viewTexts(&room.keys, capi.VectorGetData(source), rows)
-		defer clear(room.keys.Texts)
-	} else {
-		readVector(&room.keys, source, keyType, rows)
-	}
+	// Keys are only compared, so they need no copies.
+	var keys plan.Vector
+	viewVector(&keys, source, keyType, rows)
 	room.codes = slices.Grow(room.codes[:0], rows)[:rows]
-	dictionary.Keys.Find(room.codes, &room.keys)
+	dictionary.Keys.Find(room.codes, &keys)
 	dictionary.Pick(&room.values, room.codes)
 	writeVector(capi.Vector{Ptr: output}, &room.values, valueType, 0, rows)
 }

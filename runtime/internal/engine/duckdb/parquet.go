@@ -2,6 +2,7 @@ package duckdb
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
@@ -19,9 +20,15 @@ func parquetSQL(files []*plan.File) string {
 	return "read_parquet([" + strings.Join(paths, ", ") + "], hive_partitioning = false, can_have_nan = true)"
 }
 
+// FileBits is where a file's number stands in the Position of a scan, above the number of the row in that file.
+const FileBits = 40
+
 func scanSQL(scan *plan.ScanFiles, r request) string {
 	// Unlike a row number, this position lets all threads scan.
-	definitions := map[expr.Field]string{scan.Position: "(file_index::BIGINT << 40) + file_row_number"}
+	definitions := map[expr.Field]string{scan.Position: fmt.Sprintf("(file_index::BIGINT << %d) + file_row_number", FileBits)}
+	if len(scan.Files) == 1 {
+		definitions[scan.Position] = "file_row_number"
+	}
 	for field, values := range scan.Partitions {
 		if r.fields[field] {
 			definitions[field] = "[" + strings.Join(scalarsSQL(values), ", ") + "][file_index::BIGINT + 1]"
@@ -54,6 +61,21 @@ func (e *Engine) Columns(ctx context.Context, file *plan.File) (columns expr.Sch
 		return nil
 	})
 	return columns, err
+}
+
+// RowsOf counts the rows of each of some files.
+func (e *Engine) RowsOf(ctx context.Context, files []*plan.File) (counts []int, err error) {
+	err = e.connect(ctx, func(conn *connection) error {
+		for _, file := range files {
+			rows, err := conn.query("SELECT num_rows::BIGINT FROM parquet_file_metadata(" + quotePath(file.Path) + ")")
+			if err != nil {
+				return err
+			}
+			counts = append(counts, int(rows[0][0].(int64)))
+		}
+		return nil
+	})
+	return counts, err
 }
 
 // WriteParquet writes a relation's shown columns, in order, with their names and labels.

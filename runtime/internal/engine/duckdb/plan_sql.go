@@ -76,20 +76,21 @@ func (t *translation) selectSQL(relation plan.Relation, values []*expr.Expr, nam
 			items[i] += fmt.Sprintf(" AS column%d", i+1)
 		}
 	}
-	t.inlinedSize = map[expr.Field]int{}
 	return "SELECT " + strings.Join(items, ", ") + t.fromInOrder(relation.Node, relation.Order, request{}.needing(nil, values...))
 }
 
 // translation writes one query.
 type translation struct {
-	lend func(plan.Dictionary) int64
+	lend func(any) int64
 	// inlinedSize is how large each derived field's expression is with all that it reads written out.
 	inlinedSize map[expr.Field]int
 	// sortsQuantiles finds quantiles by sorting, which is slower than DuckDB's own way, but can spill to disk.
 	sortsQuantiles bool
 }
 
-func (c *connection) translation() *translation { return &translation{lend: c.lend} }
+func (c *connection) translation() *translation {
+	return &translation{lend: c.lend, inlinedSize: map[expr.Field]int{}}
+}
 
 func (t *translation) from(node plan.Node, r request) string {
 	return " FROM (" + t.query(node, r) + ")"
@@ -101,6 +102,9 @@ func (t *translation) query(node plan.Node, r request) string {
 	}
 	switch node := node.(type) {
 	case *plan.ScanStored:
+		if _, outside := node.Table.Handle.(Borrowed); outside {
+			return t.borrowed(node.Table, r)
+		}
 		return storedSQL(node.Table, r)
 	case *plan.ScanFiles:
 		return scanSQL(node, r)

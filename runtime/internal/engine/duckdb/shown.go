@@ -15,7 +15,7 @@ import (
 const shownFunction = "tabdat_shown"
 
 func (c *connection) registerShown() error {
-	return c.register(shownFunction, C.tabdatShown, capi.TypeDouble, capi.TypeFloat)
+	return c.register(shownFunction, C.tabdatShown, nil, capi.TypeDouble, capi.TypeFloat)
 }
 
 //export tabdatShown

@@ -7,7 +7,7 @@ import (
 )
 
 var onlyReads = regexp.MustCompile(`^(duckdb_|parquet_|pragma_|read_|test_|sql_|tpc(h|ds)_(answers|queries)$)|^(check_peg_parser|generate_series|glob|histogram|` +
-	`histogram_values|icu_calendar_names|json_each|json_tree|pg_timezone_names|query_table|range|repeat|repeat_row|seq_scan|sniff_csv|summary|unnest|which_secret)$`)
+	`histogram_values|icu_calendar_names|json_each|json_tree|pg_timezone_names|query_table|range|repeat|repeat_row|seq_scan|sniff_csv|summary|tabdat_borrowed|unnest|which_secret)$`)
 
 // A new DuckDB may bring a function that writes.
 func TestEveryTableFunctionHasBeenJudged(t *testing.T) {

@@ -4,7 +4,7 @@ package installed
 
 import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine/duckdb"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine/resident"
 )
 
-func openHome(folder string) (engine.Engine, error) { return duckdb.Open(folder) }
+func openHome(folder string) (engine.Engine, error) { return resident.Open(folder) }

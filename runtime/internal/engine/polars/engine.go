@@ -40,6 +40,9 @@ func New(python string, folder string) *Engine {
 // Start makes sure that the worker is running.
 func (e *Engine) Start(ctx context.Context) error { return e.ask(ctx, request{Action: "ping"}, nil) }
 
+// Retain has nothing to do, since the engine remembers nothing of the plans that it ran.
+func (*Engine) Retain([]plan.Relation) {}
+
 // Close ends the worker.
 func (e *Engine) Close() { e.keep(nil) }
 

@@ -1,0 +1,248 @@
+package columns
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/apache/arrow-go/v18/arrow/decimal128"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+)
+
+// cells holds an accumulator's state for each group. The zero cell has seen no rows.
+type cells[T any] struct{ of []T }
+
+func (c *cells[T]) grow(groups int) {
+	if more := groups - len(c.of); more > 0 {
+		c.of = append(c.of, make([]T, more)...)
+	}
+}
+
+type counts struct{ cells[int64] }
+
+func (c *counts) add(p *present) {
+	if p.ids == nil {
+		c.of[0] += int64(p.rows)
+	}
+	for _, id := range p.ids {
+		c.of[id]++
+	}
+}
+
+func (c *counts) merge(other accumulator, into func(int) int) {
+	for group, count := range other.(*counts).of {
+		c.of[into(group)] += count
+	}
+}
+
+func (c *counts) put(v *plan.Vector, row, group int) { v.Ints[row] = c.of[group] }
+
+// sum keeps what each addition rounds away (Knuth's two-sum), since a plain sum of many values is wrong in digits that a table shows.
+type sum struct {
+	total, lost float64
+	count       int64
+}
+
+func (s sum) plus(x float64) sum {
+	total := s.total + x
+	part := total - s.total
+	return sum{total, s.lost + ((s.total - (total - part)) + (x - part)), s.count + 1}
+}
+
+type sums struct {
+	cells[sum]
+	mean bool
+}
+
+func (s *sums) add(p *present) {
+	values := p.args[0].Floats[:p.rows]
+	if p.ids == nil {
+		all := s.of[0]
+		for _, x := range values {
+			all = all.plus(x)
+		}
+		s.of[0] = all
+	}
+	for i, id := range p.ids {
+		s.of[id] = s.of[id].plus(values[i])
+	}
+}
+
+func (s *sums) merge(other accumulator, into func(int) int) {
+	for group, more := range other.(*sums).of {
+		cell := &s.of[into(group)]
+		added := cell.plus(more.total)
+		*cell = sum{added.total, added.lost + more.lost, cell.count + more.count}
+	}
+}
+
+func (s *sums) put(v *plan.Vector, row, group int) {
+	cell := s.of[group]
+	if v.Floats[row], v.Missing[row] = cell.total+cell.lost, cell.count == 0; s.mean {
+		v.Floats[row] /= float64(cell.count)
+	}
+}
+
+type exactSum struct {
+	total plan.Wide
+	count int64
+}
+
+type exactSums struct {
+	cells[exactSum]
+	mean bool
+}
+
+func wideAt(v *plan.Vector, row int) plan.Wide {
+	if v.Wides != nil {
+		return v.Wides[row]
+	}
+	return decimal128.FromI64(v.Ints[row])
+}
+
+func putWide(v *plan.Vector, row int, w plan.Wide) {
+	if v.Ints[row] = int64(w.LowBits()); v.Wides != nil {
+		v.Wides[row] = w
+	}
+}
+
+func (s *exactSums) add(p *present) {
+	cell := &s.of[0]
+	for row := range p.rows {
+		if p.ids != nil {
+			cell = &s.of[p.ids[row]]
+		}
+		*cell = exactSum{cell.total.Add(wideAt(&p.args[0], row)), cell.count + 1}
+	}
+}
+
+func (s *exactSums) merge(other accumulator, into func(int) int) {
+	for group, more := range other.(*exactSums).of {
+		cell := &s.of[into(group)]
+		*cell = exactSum{cell.total.Add(more.total), cell.count + more.count}
+	}
+}
+
+func (s *exactSums) put(v *plan.Vector, row, group int) {
+	cell := s.of[group]
+	switch v.Missing[row] = cell.count == 0; {
+	case !s.mean:
+		putWide(v, row, cell.total)
+	case max(clamped(cell.total), ^clamped(cell.total)) < 1<<53:
+		v.Floats[row] = float64(clamped(cell.total)) / float64(cell.count)
+	default:
+		v.Floats[row], _ = new(big.Rat).SetFrac(cell.total.BigInt(), big.NewInt(cell.count)).Float64()
+	}
+}
+
+// product is the means of two numbers, and the sum of the products of their deviations from those.
+type product struct{ count, meanX, meanY, total float64 }
+
+// with follows Chan, Golub and LeVeque (1983), which for one more row is Welford's update. Equal values give exactly 0.
+func (p product) with(more product) product {
+	if p.count == 0 {
+		return more
+	}
+	count, apartX, apartY := p.count+more.count, more.meanX-p.meanX, more.meanY-p.meanY
+	weight := more.count / count
+	return product{count, p.meanX + apartX*weight, p.meanY + apartY*weight, p.total + more.total + apartX*weight*p.count*apartY}
+}
+
+// productOf takes two passes. It measures from the first row, so that equal values have exactly their mean.
+func productOf(xs, ys []float64) product {
+	var meanX, meanY, total float64
+	firstX, firstY, count := xs[0], ys[0], float64(len(xs))
+	for i, x := range xs {
+		meanX, meanY = meanX+(x-firstX), meanY+(ys[i]-firstY)
+	}
+	meanX, meanY = meanX/count, meanY/count
+	for i, x := range xs {
+		total += (x - firstX - meanX) * (ys[i] - firstY - meanY)
+	}
+	return product{count, firstX + meanX, firstY + meanY, total}
+}
+
+// products keeps a covariance or, with root, the standard deviation of one argument.
+type products struct {
+	cells[product]
+	root bool
+}
+
+func (s *products) add(p *present) {
+	xs, ys := p.args[0].Floats[:p.rows], p.args[1-bit(s.root)].Floats[:p.rows]
+	if p.ids == nil {
+		s.of[0] = s.of[0].with(productOf(xs, ys))
+	}
+	for i, id := range p.ids {
+		cell := &s.of[id]
+		cell.count++
+		weight, apartX := 1/cell.count, xs[i]-cell.meanX
+		cell.meanX += apartX * weight
+		cell.meanY += (ys[i] - cell.meanY) * weight
+		cell.total += apartX * (ys[i] - cell.meanY)
+	}
+}
+
+func (s *products) merge(other accumulator, into func(int) int) {
+	for group, more := range other.(*products).of {
+		if cell := &s.of[into(group)]; more.count > 0 {
+			*cell = cell.with(more)
+		}
+	}
+}
+
+func (s *products) put(v *plan.Vector, row, group int) {
+	cell := s.of[group]
+	if v.Floats[row], v.Missing[row] = cell.total/(cell.count-1), cell.count < 2; s.root {
+		v.Floats[row] = math.Sqrt(v.Floats[row])
+	}
+}
+
+// extreme holds the greatest key so far, with its sign bit turned, so that the zero cell is below all.
+type extreme struct {
+	key  uint64
+	seen bool
+}
+
+// extremes keeps the greatest value or, if flip has all bits set, the least.
+type extremes struct {
+	cells[extreme]
+	floats bool
+	flip   int64
+	room   []uint64
+}
+
+func (s *extremes) add(p *present) {
+	keys, flip := sized(&s.room, p.rows), uint64(s.flip)
+	if s.floats {
+		for i, x := range p.args[0].Floats[:p.rows] {
+			keys[i] = orderOfFloat(x) ^ flip
+		}
+	} else {
+		for i, whole := range p.args[0].Ints[:p.rows] {
+			keys[i] = uint64(whole) ^ 1<<63 ^ flip
+		}
+	}
+	if p.ids == nil {
+		greatest := s.of[0].key
+		for _, key := range keys {
+			greatest = max(greatest, key)
+		}
+		s.of[0] = extreme{greatest, true}
+	}
+	for i, id := range p.ids {
+		s.of[id] = extreme{max(s.of[id].key, keys[i]), true}
+	}
+}
+
+func (s *extremes) merge(other accumulator, into func(int) int) {
+	for group, more := range other.(*extremes).of {
+		cell := &s.of[into(group)]
+		*cell = extreme{max(cell.key, more.key), cell.seen || more.seen}
+	}
+}
+
+func (s *extremes) put(v *plan.Vector, row, group int) {
+	key := s.of[group].key ^ uint64(s.flip)
+	v.Ints[row], v.Floats[row], v.Missing[row] = int64(key^1<<63), floatOfOrder(key), !s.of[group].seen
+}

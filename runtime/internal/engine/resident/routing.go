@@ -1,0 +1,113 @@
+package resident
+
+import (
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+)
+
+// This file decides when rows that only DuckDB can read are better left to it. Reading cheap values from a file
+// again takes about as long as finding fresh memory for them, and then memory does not grow with the rows.
+
+// costlyWork is how many operations may lie behind a variable before it is worth keeping. One on text counts for all of them.
+const costlyWork = 40
+
+func workOf(e *expr.Expr) (work int) {
+	e.Walk(func(part *expr.Expr) {
+		switch part.Op {
+		case expr.Ref, expr.Const:
+		case expr.If, expr.Coalesce, expr.IsMissing, expr.Equal, expr.NotEqual, expr.Less, expr.LessOrEqual, expr.Greater, expr.GreaterOrEqual:
+			work++
+		default:
+			if work++; part.Type == expr.Varchar || len(part.Args) > 0 && part.Args[0].Type == expr.Varchar {
+				work += costlyWork
+			}
+		}
+	})
+	return work
+}
+
+// demand has, for each field that is needed, the work between it and a variable that needs it, or notForVariable.
+type demand map[expr.Field]int
+
+const notForVariable = -1
+
+func (d demand) add(work int, exprs ...*expr.Expr) {
+	for field := range fieldsOf(exprs...) {
+		if before, found := d[field]; !found || work > before {
+			d[field] = work
+		}
+	}
+}
+
+// passes follows the demand through a step, and reports false if that completes a costly variable. With all, it takes every variable as needed.
+func (x *evaluation) passes(d demand, step plan.Node, all bool) bool {
+	for _, output := range plan.Defined(step) {
+		work, needed := d[output.Field]
+		if (all || needed) && x.engine.memory.isVariable(output.Field) {
+			work, needed = max(work, 0), true
+		}
+		if !needed {
+			continue
+		}
+		if work != notForVariable {
+			if work += workOf(output.Expr); work >= costlyWork {
+				return false
+			}
+		}
+		d.add(work, output.Expr)
+	}
+	return true
+}
+
+func isScanOutside(node plan.Node) bool {
+	_, isHere := frameOf(node)
+	_, isOneRow := node.(*plan.OneRow)
+	return len(plan.Inputs(node)) == 0 && !isHere && !isOneRow
+}
+
+// streams reports whether DuckDB can pass a node's rows on from its own sources as they come, and values need no costly variable of them.
+func (x *evaluation) streams(node plan.Node, values []*expr.Expr) bool {
+	var chain []plan.Node
+	for ; !isScanOutside(node); node = plan.Inputs(node)[0] {
+		switch node := node.(type) {
+		case *plan.Derive, *plan.Lookup, *plan.Filter:
+		case *plan.Window:
+			if !node.Streams() {
+				return false
+			}
+		case *plan.Slice, *plan.Repeat:
+			// A look at the first rows computes nothing for the others.
+			return x.streams(plan.Inputs(node)[0], nil)
+		case *plan.Union:
+			return slices.ContainsFunc(node.Parts, func(part plan.UnionPart) bool { return x.streams(part.Input, nil) })
+		default:
+			return false
+		}
+		chain = append(chain, node)
+	}
+	d := demand{}
+	d.add(notForVariable, values...)
+	return !slices.ContainsFunc(chain, func(step plan.Node) bool {
+		if filter, isFilter := step.(*plan.Filter); isFilter && values != nil {
+			d.add(notForVariable, filter.Condition)
+		}
+		return !x.passes(d, step, false)
+	})
+}
+
+// isOutside reports whether a node is a scan that only DuckDB can do, or filters on one, with no costly variable beneath them.
+func (x *evaluation) isOutside(node plan.Node) bool {
+	var chain []plan.Node
+	for ; !isScanOutside(node); node = plan.Inputs(node)[0] {
+		switch node.(type) {
+		case *plan.Derive, *plan.Lookup, *plan.Filter:
+			chain = append(chain, node)
+		default:
+			return false
+		}
+	}
+	d := demand{}
+	return !slices.ContainsFunc(chain, func(step plan.Node) bool { return !x.passes(d, step, true) })
+}

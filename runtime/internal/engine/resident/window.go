@@ -1,0 +1,142 @@
+package resident
+
+import (
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine/columns"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+)
+
+// window makes some of a node's outputs known. No row moves, and a statistic of a group is held once for the group.
+func (x *evaluation) window(node *plan.Window, outputs []plan.Output, set *rowSet) error {
+	for len(outputs) > 0 {
+		over := outputs[0].Expr.Over
+		isAlike := func(output plan.Output) bool {
+			return spelling(output.Expr.Over.Partition...) == spelling(over.Partition...)
+		}
+		if err := x.partitioned(node, those(outputs, isAlike), set); err != nil {
+			return err
+		}
+		outputs = slices.DeleteFunc(outputs, isAlike)
+	}
+	return nil
+}
+
+// partitioned is window for outputs that have the same groups.
+func (x *evaluation) partitioned(node *plan.Window, outputs []plan.Output, set *rowSet) error {
+	var all, statistics []*expr.Expr
+	for _, output := range outputs {
+		if all = append(all, output.Expr); slices.Contains(aggregating, output.Expr.Op) {
+			statistics = append(statistics, output.Expr.OverAllRows())
+		}
+	}
+	in, err := x.prepare(node.Input, all...)
+	if err != nil {
+		return err
+	}
+	groups, _, err := x.groupsBy(in, all[0].Over.Partition)
+	if err != nil {
+		return err
+	}
+	ofGroups, err := x.statistics(in, groups, statistics)
+	if err != nil {
+		return err
+	}
+	w, spread := walk{evaluation: x, node: node, in: in, groups: groups}, groups.Spread()
+	for _, output := range outputs {
+		var column columns.Column
+		if slices.Contains(aggregating, output.Expr.Op) {
+			column, ofGroups = spread.Pick(ofGroups[0]), ofGroups[1:]
+		} else if column, err = w.along(output.Expr); err != nil {
+			return err
+		}
+		set.known[output.Field] = column
+	}
+	return nil
+}
+
+// walk computes the statistics that depend on order.
+type walk struct {
+	*evaluation
+	node   *plan.Window
+	in     input
+	groups columns.Groups
+	// members are in the order that ordered spells, unless their Rows are nil.
+	members columns.Members
+	ordered string
+}
+
+func (w *walk) along(statistic *expr.Expr) (columns.Column, error) {
+	keys := statistic.Over.Order
+	if statistic.Op == expr.ShiftInTime {
+		// The time comes as a HUGEINT so that a distance cannot overflow, which here is seen to otherwise.
+		time := keys[0]
+		if time.Op != expr.Cast || plan.LayoutOf(time.Args[0].Type) != plan.InInts {
+			return columns.Column{}, errDeclined
+		}
+		keys = time.Args
+	}
+	if mayOverflow(statistic) {
+		return columns.Column{}, errDeclined
+	}
+	if statistic.Op == expr.RowNumber && len(keys) == 0 && plan.InPlace(w.node.Input, w.node.Order, disturbs) {
+		return w.Number(w.groups)
+	}
+	if err := w.arrange(keys); err != nil {
+		return columns.Column{}, err
+	}
+	if statistic.Op == expr.RowNumber {
+		return w.Rank(w.members, nil)
+	}
+	if statistic.Op == expr.Rank {
+		ties, _, err := w.groupsBy(w.in, keys)
+		if err != nil {
+			return columns.Column{}, err
+		}
+		return w.Rank(w.members, &ties)
+	}
+	args, err := w.compute(w.in, statistic.Args[:1])
+	if err != nil {
+		return columns.Column{}, err
+	}
+	if statistic.Op == expr.RunningSum {
+		return w.RunningSum(w.members, args[0], plan.LayoutOf(statistic.Type))
+	}
+	rows, err := w.shifted(statistic, keys)
+	if err != nil {
+		return columns.Column{}, err
+	}
+	return columns.NewPicker(rows).Pick(args[0]), nil
+}
+
+func (w *walk) arrange(keys []*expr.Expr) error {
+	if err := w.spend(w.in.Rows * 12); err != nil || w.members.Rows != nil && w.ordered == spelling(keys...) {
+		return err
+	}
+	first := make(plan.Order, len(keys))
+	for i, key := range keys {
+		first[i].Expr = key
+	}
+	order, err := w.sorted(w.node.Input, first, w.node.Order)
+	if err == nil {
+		w.members, err = w.Members(w.groups, order)
+	}
+	w.ordered = spelling(keys...)
+	return err
+}
+
+func (w *walk) shifted(statistic *expr.Expr, keys []*expr.Expr) (*columns.Index, error) {
+	distance, isPlain := statistic.Args[1].Value.(int64)
+	if !isPlain {
+		return nil, errDeclined
+	}
+	if statistic.Op == expr.Shift {
+		return w.Shift(w.members, distance)
+	}
+	time, err := w.compute(w.in, keys)
+	if err != nil {
+		return nil, err
+	}
+	return w.ShiftInTime(w.members, time[0], distance)
+}
