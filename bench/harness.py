@@ -74,6 +74,12 @@ class Kernel:
             raise RuntimeError(f"{cell[:200]}: {reply.get('evalue')}")
         return 1000 * (time.perf_counter() - began)
 
+    def cpu_milliseconds(self) -> float:
+        """Add up the time that the kernel's threads have run so far."""
+        assert isinstance(self.manager.provisioner, LocalProvisioner)
+        tasks = Path(f"/proc/{self.manager.provisioner.pid}/task").glob("*/schedstat")
+        return sum(int(task.read_text().split()[0]) for task in tasks) / 1e6
+
     def peak_mebibytes(self) -> float:
         """Add up the peaks of the kernel and of its children, such as the Polars worker."""
         assert isinstance(self.manager.provisioner, LocalProvisioner)

@@ -20,6 +20,8 @@ type Data struct {
 	engines *engine.Job
 	query   *Query
 	out     *Output
+	// postponed leaves it to the command around this one to store the data.
+	postponed bool
 }
 
 // Active gives the active dataset, or a NoDataset error.
@@ -47,6 +49,10 @@ func (d *Data) Activate(ctx context.Context, data state.Dataset) (err error) {
 	}
 	data.Columns = d.withSetsApart(data.Columns)
 	d.meetSets(data.Columns)
+	if d.postponed {
+		d.state.Advance(data)
+		return nil
+	}
 	staysPlan := !plan.NeedsStoring(data.Relation)
 	if staysPlan {
 		staysPlan, err = d.engines.Holds(ctx, data.Relation)

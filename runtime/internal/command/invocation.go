@@ -25,6 +25,8 @@ type Invocation struct {
 	implied bool
 	// expanded is true when a macro stood in the statement.
 	expanded bool
+	// hasRanges is true when a list of variables has a pattern or a range.
+	hasRanges bool
 }
 
 type prefixes struct {
@@ -103,7 +105,7 @@ func (c *Catalog) parseNested(text string, outer *Invocation) (*Invocation, erro
 
 func (c *Catalog) parseArguments(call *Invocation, p *syntax.Parser) error {
 	err := call.grammar.Parse(p)
-	call.Calls = p.Calls()
+	call.Calls, call.hasRanges = p.Calls(), p.SawRange()
 	if sample := call.grammar.SampleOfTemplate(); err == nil && sample != "" {
 		var nested *Invocation
 		if nested, err = c.parseNested(sample, call); err == nil {

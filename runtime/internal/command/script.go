@@ -1,8 +1,6 @@
 package command
 
 import (
-	"cmp"
-	"context"
 	"iter"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
@@ -57,19 +55,4 @@ func (s *Script) DefineMacro(name, text string) error {
 		return lang.Errorf(lang.LimitExceeded, "a session may have at most %s, of %d MiB in all", wording.Plural(MaxMacros, "macro"), MaxMacroBytes>>20)
 	}
 	return nil
-}
-
-// RunNested runs another statement as part of this command, under this command's by prefix
-// unless it has its own. Of its output only warnings are kept.
-func (s *Script) RunNested(ctx context.Context, text string) error {
-	outer := s.call
-	nested, err := s.Catalog.parseNested(text, outer.invocation)
-	if err != nil {
-		return err
-	}
-	inner := outer.environment.newCall(nested, outer.State, outer.Engines, s.File)
-	err = cmp.Or(ctx.Err(), nested.run(ctx, inner))
-	outer.Out.Show(warningsOf(inner.Out.blocks)...)
-	outer.Out.overflow += inner.Out.overflow
-	return err
 }

@@ -65,9 +65,9 @@ func (r Relation) Compute(values ...Named) (Relation, expr.Schema) {
 }
 
 // derive puts outputs beside those of the step before, unless they read them. A command for each
-// of a thousand variables then makes a plan one step deep.
+// of a thousand variables then makes a plan a few steps deep. A full step is not copied for each output more.
 func derive(input Node, outputs []Output) Node {
-	if last, isDerive := input.(*Derive); isDerive && !readsAny(outputs, last.Outputs) {
+	if last, isDerive := input.(*Derive); isDerive && len(last.Outputs)+len(outputs) < outputsInStep && !readsAny(outputs, last.Outputs) {
 		return &Derive{last.Input, slices.Concat(last.Outputs, outputs), last.effort.with(outputs)}
 	}
 	return &Derive{input, outputs, effort{}.with(outputs)}

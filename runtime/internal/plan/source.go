@@ -78,6 +78,14 @@ func SameVersion(a, b os.FileInfo) bool {
 	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
 }
 
+// ColumnsOf gives those that a source has of its own.
+func ColumnsOf(scan Node) expr.Schema {
+	if stored, isStored := scan.(*ScanStored); isStored {
+		return stored.Table.Columns
+	}
+	return scan.(*ScanFiles).Columns
+}
+
 // Sources lists the stored tables and the files that plans read.
 func Sources(roots ...Node) (tables []*Table, files []*File) {
 	seen := map[any]bool{}

@@ -22,6 +22,7 @@ type Parser struct {
 	// inBrackets is true within an option's value, where commas may part the items of a list.
 	inBrackets bool
 	calls      []*Call
+	sawRange   bool
 }
 
 // NewParser reads text from its start.

@@ -48,8 +48,15 @@ func (p *Parser) VarRange() VarItem {
 	if !item.Pattern && p.Accept("-") {
 		item.Through = p.Name("the last variable of the range")
 	}
+	p.sawRange = p.sawRange || item.IsRange()
 	return item
 }
+
+// IsRange reports whether the item may stand for variables that it does not name.
+func (i VarItem) IsRange() bool { return i.Pattern || i.Through.Text != "" || i.Name.Text == "_all" }
+
+// SawRange reports whether a list that was read has an item that IsRange.
+func (p *Parser) SawRange() bool { return p.sawRange }
 
 // SeesVarItem reports whether a variable or a pattern comes next.
 func (p *Parser) SeesVarItem() bool {

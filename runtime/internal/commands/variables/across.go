@@ -31,15 +31,17 @@ var acrossCommand = command.Command{
 			if err != nil {
 				return err
 			}
-			for _, name := range variables.Names() {
-				err := c.Script.RunNested(ctx, syntax.Substitute(template.Value.Text, name))
-				if mistake, isOurs := errors.AsType[*lang.Error](err); isOurs {
-					placed := mistake.At(template.Span)
-					placed.Message = "for " + lang.QuoteName(name) + ": " + placed.Message
-					return placed
-				} else if err != nil {
-					return err
-				}
+			statements := variables.Names()
+			for i, name := range statements {
+				statements[i] = syntax.Substitute(template.Value.Text, name)
+			}
+			failed, err := c.Script.RunNested(ctx, statements)
+			if mistake, isOurs := errors.AsType[*lang.Error](err); isOurs {
+				placed := mistake.At(template.Span)
+				placed.Message = "for " + lang.QuoteName(variables[failed].Name) + ": " + placed.Message
+				return placed
+			} else if err != nil {
+				return err
 			}
 			c.Out.Notef("Applied the command to %s.", wording.Listed(variables.Names()))
 			return nil

@@ -43,10 +43,29 @@ type sum struct {
 	count       int64
 }
 
-func (s sum) plus(x float64) sum {
-	total := s.total + x
-	part := total - s.total
-	return sum{total, s.lost + ((s.total - (total - part)) + (x - part)), s.count + 1}
+func added(total, lost, x float64) (float64, float64) {
+	next := total + x
+	part := next - total
+	return next, lost + ((total - (next - part)) + (x - part))
+}
+
+func (s sum) with(more sum) sum {
+	total, lost := added(s.total, s.lost, more.total)
+	return sum{total, lost + more.lost, s.count + more.count}
+}
+
+// sumOf keeps two sums, whose additions the processor overlaps.
+func sumOf(values []float64) sum {
+	var even, evenLost, odd, oddLost float64
+	rest := values
+	for ; len(rest) >= 2; rest = rest[2:] {
+		even, evenLost = added(even, evenLost, rest[0])
+		odd, oddLost = added(odd, oddLost, rest[1])
+	}
+	for _, x := range rest {
+		even, evenLost = added(even, evenLost, x)
+	}
+	return sum{even, evenLost, int64(len(values))}.with(sum{total: odd, lost: oddLost})
 }
 
 type sums struct {
@@ -57,22 +76,20 @@ type sums struct {
 func (s *sums) add(p *present) {
 	values := p.args[0].Floats[:p.rows]
 	if p.ids == nil {
-		all := s.of[0]
-		for _, x := range values {
-			all = all.plus(x)
-		}
-		s.of[0] = all
+		s.of[0] = s.of[0].with(sumOf(values))
 	}
+	cells := s.of
 	for i, id := range p.ids {
-		s.of[id] = s.of[id].plus(values[i])
+		cell := &cells[id]
+		cell.total, cell.lost = added(cell.total, cell.lost, values[i])
+		cell.count++
 	}
 }
 
 func (s *sums) merge(other accumulator, into func(int) int) {
 	for group, more := range other.(*sums).of {
 		cell := &s.of[into(group)]
-		added := cell.plus(more.total)
-		*cell = sum{added.total, added.lost + more.lost, cell.count + more.count}
+		*cell = cell.with(more)
 	}
 }
 
@@ -196,53 +213,4 @@ func (s *products) put(v *plan.Vector, row, group int) {
 	if v.Floats[row], v.Missing[row] = cell.total/(cell.count-1), cell.count < 2; s.root {
 		v.Floats[row] = math.Sqrt(v.Floats[row])
 	}
-}
-
-// extreme holds the greatest key so far, with its sign bit turned, so that the zero cell is below all.
-type extreme struct {
-	key  uint64
-	seen bool
-}
-
-// extremes keeps the greatest value or, if flip has all bits set, the least.
-type extremes struct {
-	cells[extreme]
-	floats bool
-	flip   int64
-	room   []uint64
-}
-
-func (s *extremes) add(p *present) {
-	keys, flip := sized(&s.room, p.rows), uint64(s.flip)
-	if s.floats {
-		for i, x := range p.args[0].Floats[:p.rows] {
-			keys[i] = orderOfFloat(x) ^ flip
-		}
-	} else {
-		for i, whole := range p.args[0].Ints[:p.rows] {
-			keys[i] = uint64(whole) ^ 1<<63 ^ flip
-		}
-	}
-	if p.ids == nil {
-		greatest := s.of[0].key
-		for _, key := range keys {
-			greatest = max(greatest, key)
-		}
-		s.of[0] = extreme{greatest, true}
-	}
-	for i, id := range p.ids {
-		s.of[id] = extreme{max(s.of[id].key, keys[i]), true}
-	}
-}
-
-func (s *extremes) merge(other accumulator, into func(int) int) {
-	for group, more := range other.(*extremes).of {
-		cell := &s.of[into(group)]
-		*cell = extreme{max(cell.key, more.key), cell.seen || more.seen}
-	}
-}
-
-func (s *extremes) put(v *plan.Vector, row, group int) {
-	key := s.of[group].key ^ uint64(s.flip)
-	v.Ints[row], v.Floats[row], v.Missing[row] = int64(key^1<<63), floatOfOrder(key), !s.of[group].seen
 }

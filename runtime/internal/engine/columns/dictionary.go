@@ -1,7 +1,9 @@
 package columns
 
 import (
+	"encoding/binary"
 	"hash/maphash"
+	"math/bits"
 	"unsafe"
 )
 
@@ -21,18 +23,45 @@ type dictionary struct {
 	careless bool
 }
 
+// textSlot has all the bytes of a short text in its two words, and the hash of a longer one.
 type textSlot struct {
-	hash uint32
-	code int32
+	head, tail uint64
+	length     uint32
+	code       int32
 }
+
+const longestShort = 16
 
 var textSeed = maphash.MakeSeed()
 
+func wordsOf(text string) (head, tail uint64) {
+	bytes := unsafe.Slice(unsafe.StringData(text), len(text))
+	switch n := len(bytes); {
+	case n > longestShort:
+		return maphash.String(textSeed, text), 0
+	case n >= 8:
+		return binary.LittleEndian.Uint64(bytes), binary.LittleEndian.Uint64(bytes[n-8:])
+	case n >= 4:
+		return uint64(binary.LittleEndian.Uint32(bytes)), uint64(binary.LittleEndian.Uint32(bytes[n-4:]))
+	case n > 0:
+		return uint64(bytes[0]) | uint64(bytes[n/2])<<8, uint64(bytes[n-1])
+	}
+	return 0, 0
+}
+
+// mixed spreads two words over all the bits of one. The constants are odd, and otherwise arbitrary.
+func mixed(head, tail uint64) uint64 {
+	high, low := bits.Mul64(head^0x9E3779B97F4A7C15, tail^0xD1B54A32D192ED03)
+	return (high ^ low) * 0x9E3779B97F4A7C15 >> 32
+}
+
 // slotOf gives the slot that has a text, or the free one where it belongs.
-func (d *dictionary) slotOf(text string, hash uint32) *textSlot {
-	mask := uint32(len(d.slots) - 1)
-	for at := hash; ; at++ {
-		if slot := &d.slots[at&mask]; slot.code == 0 || slot.hash == hash && d.texts.at(slot.code-1) == text {
+func (d *dictionary) slotOf(text string, head, tail uint64) *textSlot {
+	slots := d.slots
+	for at := mixed(head, tail); ; at++ {
+		slot := &slots[at&uint64(len(slots)-1)]
+		if slot.head == head && slot.tail == tail && slot.length == uint32(len(text)) &&
+			(len(text) <= longestShort || d.texts.at(slot.code-1) == text) || slot.code == 0 {
 			return slot
 		}
 	}
@@ -48,7 +77,8 @@ func (d *dictionary) find(codes []int32, texts []string, missing []bool) (comple
 		case d.slots == nil:
 			codes[i] = Absent
 		default:
-			codes[i] = d.slotOf(text, uint32(maphash.String(textSeed, text))).code - 1
+			head, tail := wordsOf(text)
+			codes[i] = d.slotOf(text, head, tail).code - 1
 		}
 		signs |= codes[i]
 	}
@@ -70,13 +100,14 @@ func (d *dictionary) add(codes []int32, texts []string, missing []bool) {
 		case d.careless:
 			codes[i] = d.keep(text)
 		default:
-			if 2*d.filled >= len(d.slots) {
+			// A small table is kept emptier, since each collision is a branch mispredicted.
+			if 2*d.filled >= len(d.slots) || 16*d.filled >= len(d.slots) && len(d.slots) < 1<<10 {
 				d.grow()
 			}
-			hash := uint32(maphash.String(textSeed, text))
-			slot := d.slotOf(text, hash)
+			head, tail := wordsOf(text)
+			slot := d.slotOf(text, head, tail)
 			if slot.code == 0 {
-				*slot, d.filled = textSlot{hash, d.keep(text) + 1}, d.filled+1
+				*slot, d.filled = textSlot{head, tail, uint32(len(text)), d.keep(text) + 1}, d.filled+1
 			}
 			codes[i] = slot.code - 1
 		}
@@ -85,10 +116,10 @@ func (d *dictionary) add(codes []int32, texts []string, missing []bool) {
 
 func (d *dictionary) grow() {
 	old := d.slots
-	d.slots = make([]textSlot, max(16, 4*len(old)))
-	mask := uint32(len(d.slots) - 1)
+	d.slots = make([]textSlot, max(16, 2*len(old)))
+	mask := uint64(len(d.slots) - 1)
 	for _, slot := range old {
-		at := slot.hash
+		at := mixed(slot.head, slot.tail)
 		for slot.code != 0 && d.slots[at&mask].code != 0 {
 			at++
 		}

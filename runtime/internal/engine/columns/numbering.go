@@ -77,7 +77,7 @@ func (n *numbering) placeOf(number int64) *int32 {
 	if n.slots == nil {
 		return &n.byOffset[number-n.origin]
 	}
-	if 2*int(n.count) >= len(n.slots) {
+	if 2*int(n.count) >= len(n.slots) || 16*int(n.count) >= len(n.slots) && len(n.slots) < 1<<10 {
 		n.rehash()
 	}
 	slot := n.slotOf(number)
@@ -104,7 +104,7 @@ func (n *numbering) reach(number int64) {
 
 func (n *numbering) rehash() {
 	old := n.slots
-	n.slots = make([]numberSlot, 4<<bits.Len32(uint32(n.count)+4))
+	n.slots = make([]numberSlot, max(2*len(old), 2<<bits.Len32(uint32(n.count)+4)))
 	for _, slot := range old {
 		if slot.code != 0 {
 			*n.slotOf(slot.number) = slot

@@ -29,8 +29,10 @@ func (s Statistic) start() accumulator {
 	case expr.SD, expr.Covariance:
 		return &products{root: s.Op == expr.SD}
 	case expr.Min, expr.Max:
-		if floats || s.Takes == plan.InInts {
-			return &extremes{floats: floats, flip: -int64(bit(s.Op == expr.Min))}
+		if floats {
+			return &extremes[float64]{least: s.Op == expr.Min, in: func(v *plan.Vector) []float64 { return v.Floats }}
+		} else if s.Takes == plan.InInts {
+			return &extremes[int64]{least: s.Op == expr.Min, in: func(v *plan.Vector) []int64 { return v.Ints }}
 		}
 	}
 	return nil

@@ -107,7 +107,7 @@ func (crew Crew) RunningSum(m Members, c Column, gives plan.Layout) (Column, err
 		switch {
 		case chunk.IsMissing(row):
 		case gives == plan.InFloats:
-			real = real.plus(chunk.Floats[row])
+			real = real.with(sum{total: chunk.Floats[row], count: 1})
 		default:
 			exact = exactSum{exact.total.Add(wideAt(chunk, row)), exact.count + 1}
 		}

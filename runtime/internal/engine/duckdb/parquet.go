@@ -23,7 +23,7 @@ func parquetSQL(files []*plan.File) string {
 // FileBits is where a file's number stands in the Position of a scan, above the number of the row in that file.
 const FileBits = 40
 
-func scanSQL(scan *plan.ScanFiles, r request) string {
+func (t *translation) files(scan *plan.ScanFiles, r request) string {
 	// Unlike a row number, this position lets all threads scan.
 	definitions := map[expr.Field]string{scan.Position: fmt.Sprintf("(file_index::BIGINT << %d) + file_row_number", FileBits)}
 	if len(scan.Files) == 1 {
@@ -37,7 +37,7 @@ func scanSQL(scan *plan.ScanFiles, r request) string {
 	for _, column := range scan.Columns {
 		// To allow for NaN, DuckDB takes it for each row group's largest value, and would answer max(x) with that.
 		// It knows nothing of a product.
-		if column.Type.Floating() && r.fields[column.Field] {
+		if column.Type.Floating() && r.fields[column.Field] && !t.takesNoExtremes {
 			definitions[column.Field] = string(column.Field) + " * 1"
 		}
 	}

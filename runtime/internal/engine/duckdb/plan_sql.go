@@ -86,6 +86,8 @@ type translation struct {
 	inlinedSize map[expr.Field]int
 	// sortsQuantiles finds quantiles by sorting, which is slower than DuckDB's own way, but can spill to disk.
 	sortsQuantiles bool
+	// takesNoExtremes is true for a query that neither groups nor sorts.
+	takesNoExtremes bool
 }
 
 func (c *connection) translation() *translation {
@@ -107,7 +109,7 @@ func (t *translation) query(node plan.Node, r request) string {
 		}
 		return storedSQL(node.Table, r)
 	case *plan.ScanFiles:
-		return scanSQL(node, r)
+		return t.files(node, r)
 	case *plan.Derive:
 		return t.derive(node, r)
 	case *plan.Window:

@@ -32,7 +32,15 @@ func (e *Engine) Scan(ctx context.Context, node plan.Node, values []*expr.Expr, 
 		for _, value := range values {
 			s.types, arguments = append(s.types, value.Type), append(arguments, fmt.Sprintf("CAST(%s AS %s)", scalarSQL(value, ""), typeSQL(value.Type)))
 		}
-		source := conn.translation().from(node, request{}.needing(nil, values...))
+		t := conn.translation()
+		t.takesNoExtremes = true
+		plan.Walk(func(step plan.Node) {
+			switch step.(type) {
+			case *plan.Aggregate, *plan.Window, *plan.Slice, *plan.Join:
+				t.takesNoExtremes = false
+			}
+		}, node)
+		source := t.from(node, request{}.needing(nil, values...))
 		return conn.exec("SELECT count(" + sinkFunction + "(" + strings.Join(arguments, ", ") + "))" + source)
 	})
 	s.mutex.Lock()

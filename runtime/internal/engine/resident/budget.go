@@ -41,7 +41,8 @@ func (x *evaluation) afford(bytes int) error {
 func (x *evaluation) spend(bytes int) error {
 	err := x.afford(bytes)
 	if err == nil {
-		x.room, x.engine.memory.bytes = x.room-bytes, x.engine.memory.bytes+bytes
+		m := &x.engine.memory
+		x.room, m.bytes, m.clutter = x.room-bytes, m.bytes+bytes, m.clutter+bytes
 	}
 	return err
 }

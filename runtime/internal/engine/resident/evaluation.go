@@ -18,6 +18,8 @@ type evaluation struct {
 	room int
 	// sparing is true for a look, for which files are brought into memory only up to mostRemembered.
 	sparing bool
+	// latest serves the next Window too, which mostly has the same groups.
+	latest partition
 }
 
 func (e *Engine) newEvaluation(ctx context.Context) *evaluation {
@@ -40,6 +42,7 @@ func (x *evaluation) rowsOf(node plan.Node) (set *rowSet, err error) {
 		return nil, errNoRoom
 	}
 	set.known, x.engine.memory.sets[keyOf(source)] = map[expr.Field]columns.Column{}, set
+	x.engine.memory.clutter += clutterOfSet
 	return set, nil
 }
 

@@ -23,7 +23,9 @@ type memory struct {
 	// sets go by keyOf.
 	sets map[any]*rowSet
 	// bytes is at least what their columns take.
-	bytes    int
+	bytes int
+	// clutter stands for what may have become garbage since the last tidying, in bytes.
+	clutter  int
 	datasets []plan.Relation
 	// variables is nil until isVariable needs it.
 	variables map[expr.Field]bool
@@ -69,7 +71,6 @@ func (m *memory) shares() (shares []plan.Share) {
 func (e *Engine) Retain(datasets []plan.Relation) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	defer e.idle.start()
 	m := &e.memory
 	same := func(a, b plan.Relation) bool {
 		return a.Node == b.Node && len(a.Columns) == len(b.Columns) && &a.Columns[0] == &b.Columns[0]
@@ -77,11 +78,28 @@ func (e *Engine) Retain(datasets []plan.Relation) {
 	if !slices.EqualFunc(m.datasets, datasets, same) {
 		m.datasets, m.variables = datasets, nil
 	}
-	if len(m.sets) == 0 {
+	// Tidying takes a look at each variable, which after every command of a loop would cost more than most of them do.
+	if m.clutter > min(mostClutter, e.budget()/16) {
+		m.tidy()
+	}
+	e.idle.start(func() {
+		e.mutex.Lock()
+		defer e.mutex.Unlock()
+		m.tidy()
+	})
+}
+
+// A row set counts as so much clutter, whatever its columns take.
+const mostClutter, clutterOfSet = 4 << 20, 64 << 10
+
+// tidy forgets all that the datasets do not need.
+func (m *memory) tidy() {
+	if m.clutter = 0; len(m.sets) == 0 {
+		m.bytes = 0
 		return
 	}
 	needed := map[*rowSet]fields{}
-	for _, data := range datasets {
+	for _, data := range m.datasets {
 		wanted := make(fields, len(data.Columns))
 		for _, schema := range [...]expr.Schema{data.Columns, data.Carried} {
 			for i := range schema {

@@ -2,6 +2,7 @@ package resident
 
 import (
 	"fmt"
+	"maps"
 	"math/bits"
 	"slices"
 	"sync"
@@ -72,6 +73,29 @@ func (x *evaluation) outside(node plan.Node) (*rowSet, error) {
 			return nil, err
 		}
 	}
+	if isWide(scan) {
+		return x.whole(s, plan.ColumnsOf(scan))
+	}
+	return s.rowSet(), nil
+}
+
+// whole reads all the columns that can be held at once.
+func (x *evaluation) whole(s *source, schema expr.Schema) (*rowSet, error) {
+	unread := s.rowSet()
+	all, err := unread.inherit(x, fieldsOf(schema.Where(func(column expr.Column) bool { return columns.Holds(column.Held()) }).Refs()...))
+	if err == nil {
+		_, err = x.inputOf(s.rows, all, nil)
+	}
+	return &rowSet{rows: s.rows, inherit: func(x *evaluation, wanted fields) (map[expr.Field]columns.Column, error) {
+		some, others := subset(all, wanted), maps.Clone(wanted)
+		maps.DeleteFunc(others, func(field expr.Field, _ expr.Type) bool { return some[field].Base != nil })
+		rest, err := unread.inherit(x, others)
+		maps.Copy(some, rest)
+		return some, err
+	}}, err
+}
+
+func (s *source) rowSet() *rowSet {
 	return &rowSet{rows: s.rows, inherit: func(_ *evaluation, wanted fields) (map[expr.Field]columns.Column, error) {
 		all := map[expr.Field]columns.Column{s.position: columns.Counting(0, s.rows)}
 		for _, field := range wanted.refs() {
@@ -82,7 +106,7 @@ func (x *evaluation) outside(node plan.Node) (*rowSet, error) {
 			}
 		}
 		return all, nil
-	}}, nil
+	}}
 }
 
 func (s *source) order() plan.Order { return plan.ByPosition(s.position) }

@@ -15,11 +15,15 @@ type idleRelease struct {
 
 const idleAfter = 3 * time.Second
 
-func (r *idleRelease) start() {
+// start begins the wait again. At its end tidy, which must always be the same work, drops what is no longer needed.
+func (r *idleRelease) start(tidy func()) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if r.timer == nil {
-		r.timer = time.AfterFunc(idleAfter, debug.FreeOSMemory)
+		r.timer = time.AfterFunc(idleAfter, func() {
+			tidy()
+			debug.FreeOSMemory()
+		})
 	}
 	r.timer.Reset(idleAfter)
 }

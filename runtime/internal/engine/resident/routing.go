@@ -67,6 +67,20 @@ func isScanOutside(node plan.Node) bool {
 	return len(plan.Inputs(node)) == 0 && !isHere && !isOneRow
 }
 
+// isWide reports whether a scan has so many columns, and so few rows, that it is best read whole and once:
+// each query reads the description of all columns, which then takes longer than reading those that it needs.
+func isWide(scan plan.Node) bool {
+	const manyColumns, mostBytes = 256, 128 << 20
+	if stored, isStored := scan.(*plan.ScanStored); isStored {
+		return len(stored.Table.Columns) > manyColumns && stored.Table.Bytes <= mostBytes
+	}
+	files, bytes := scan.(*plan.ScanFiles), int64(0)
+	for _, file := range files.Files {
+		bytes += file.Info.Size()
+	}
+	return len(files.Columns) > manyColumns && bytes <= mostBytes
+}
+
 // streams reports whether DuckDB can pass a node's rows on from its own sources as they come, and values need no costly variable of them.
 func (x *evaluation) streams(node plan.Node, values []*expr.Expr) bool {
 	var chain []plan.Node
@@ -89,7 +103,7 @@ func (x *evaluation) streams(node plan.Node, values []*expr.Expr) bool {
 	}
 	d := demand{}
 	d.add(notForVariable, values...)
-	return !slices.ContainsFunc(chain, func(step plan.Node) bool {
+	return !isWide(node) && !slices.ContainsFunc(chain, func(step plan.Node) bool {
 		if filter, isFilter := step.(*plan.Filter); isFilter && values != nil {
 			d.add(notForVariable, filter.Condition)
 		}
@@ -109,5 +123,11 @@ func (x *evaluation) isOutside(node plan.Node) bool {
 		}
 	}
 	d := demand{}
-	return !slices.ContainsFunc(chain, func(step plan.Node) bool { return !x.passes(d, step, true) })
+	return chain == nil || !isWide(node) && !slices.ContainsFunc(chain, func(step plan.Node) bool { return !x.passes(d, step, true) })
+}
+
+// suitsDuckDB is true where it need not unpack a file's values: it counts rows from the footer, and groups text by a file's own dictionary.
+func suitsDuckDB(keys, statistics []*expr.Expr) bool {
+	counts := !slices.ContainsFunc(statistics, func(statistic *expr.Expr) bool { return statistic.Op != expr.CountRows && statistic.Op != expr.Count })
+	return counts && (len(keys) == 0 || slices.ContainsFunc(keys, func(key *expr.Expr) bool { return key.Type == expr.Varchar }))
 }

@@ -151,6 +151,7 @@ func (e *Engine) Free(table *plan.Table) error {
 	defer e.mutex.Unlock()
 	delete(e.memory.sets, table)
 	if e.tables[table] {
+		e.memory.clutter += int(table.Bytes)
 		delete(e.tables, table)
 		table.Handle = nil
 		return nil

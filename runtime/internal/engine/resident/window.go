@@ -23,6 +23,14 @@ func (x *evaluation) window(node *plan.Window, outputs []plan.Output, set *rowSe
 	return nil
 }
 
+// partition is the groups that some keys make of some rows.
+type partition struct {
+	set    *rowSet
+	keys   string
+	groups columns.Groups
+	spread *columns.Picker
+}
+
 // partitioned is window for outputs that have the same groups.
 func (x *evaluation) partitioned(node *plan.Window, outputs []plan.Output, set *rowSet) error {
 	var all, statistics []*expr.Expr
@@ -35,15 +43,19 @@ func (x *evaluation) partitioned(node *plan.Window, outputs []plan.Output, set *
 	if err != nil {
 		return err
 	}
-	groups, _, err := x.groupsBy(in, all[0].Over.Partition)
-	if err != nil {
-		return err
+	if keys := all[0].Over.Partition; x.latest.set != set || x.latest.keys != spelling(keys...) {
+		groups, _, err := x.groupsBy(in, keys)
+		if err != nil {
+			return err
+		}
+		x.latest = partition{set, spelling(keys...), groups, groups.Spread()}
 	}
+	groups, spread := x.latest.groups, x.latest.spread
 	ofGroups, err := x.statistics(in, groups, statistics)
 	if err != nil {
 		return err
 	}
-	w, spread := walk{evaluation: x, node: node, in: in, groups: groups}, groups.Spread()
+	w := walk{evaluation: x, node: node, in: in, groups: groups}
 	for _, output := range outputs {
 		var column columns.Column
 		if slices.Contains(aggregating, output.Expr.Op) {

@@ -1,0 +1,117 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+)
+
+// statementsInBlock is how many nested statements share one narrowing of the data, and one storing.
+const statementsInBlock = 64
+
+// RunNested runs statements that add, change or rename variables as part of this command, under its by prefix unless they
+// have their own. Of their output only warnings are kept. With an error it gives the position of the statement that failed.
+//
+// A block of them sees only the variables that it names. Each would else copy the list of all, and one for each variable take n² time.
+func (s *Script) RunNested(ctx context.Context, texts []string) (failed int, err error) {
+	for failed < len(texts) {
+		done, err := s.runBlock(ctx, texts[failed:min(len(texts), failed+statementsInBlock)], true)
+		if failed += done; err != nil {
+			// Among all variables it fails for the true reason, and with the right hint.
+			if _, err = s.runBlock(ctx, texts[failed:failed+1], false); err != nil {
+				return failed, err
+			}
+			failed++
+		}
+	}
+	return 0, nil
+}
+
+// runBlock keeps the work of the statements before the first that fails, and counts them.
+func (s *Script) runBlock(ctx context.Context, texts []string, narrowly bool) (done int, err error) {
+	outer := s.call
+	var block []*Invocation
+	for _, text := range texts {
+		nested, err := s.Catalog.parseNested(text, outer.invocation)
+		if err != nil {
+			return 0, err
+		}
+		block, narrowly = append(block, nested), narrowly && !nested.namesByPlace()
+	}
+	all, seen := outer.State.Data.Columns, s.named(texts)
+	isSeen := func(column expr.Column) bool { return !narrowly || seen[column.Name] }
+	hidden := make(map[string]bool, len(all))
+	var narrowed expr.Schema
+	for _, column := range all {
+		if hidden[column.Name] = !isSeen(column); isSeen(column) {
+			narrowed = append(narrowed, column)
+		}
+	}
+	start, data := outer.State.State, *outer.State.Data
+	data.Columns = narrowed
+	outer.State.Data = &data
+	for ; done < len(block) && err == nil; done++ {
+		if err = s.runOne(ctx, block[done], hidden); err != nil && done == 0 {
+			outer.State.State = start
+			return 0, err
+		}
+	}
+	changed := outer.State.Data.Columns
+	all = slices.Clone(all)
+	for i := range all {
+		if isSeen(all[i]) {
+			all[i], changed = changed[0], changed[1:]
+		}
+	}
+	if failure := outer.Data.Set(ctx, outer.State.Data.Select(append(all, changed...))); failure != nil {
+		outer.State.State = start
+		return 0, failure
+	} else if err != nil {
+		return done - 1, err
+	}
+	return done, nil
+}
+
+// runOne changes nothing if it fails, as it does when a variable takes a name that is hidden.
+func (s *Script) runOne(ctx context.Context, nested *Invocation, hidden map[string]bool) error {
+	outer, before := s.call, s.call.State.State
+	inner := outer.environment.newCall(nested, outer.State, outer.Engines, s.File)
+	inner.Data.postponed = true
+	err := cmp.Or(ctx.Err(), nested.run(ctx, inner))
+	if err == nil && slices.ContainsFunc(outer.State.Data.Columns, func(column expr.Column) bool { return hidden[column.Name] }) {
+		err = lang.Errorf(lang.TargetExists, "a variable of that name already exists")
+	}
+	if err != nil {
+		outer.State.State = before
+		return err
+	}
+	outer.Out.Show(warningsOf(inner.Out.blocks)...)
+	outer.Out.overflow += inner.Out.overflow
+	return nil
+}
+
+// named gives all that could be the name of a variable in some statements or in the by prefix, and those of the panel.
+func (s *Script) named(texts []string) map[string]bool {
+	names := map[string]bool{}
+	for _, text := range texts {
+		for token, err := lang.Scan(text, 0); err == nil && token.Kind != lang.End; token, err = lang.Scan(text, token.Span.End) {
+			names[token.Text] = true
+		}
+	}
+	for _, item := range slices.Concat(s.call.invocation.by, s.call.invocation.byOrder) {
+		names[item.Name.Text] = true
+	}
+	if id, time, declared := s.call.State.Data.PanelColumns(); declared {
+		names[id.Name], names[time.Name] = true, true
+	}
+	return names
+}
+
+// namesByPlace reports whether the statement has a pattern or a range, which stands for variables that it does not name.
+func (i *Invocation) namesByPlace() bool {
+	return i.hasRanges || slices.ContainsFunc(slices.Concat(i.by, i.byOrder), syntax.VarItem.IsRange)
+}

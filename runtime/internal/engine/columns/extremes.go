@@ -1,0 +1,63 @@
+package columns
+
+import "github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+
+// extremes keeps the greatest or the least value of each group.
+type extremes[T int64 | float64] struct {
+	cells[extreme[T]]
+	least bool
+	in    func(*plan.Vector) []T
+}
+
+type extreme[T int64 | float64] struct {
+	value T
+	seen  bool
+}
+
+// below puts NaN above all other numbers.
+func below[T int64 | float64](a, b T) bool { return a < b || b != b && a == a } //nolint:staticcheck // Only NaN differs from itself.
+
+func (s *extremes[T]) meet(cell *extreme[T], x T) {
+	if !cell.seen || s.least && below(x, cell.value) || !s.least && below(cell.value, x) {
+		*cell = extreme[T]{x, true}
+	}
+}
+
+// add gives a closer look only to the few values that one comparison does not rule out.
+func (s *extremes[T]) add(p *present) {
+	values, cells := s.in(&p.args[0])[:p.rows], s.of
+	switch {
+	case p.ids == nil && s.least:
+		s.meet(&cells[0], values[0])
+		for _, x := range values {
+			if !(x >= cells[0].value) { //nolint:staticcheck // With NaN this is not "<".
+				s.meet(&cells[0], x)
+			}
+		}
+	case p.ids == nil:
+		s.meet(&cells[0], values[0])
+		for _, x := range values {
+			if !(x <= cells[0].value) { //nolint:staticcheck // With NaN this is not ">".
+				s.meet(&cells[0], x)
+			}
+		}
+	default:
+		for i, id := range p.ids {
+			if cell, x := &cells[id], values[i]; !(cell.seen && (s.least && x >= cell.value || !s.least && x <= cell.value)) { //nolint:staticcheck // As above.
+				s.meet(cell, x)
+			}
+		}
+	}
+}
+
+func (s *extremes[T]) merge(other accumulator, into func(int) int) {
+	for group, more := range other.(*extremes[T]).of {
+		if more.seen {
+			s.meet(&s.of[into(group)], more.value)
+		}
+	}
+}
+
+func (s *extremes[T]) put(v *plan.Vector, row, group int) {
+	s.in(v)[row], v.Missing[row] = s.of[group].value, !s.of[group].seen
+}
