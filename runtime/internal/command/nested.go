@@ -7,16 +7,18 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
 
-// statementsInBlock is how many nested statements share one narrowing of the data, and one storing.
+// statementsInBlock is how many nested statements share one narrowing of the data.
 const statementsInBlock = 64
 
 // RunNested runs statements that add, change or rename variables as part of this command, under its by prefix unless they
 // have their own. Of their output only warnings are kept. With an error it gives the position of the statement that failed.
 //
-// A block of them sees only the variables that it names. Each would else copy the list of all, and one for each variable take n² time.
+// A block of them sees only the variables that it names, and those whose value labels it names.
+// Each would else copy the list of all, and one for each variable take n² time.
 func (s *Script) RunNested(ctx context.Context, texts []string) (failed int, err error) {
 	for failed < len(texts) {
 		done, err := s.runBlock(ctx, texts[failed:min(len(texts), failed+statementsInBlock)], true)
@@ -28,7 +30,7 @@ func (s *Script) RunNested(ctx context.Context, texts []string) (failed int, err
 			failed++
 		}
 	}
-	return 0, nil
+	return len(texts) - 1, s.call.Data.Set(ctx, s.call.State.Data.Relation)
 }
 
 // runBlock keeps the work of the statements before the first that fails, and counts them.
@@ -43,7 +45,9 @@ func (s *Script) runBlock(ctx context.Context, texts []string, narrowly bool) (d
 		block, narrowly = append(block, nested), narrowly && !nested.namesByPlace()
 	}
 	all, seen := outer.State.Data.Columns, s.named(texts)
-	isSeen := func(column expr.Column) bool { return !narrowly || seen[column.Name] }
+	isSeen := func(column expr.Column) bool {
+		return !narrowly || seen[column.Name] || column.Values != nil && seen[column.Values.Name]
+	}
 	hidden := make(map[string]bool, len(all))
 	var narrowed expr.Schema
 	for _, column := range all {
@@ -67,7 +71,9 @@ func (s *Script) runBlock(ctx context.Context, texts []string, narrowly bool) (d
 			all[i], changed = changed[0], changed[1:]
 		}
 	}
-	if failure := outer.Data.Set(ctx, outer.State.Data.Select(append(all, changed...))); failure != nil {
+	whole := *outer.Data
+	whole.postponed = !plan.IsLong(outer.State.Data.Node)
+	if failure := whole.Set(ctx, outer.State.Data.Select(append(all, changed...))); failure != nil {
 		outer.State.State = start
 		return 0, failure
 	} else if err != nil {
@@ -94,7 +100,7 @@ func (s *Script) runOne(ctx context.Context, nested *Invocation, hidden map[stri
 	return nil
 }
 
-// named gives all that could be the name of a variable in some statements or in the by prefix, and those of the panel.
+// named gives all that could be the name of a variable or of value labels in some statements or in the by prefix, and those of the panel.
 func (s *Script) named(texts []string) map[string]bool {
 	names := map[string]bool{}
 	for _, text := range texts {

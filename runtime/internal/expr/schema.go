@@ -16,6 +16,11 @@ var fieldCount atomic.Int64
 // NewField gives a Field that nothing else in this process has.
 func NewField() Field { return Field("c" + strconv.FormatInt(fieldCount.Add(1), 10)) }
 
+// Before reports whether the field was made earlier than another. The empty one is before all.
+func (f Field) Before(other Field) bool {
+	return len(f) < len(other) || len(f) == len(other) && f < other
+}
+
 // Column is a variable.
 type Column struct {
 	Name  string

@@ -25,6 +25,13 @@ func NeedsStoring(relation Relation) bool {
 	return !InPlace(relation.Node, relation.Order, nil) || depth(relation.Node) > deepestPlan
 }
 
+// IsLong reports whether so many steps stand on one another that no more should, whatever they are.
+func IsLong(node Node) bool {
+	steps := 0
+	Walk(func(Node) { steps++ }, node)
+	return steps > deepestPlan
+}
+
 // sorts reports whether a node needs an input in an order in which that does not lie.
 func sorts(node Node) bool {
 	switch node := node.(type) {
@@ -75,11 +82,24 @@ func depth(node Node) int {
 type effort struct {
 	levels int
 	random bool
+	// oldest and newest bound the fields that it defines, unless they are empty.
+	oldest, newest expr.Field
+}
+
+// MayDefine is false, at once, for nearly all fields that are not among the step's outputs.
+func (n *Derive) MayDefine(field expr.Field) bool {
+	return n.effort.newest == "" || !field.Before(n.effort.oldest) && !n.effort.newest.Before(field)
 }
 
 func (e effort) with(outputs []Output) effort {
 	for _, output := range outputs {
 		e.levels, e.random = max(e.levels, height(output.Expr)), e.random || drawsRandom(output.Expr)
+		if e.oldest == "" || output.Field.Before(e.oldest) {
+			e.oldest = output.Field
+		}
+		if e.newest.Before(output.Field) {
+			e.newest = output.Field
+		}
 	}
 	return e
 }

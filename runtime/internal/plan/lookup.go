@@ -67,7 +67,7 @@ func (r Relation) LookUp(key *expr.Expr, dictionary Dictionary) (Relation, *expr
 	column := expr.NewColumn("", dictionary.Type)
 	node := &Lookup{r.Node, []Entry{{column.Field, key.AsKeyOf(dictionary.Keys.Type), dictionary}}}
 	// As in derive, entries that do not read one another share a step.
-	if last, isLookup := r.Node.(*Lookup); isLookup && !readsAny([]Output{{Expr: key}}, last.Keys()) {
+	if last, isLookup := r.Node.(*Lookup); isLookup && hasRoom(len(last.Entries), 1) && !readsAny([]Output{{Expr: key}}, last.Keys()) {
 		node = &Lookup{last.Input, slices.Concat(last.Entries, node.Entries)}
 	}
 	r.Node = node

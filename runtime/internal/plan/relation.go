@@ -67,11 +67,17 @@ func (r Relation) Compute(values ...Named) (Relation, expr.Schema) {
 // derive puts outputs beside those of the step before, unless they read them. A command for each
 // of a thousand variables then makes a plan a few steps deep. A full step is not copied for each output more.
 func derive(input Node, outputs []Output) Node {
-	if last, isDerive := input.(*Derive); isDerive && len(last.Outputs)+len(outputs) < outputsInStep && !readsAny(outputs, last.Outputs) {
-		return &Derive{last.Input, slices.Concat(last.Outputs, outputs), last.effort.with(outputs)}
+	if last, isDerive := input.(*Derive); isDerive && hasRoom(len(last.Outputs), len(outputs)) && !readsAny(outputs, last.Outputs) {
+		joined := slices.Concat(last.Outputs, outputs)
+		if last.effort.newest == "" {
+			outputs = joined
+		}
+		return &Derive{last.Input, joined, last.effort.with(outputs)}
 	}
 	return &Derive{input, outputs, effort{}.with(outputs)}
 }
+
+func hasRoom(outputs, more int) bool { return outputs+1 < outputsInStep*more }
 
 func readsAny(outputs, earlier []Output) bool {
 	read := map[expr.Field]bool{}
@@ -199,7 +205,7 @@ func (r Relation) Fresh() Relation {
 		columns[i].Field = expr.NewField()
 		outputs[i] = Output{columns[i].Field, r.Columns[i].Ref()}
 	}
-	return Relation{Node: &Derive{Input: r.Node, Outputs: outputs}, Columns: columns, Order: r.Order, Rows: r.Rows}
+	return Relation{Node: &Derive{r.Node, outputs, effort{}.with(outputs)}, Columns: columns, Order: r.Order, Rows: r.Rows}
 }
 
 // Join pairs rows in no particular order. It shows this relation's columns and then those that

@@ -27,10 +27,36 @@ func liftWindows(input Node, order Order, exprs []*expr.Expr) (Node, []*expr.Exp
 			return column.Ref()
 		})
 	}
+	if joined, isJoined := besideEarlier(input, order, layers); isJoined {
+		return joined, lifted
+	}
+	return stackWindows(input, order, layers), lifted
+}
+
+func stackWindows(input Node, order Order, layers [][]Output) Node {
 	for _, outputs := range layers {
 		input = &Window{input, order, outputs}
 	}
-	return input, lifted
+	return input
+}
+
+// besideEarlier puts layers of statistics beside those of the last step, as derive does, unless they read
+// what that made. A statistic by groups for each of many variables then finds the groups once.
+func besideEarlier(input Node, order Order, layers [][]Output) (_ Node, isJoined bool) {
+	last, isDerive := input.(*Derive)
+	added := slices.Concat(layers...)
+	if !isDerive || (&Window{Outputs: added}).Streams() || readsAny(added, last.Outputs) {
+		return nil, false
+	}
+	joined, beneath := slices.Clone(layers), last.Input
+	for i := range slices.Backward(joined) {
+		earlier, isWindow := beneath.(*Window)
+		if !isWindow || earlier.Streams() || !earlier.Order.is(order) || len(earlier.Outputs) >= outputsInStep || readsAny(added, earlier.Outputs) {
+			return nil, false
+		}
+		joined[i], beneath = slices.Concat(earlier.Outputs, joined[i]), earlier.Input
+	}
+	return Over(last, stackWindows(beneath, order, joined)), true
 }
 
 // NumbersAllRows reports whether an output of a Window is the row's number in the data's own order.

@@ -35,8 +35,8 @@ var defineCommand = command.Command{
 		return func(ctx context.Context, c *command.Call) error {
 			set := &expr.ValueLabels{Name: name.Value.Text, Texts: map[int64]string{}}
 			if *add || *modify {
-				if old := findSet(c, set.Name); old != nil {
-					maps.Copy(set.Texts, old.Texts)
+				if old := findSet(c, set.Name); old != nil && old.Texts != nil {
+					set.Texts = maps.Clone(old.Texts)
 				}
 			}
 			for _, pair := range pairs.Value {

@@ -95,7 +95,11 @@ func Unread(source any, rows, bytes int) Column {
 }
 
 // Fill gives an Unread column's Base the values of one that a Builder made.
-func (b *Base) Fill(read Column) { *b = *read.Base }
+func (b *Base) Fill(read Column) {
+	// Tables that were stored before this and after it still share the column.
+	read.values.share.Of = b.values.share.Of
+	*b = *read.Base
+}
 
 // Len gives the number of rows.
 func (c Column) Len() int {

@@ -42,7 +42,7 @@ var jobs = map[string]func(d data, store func(data) data) data{
 	"as loaded": func(d data, store func(data) data) data { return store(d) },
 	"row-wise": func(d data, _ func(data) data) data {
 		return d.set("a = x / (few + 1) - odd", "b = odd < x | flag", "c = !(odd >= odd) & flag", "e = coalesce(few, many, 7) * 3", "f = ln(x) + 1",
-			"g = cond(word > line, word, line)", "h = rowmax(x, odd, 3)", "i = rowmin(few, many)", "j = odd != x / 0", "k = abs(few) - floor(x)", "l = sqrt(x)")
+			"g = cond(word > line, word, line)", "h = greatest(x, odd, 3)", "i = least(few, many)", "j = odd != x / 0", "k = abs(few) - floor(x)", "l = sqrt(x)")
 	},
 	"on distinct texts": func(d data, store func(data) data) data {
 		return store(d.set("a = upper(trim(word))", `b = coalesce(regexextract(a, "B."), "none")`, "c = cond(x > 0, lower(b), line)", "e = strlen(word) + few")).
@@ -68,8 +68,8 @@ var jobs = map[string]func(d data, store func(data) data) data{
 	"whole groups":    func(d data, _ func(data) data) data { return holistic(d, "far") },
 	"one whole group": func(d data, _ func(data) data) data { return holistic(d, "") },
 	"windows": func(d data, store func(data) data) data {
-		return store(d.by("many", "", "a = x - mean(x)", "b = _n", "c = median(x)").by("word few", "day line", "e = lag(line)", "f = lead(x, 2)", "g = _n").
-			by("far", "x", "h = cumsum(x)", "i = cumsum(few)", "j = cumsum(money)").sort("day").set("k = _n", "l = lag(word)"))
+		return store(d.by("many", "", "a = x - mean(x)", "b = rowid()", "c = median(x)").by("word few", "day line", "e = lag(line)", "f = lead(x, 2)", "g = rowid()").
+			by("far", "x", "h = cumsum(x)", "i = cumsum(few)", "j = cumsum(money)").sort("day").set("k = rowid()", "l = lag(word)"))
 	},
 	"ranks and times": func(d data, _ func(data) data) data {
 		rank := expr.Apply(expr.Rank, expr.BigInt)
@@ -88,6 +88,7 @@ var jobs = map[string]func(d data, store func(data) data) data{
 		other := store(once.stack(d.where("few == 1")))
 		return store(once.stack(d.where("few == 2"))).stack(other).keep("id few odd word line flag money")
 	},
+	"a stack of two kinds": func(d data, store func(data) data) data { return streamable(d.stack(store(d.where("flag"))), "few") },
 	"turns": func(d data, store func(data) data) data {
 		d = d.sort("few")
 		return store(data{d.Repeat(expr.Schema{expr.NewColumn("t", expr.Varchar)}, [][]*expr.Expr{{d.ref("word"), expr.String("b"), d.ref("line")}})}.keep("id t"))

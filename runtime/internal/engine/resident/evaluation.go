@@ -115,7 +115,9 @@ func (x *evaluation) gather(node plan.Node, set *rowSet, inputs fields) error {
 			if err := x.window(window, outputs, set); err != nil {
 				return err
 			}
-			maps.DeleteFunc(lacking, func(field expr.Field, _ expr.Type) bool { return set.knows(field) })
+			for _, output := range window.Outputs {
+				delete(lacking, output.Field)
+			}
 		}
 	}
 	if len(lacking) == 0 {

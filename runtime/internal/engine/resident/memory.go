@@ -53,6 +53,26 @@ func (m *memory) isVariable(field expr.Field) bool {
 	return m.variables[field]
 }
 
+// datasetOn gives a dataset whose rows a node settles, or nil.
+func (m *memory) datasetOn(rowSource plan.Node) *plan.Relation {
+	for i := range m.datasets {
+		if plan.RowSource(m.datasets[i].Node) == rowSource {
+			return &m.datasets[i]
+		}
+	}
+	return nil
+}
+
+func variablesOf(data *plan.Relation) fields {
+	all := make(fields, len(data.Columns))
+	for _, schema := range [...]expr.Schema{data.Columns, data.Carried} {
+		for i := range schema {
+			all[schema[i].Field] = schema[i].Held()
+		}
+	}
+	return all
+}
+
 func (m *memory) forget() {
 	clear(m.sets)
 	m.bytes = 0
@@ -100,13 +120,7 @@ func (m *memory) tidy() {
 	}
 	needed := map[*rowSet]fields{}
 	for _, data := range m.datasets {
-		wanted := make(fields, len(data.Columns))
-		for _, schema := range [...]expr.Schema{data.Columns, data.Carried} {
-			for i := range schema {
-				wanted[schema[i].Field] = expr.Type{}
-			}
-		}
-		m.mark(needed, data.Node, wanted)
+		m.mark(needed, data.Node, variablesOf(&data))
 	}
 	maps.DeleteFunc(m.sets, func(_ any, set *rowSet) bool {
 		maps.DeleteFunc(set.known, func(field expr.Field, _ columns.Column) bool { return !needed[set].has(field) })
@@ -128,6 +142,9 @@ func (m *memory) mark(needed map[*rowSet]fields, node plan.Node, wanted fields) 
 		maps.Copy(needed[set], inputs)
 	}
 	maps.DeleteFunc(inputs, func(field expr.Field, _ expr.Type) bool { return isKnown(field) })
+	if set != nil && len(inputs) == 0 {
+		return
+	}
 	switch source := source.(type) {
 	case *plan.Filter:
 		if set == nil {

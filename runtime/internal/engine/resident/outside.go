@@ -36,10 +36,13 @@ type unread struct {
 }
 
 func (u unread) bytes() int {
-	if plan.LayoutOf(u.field.Type) == plan.InTexts {
-		return 24 * u.source.rows
+	switch t := u.field.Type; {
+	case plan.LayoutOf(t) == plan.InTexts || plan.LayoutOf(t) == plan.InWides:
+		return 16 * u.source.rows
+	case t == expr.BigInt || t.Floating() || t.Tick() > 0:
+		return 8 * u.source.rows
 	}
-	return 8 * u.source.rows
+	return 4 * u.source.rows
 }
 
 // isSmall is true where a query for each column would cost more than reading all at once.

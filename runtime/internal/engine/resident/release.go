@@ -4,6 +4,8 @@ import (
 	"runtime/debug"
 	"sync"
 	"time"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine/duckdb"
 )
 
 // idleRelease gives free memory back to the system once no command has run for a while. Between
@@ -23,6 +25,7 @@ func (r *idleRelease) start(tidy func()) {
 		r.timer = time.AfterFunc(idleAfter, func() {
 			tidy()
 			debug.FreeOSMemory()
+			duckdb.ReleaseMemory()
 		})
 	}
 	r.timer.Reset(idleAfter)

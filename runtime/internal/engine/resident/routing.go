@@ -81,7 +81,7 @@ func isWide(scan plan.Node) bool {
 	return len(files.Columns) > manyColumns && bytes <= mostBytes
 }
 
-// streams reports whether DuckDB can pass a node's rows on from its own sources as they come, and values need no costly variable of them.
+// streams reports whether DuckDB can pass a node's rows on from its own sources as they come, and values, unless nil, need no costly work of it.
 func (x *evaluation) streams(node plan.Node, values []*expr.Expr) bool {
 	var chain []plan.Node
 	for ; !isScanOutside(node); node = plan.Inputs(node)[0] {
@@ -95,24 +95,39 @@ func (x *evaluation) streams(node plan.Node, values []*expr.Expr) bool {
 			// A look at the first rows computes nothing for the others.
 			return x.streams(plan.Inputs(node)[0], nil)
 		case *plan.Union:
-			return slices.ContainsFunc(node.Parts, func(part plan.UnionPart) bool { return x.streams(part.Input, nil) })
+			return !slices.ContainsFunc(node.Parts, func(part plan.UnionPart) bool { return !x.streams(part.Input, nil) })
 		default:
 			return false
 		}
 		chain = append(chain, node)
 	}
-	d := demand{}
-	d.add(notForVariable, values...)
-	return !isWide(node) && !slices.ContainsFunc(chain, func(step plan.Node) bool {
-		if filter, isFilter := step.(*plan.Filter); isFilter && values != nil {
-			d.add(notForVariable, filter.Condition)
-		}
-		return !x.passes(d, step, false)
-	})
+	return !isWide(node) && (values == nil || !x.needsCostlyWork(chain, values))
 }
 
-// isOutside reports whether a node is a scan that only DuckDB can do, or filters on one, with no costly variable beneath them.
+// needsCostlyWork reports whether steps, from the top down, have a costly variable that values need, or costly filters that a dataset has too.
+func (x *evaluation) needsCostlyWork(chain []plan.Node, values []*expr.Expr) bool {
+	d, lasting, filtering := demand{}, false, 0
+	d.add(notForVariable, values...)
+	for _, step := range chain {
+		if filter, isFilter := step.(*plan.Filter); isFilter {
+			if lasting = lasting || x.engine.memory.datasetOn(filter) != nil; lasting {
+				filtering += 1 + workOf(filter.Condition)
+			}
+			d.add(notForVariable, filter.Condition)
+		}
+		if filtering >= costlyWork || !x.passes(d, step, false) {
+			return true
+		}
+	}
+	return false
+}
+
+// isOutside reports whether a node is a scan that only DuckDB can do, or filters on one, with no costly variable beneath them
+// and no rows that are known already.
 func (x *evaluation) isOutside(node plan.Node) bool {
+	if filter, isFilter := node.(*plan.Filter); isFilter && x.engine.memory.sets[keyOf(plan.RowSource(filter.Input))] != nil {
+		return false
+	}
 	var chain []plan.Node
 	for ; !isScanOutside(node); node = plan.Inputs(node)[0] {
 		switch node.(type) {

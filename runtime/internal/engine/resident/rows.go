@@ -10,7 +10,22 @@ import (
 
 // This file has the nodes whose rows are some of their inputs'.
 
+// cutChain has a dataset that is filtered twice know all its variables. Else each filter of a loop would keep its list of rows for their sake.
+func (x *evaluation) cutChain(rowSource plan.Node) error {
+	if filter, once := rowSource.(*plan.Filter); once {
+		_, twice := plan.RowSource(filter.Input).(*plan.Filter)
+		if data := x.engine.memory.datasetOn(filter); twice && data != nil && holdsAll(data.Columns) {
+			_, err := x.frame(data.Node, variablesOf(data))
+			return err
+		}
+	}
+	return nil
+}
+
 func (x *evaluation) filter(node *plan.Filter) (*rowSet, error) {
+	if err := x.cutChain(plan.RowSource(node.Input)); err != nil {
+		return nil, err
+	}
 	values, err := x.values(node.Input, node.Condition)
 	if err != nil {
 		return nil, err

@@ -38,6 +38,15 @@ func (f fields) has(field expr.Field) bool {
 	return found
 }
 
+func (f fields) any(passes func(expr.Field) bool) bool {
+	for field := range f {
+		if passes(field) {
+			return true
+		}
+	}
+	return false
+}
+
 func (f fields) refs() (refs []*expr.Expr) {
 	for _, field := range slices.Sorted(maps.Keys(f)) {
 		refs = append(refs, expr.Column{Field: field, Type: f[field]}.Ref())
@@ -54,6 +63,9 @@ func descend(node plan.Node, wanted fields, stop func(expr.Field) bool) (steps [
 		var step plan.Node
 		switch node := node.(type) {
 		case *plan.Derive:
+			if len(inputs) < len(node.Outputs) && !inputs.any(node.MayDefine) {
+				continue
+			}
 			step = &plan.Derive{Outputs: those(node.Outputs, func(output plan.Output) bool { return isNeeded(output.Field) })}
 		case *plan.Lookup:
 			step = &plan.Lookup{Entries: those(node.Entries, func(entry plan.Entry) bool { return isNeeded(entry.Field) })}
