@@ -2,6 +2,7 @@ package formats
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
@@ -63,3 +64,72 @@ func Shorten(batch *plan.Batch, rows int) {
 }
 
 func first[T any](values []T, n int) []T { return values[:min(n, len(values))] }
+
+// Builder makes one batch after another in the same memory, without knowing their lengths beforehand.
+type Builder struct {
+	layouts []plan.Layout
+	vectors []plan.Vector
+	batch   plan.Batch
+}
+
+// Reset starts an empty batch.
+func (b *Builder) Reset(schema expr.Schema) {
+	if len(b.vectors) != len(schema) {
+		b.layouts, b.vectors = make([]plan.Layout, len(schema)), make([]plan.Vector, len(schema))
+	}
+	for i := range schema {
+		if layout := plan.LayoutOf(schema[i].Type); layout != b.layouts[i] {
+			b.layouts[i], b.vectors[i] = layout, plan.Vector{}
+		}
+	}
+}
+
+// Window sets v to a run of zero values in a column, none of them missing yet. The run follows those before it.
+func (b *Builder) Window(v *plan.Vector, column, first, rows int) {
+	whole := &b.vectors[column]
+	v.Missing = extend(&whole.Missing, first, rows)
+	switch b.layouts[column] {
+	case plan.InBools:
+		v.Bools = extend(&whole.Bools, first, rows)
+	case plan.InInts:
+		v.Ints = extend(&whole.Ints, first, rows)
+	case plan.InWides:
+		v.Wides = extend(&whole.Wides, first, rows)
+	case plan.InFloats:
+		v.Floats = extend(&whole.Floats, first, rows)
+	case plan.InTexts:
+		v.Texts = extend(&whole.Texts, first, rows)
+	}
+}
+
+func extend[T any](values *[]T, first, rows int) []T {
+	if cap(*values) < first+rows {
+		*values = slices.Grow((*values)[:first], first+rows)
+	}
+	*values = (*values)[:first+rows]
+	clear((*values)[first:])
+	return (*values)[first:]
+}
+
+// SetMissingRows makes a run of rows missing in every column.
+func (b *Builder) SetMissingRows(first, rows int) {
+	var v plan.Vector
+	for column := range b.vectors {
+		b.Window(&v, column, first, rows)
+		for row := range rows {
+			v.Missing[row] = true
+		}
+	}
+}
+
+// Batch gives the first rows, which are valid until the next Reset.
+func (b *Builder) Batch(rows int) *plan.Batch {
+	b.batch.Vectors = append(b.batch.Vectors[:0], b.vectors...)
+	Shorten(&b.batch, rows)
+	for i := range b.batch.Vectors {
+		if v := &b.batch.Vectors[i]; !slices.Contains(v.Missing, true) {
+			v.Missing = nil
+		}
+	}
+	return &b.batch
+}

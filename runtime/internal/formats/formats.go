@@ -5,6 +5,7 @@
 package formats
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -21,11 +22,24 @@ const MaxColumns = 120_000
 
 // Table is data on the way from a file or to one.
 type Table struct {
+	// Schema may be a guess until Rows has run to its end; see Use.
 	Schema expr.Schema
-	// Rows may be called again.
+	// Rows may be called again. A batch, with the bytes of its texts, is valid only until yield returns.
 	Rows plan.Rows
 	// Notes is complete once the rows have been read or written.
 	Notes []result.Note
+}
+
+// ErrRevised ends Rows when the whole file shows that the rows so far were misread. The Table has then been put right.
+var ErrRevised = errors.New("the table's columns were revised")
+
+// Use gives the table to use, and gives it once more if it was revised. A use that fails must leave nothing behind.
+func (t *Table) Use(use func(*Table) error) error {
+	err := use(t)
+	if errors.Is(err, ErrRevised) {
+		return use(t)
+	}
+	return err
 }
 
 // Note records something that was assumed or skipped.

@@ -1,6 +1,8 @@
 package formats
 
 import (
+	"bufio"
+	"bytes"
 	"io"
 
 	"golang.org/x/text/encoding"
@@ -25,10 +27,18 @@ func Encoding(name string) (encoding.Encoding, error) {
 
 // Decode gives r's text as UTF-8. A byte-order mark outranks the encoding.
 func Decode(r io.Reader, from encoding.Encoding) io.Reader {
-	if from == nil {
-		from = encoding.Nop
+	if from != nil {
+		return transform.NewReader(r, unicode.BOMOverride(from.NewDecoder()))
 	}
-	return transform.NewReader(r, unicode.BOMOverride(from.NewDecoder()))
+	// A decoder copies every byte twice, so it is first asked whether it would do more than drop UTF-8's own mark.
+	buffered, decoder := bufio.NewReader(r), unicode.BOMOverride(transform.Nop)
+	if start, err := buffered.Peek(len("\ufeff")); err == nil {
+		if decoded, _, err := transform.Bytes(decoder, start); err == nil && bytes.HasSuffix(start, decoded) {
+			_, _ = buffered.Discard(len(start) - len(decoded))
+			return buffered
+		}
+	}
+	return transform.NewReader(buffered, decoder)
 }
 
 // BadText is the error for bytes that are not text in the encoding in force.

@@ -1,7 +1,8 @@
 // Package cells turns columns of text, from a CSV file, a sheet or JSON, into typed columns.
 //
-// It takes two passes. A Profile counts the kinds of cell in a whole column; Decide picks the one type
-// that holds them all, or else text; a Reader then converts. No type comes from a sample.
+// A Profile counts the kinds of cell in a whole column; Decide picks the one type that holds them all,
+// or else text; a Reader converts. No type comes from a sample: a Reader that was chosen from part of a
+// column profiles as it converts, and its values count only if they Agree with the decision on the whole.
 package cells
 
 import "slices"
@@ -109,3 +110,5 @@ const (
 )
 
 func isDigit(c byte) bool { return c-'0' < 10 }
+
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }

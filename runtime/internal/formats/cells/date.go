@@ -1,6 +1,7 @@
 package cells
 
 import (
+	"math/bits"
 	"strings"
 	"time"
 )
@@ -38,21 +39,15 @@ func (c *cursor) take(among string) byte {
 
 // monthName reads an English month, in full or in three letters, and gives 0 if there is none.
 func (c *cursor) monthName() int {
-	if len(c.rest) < 3 {
+	month, n := time.Month(bits.TrailingZeros16(stemOf(c.rest))+1), 3
+	if month > time.December {
 		return 0
 	}
-	const short = "janfebmaraprmayjunjulaugsepoctnovdec"
-	for at := 0; at < len(short); at += 3 {
-		if c.rest[0]|0x20 == short[at] && c.rest[1]|0x20 == short[at+1] && c.rest[2]|0x20 == short[at+2] {
-			month, n := time.Month(at/3+1), 3
-			if name := month.String(); len(c.rest) >= len(name) && strings.EqualFold(c.rest[:len(name)], name) {
-				n = len(name)
-			}
-			c.rest = c.rest[n:]
-			return int(month)
-		}
+	if name := month.String(); len(c.rest) >= len(name) && strings.EqualFold(c.rest[:len(name)], name) {
+		n = len(name)
 	}
-	return 0
+	c.rest = c.rest[n:]
+	return int(month)
 }
 
 // pair reads the two digits at i, and gives more than 99 if they are not digits.
@@ -63,21 +58,32 @@ func pair(text string, i int) int {
 	return int(text[i]-'0')*10 + int(text[i+1]-'0')
 }
 
-// scanISO is a short cut for 2024-01-31 and 2024-01-31 23:59:59, which are most of the dates in large files.
+// scanISO is a short cut for 2024-01-31 and 2024-01-31 23:59:59.25Z, which are most of the dates in large files.
 func (m *moment) scanISO(text string) bool {
-	if len(text) != len(time.DateOnly) && len(text) != len(time.DateTime) || text[4] != '-' || text[7] != '-' {
+	if len(text) != len(time.DateOnly) && len(text) < len(time.DateTime) || text[4] != '-' || text[7] != '-' {
 		return false
 	}
 	century, year := pair(text, 0), pair(text, 2)
 	*m = moment{year: century*100 + year, month: pair(text, 5), day: pair(text, 8), timed: len(text) > len(time.DateOnly)}
-	if m.timed {
-		hour, minute, second := pair(text, 11), pair(text, 14), pair(text, 17)
-		if text[10] != ' ' && text[10] != 'T' || text[13] != ':' || text[16] != ':' || hour > 23 || minute > 59 || second > 59 {
+	return century < 100 && year < 100 && isDay(m.year, m.month, m.day) && (!m.timed || m.scanISOTime(text))
+}
+
+func (m *moment) scanISOTime(text string) bool {
+	hour, minute, second := pair(text, 11), pair(text, 14), pair(text, 17)
+	if text[10] != ' ' && text[10] != 'T' || text[13] != ':' || text[16] != ':' || hour > 23 || minute > 59 || second > 59 {
+		return false
+	}
+	m.micros = int64((hour*60+minute)*60+second) * 1e6
+	c := cursor{text[len(time.DateTime):]}
+	if c.rest != "" && c.take(".") != 0 {
+		fraction, places := c.digits()
+		if places > 6 {
 			return false
 		}
-		m.micros = int64((hour*60+minute)*60+second) * 1e6
+		m.micros += int64(fraction) * int64(powers[6-places].ten)
 	}
-	return century < 100 && year < 100 && isDay(m.year, m.month, m.day)
+	m.zoned = c.rest == "Z"
+	return m.zoned || c.rest == ""
 }
 
 // scan classifies a text as one of the kinds of date, or as other.
@@ -193,12 +199,18 @@ func zoneMinutes(c cursor) (offset int, ok bool) {
 	return offset, sign != 0 && width == 2 && hours < 24 && minutes < 60 && c.rest == ""
 }
 
+var longestMonths = [...]uint8{31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
+
 func isDay(year, month, day int) bool {
-	return month >= 1 && month <= 12 && day >= 1 &&
-		(day <= 28 || day <= 30 && month != 2 || day <= time.Date(year, time.Month(month+1), 0, 0, 0, 0, 0, time.UTC).Day())
+	return month >= 1 && month <= 12 && day >= 1 && day <= int(longestMonths[month-1]) &&
+		(day != 29 || month != 2 || year%4 == 0 && (year%100 != 0 || year%400 == 0))
 }
 
-// sinceEpoch counts microseconds since 1970.
-func (m *moment) sinceEpoch() int64 {
-	return time.Date(m.year, time.Month(m.month), m.day, 0, 0, 0, 0, time.UTC).UnixMicro() + m.micros
+// days counts from 1970 (Hinnant, "chrono-Compatible Low-Level Date Algorithms").
+// Years start in March, so that a leap day comes last, and 400 years early, so that none is negative.
+func (m *moment) days() int64 {
+	months := uint32((m.year+400)*12 + m.month - 3)
+	year, month := months/12, months%12
+	const epoch = 719_468 + 146_097
+	return int64(year*365+year/4-year/100+year/400+(153*month+2)/5) + int64(m.day) - 1 - epoch
 }

@@ -66,7 +66,7 @@ func Decide(table *formats.Table, names []string, profiles []Profile, o Options)
 		}
 	}
 	for i := range readers {
-		readers[i].bareMarkers, readers[i].quotedMarkers, readers[i].marked = bare, quoted, bare != 0 || o.Markers != nil
+		readers[i].bareMarkers, readers[i].quotedMarkers = bare, quoted
 	}
 	if bare != 0 {
 		table.Note(`Read "%s" as missing; na() chooses other markers.`, strings.Join(bare.texts(), `", "`))

@@ -45,7 +45,7 @@ func SetRow(batch *plan.Batch, row int, readers []Reader, cells []Cell) error {
 			cell = cells[source]
 		}
 		if !readers[i].set(&batch.Vectors[i], row, batch.Rows, cell) {
-			return formats.Errorf("it changed while it was being read, at %s", formats.Excerpt(cell.Text))
+			return unforeseen(cell)
 		}
 	}
 	return nil

@@ -1,12 +1,9 @@
 package cells
 
 import (
-	"bytes"
-	"math"
+	"encoding/binary"
 	"math/big"
-	"math/bits"
 	"strconv"
-	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
@@ -40,6 +37,15 @@ func plainWhole(text string) (value int64, ok bool) {
 	return value, true
 }
 
+// eightDigits reads a word whose lowest byte is the first digit, by joining neighbours into pairs, fours and then all eight.
+func eightDigits(word uint64) (value uint64, ok bool) {
+	const ones = 0x0101010101010101
+	word ^= '0' * ones
+	value = word * (1 + 10<<8) >> 8 & 0x00ff00ff00ff00ff
+	value = value * (1 + 100<<16) >> 16 & 0x0000ffff0000ffff
+	return value * (1 + 10000<<32) >> 32, (word|(word+6*ones))&(0xf0*ones) == 0
+}
+
 // scan reads digits with an optional sign, decimal mark and exponent.
 func (n *number) scan(text string, mark byte) bool {
 	*n = number{negative: text[0] == '-'}
@@ -55,7 +61,14 @@ func (n *number) scan(text string, mark byte) bool {
 	n.before = i - start
 	if i < len(text) && text[i] == mark {
 		n.fractional = true
-		for i++; i < len(text) && isDigit(text[i]); i++ {
+		for i++; i+8 <= len(text); i += 8 {
+			value, ok := eightDigits(binary.LittleEndian.Uint64([]byte(text[i : i+8])))
+			if !ok {
+				break
+			}
+			mantissa = mantissa*1e8 + value
+		}
+		for ; i < len(text) && isDigit(text[i]); i++ {
 			mantissa = mantissa*10 + uint64(text[i]-'0')
 		}
 		n.after = i - start - n.before - 1
@@ -100,80 +113,6 @@ func (n *number) wide(text string, scale int) (plan.Wide, bool) {
 	return formats.Wide(exact.Num())
 }
 
-// float gives the nearest float64 to a numeral with a decimal point.
-func (n *number) float(text string) (float64, bool) {
-	// Both operands are exact, so the quotient is correctly rounded (Clinger 1990).
-	if n.digits <= 15 && !n.scientific && n.after <= 22 {
-		x := float64(n.mantissa) / math.Pow10(n.after)
-		if n.negative {
-			x = -x
-		}
-		return x, true
-	}
-	if x, _, ok := n.divide(); ok {
-		return x, true
-	}
-	x, err := strconv.ParseFloat(text, 64)
-	return x, err == nil
-}
-
-// divide finds the nearest float64 in integer arithmetic, for the 16 to 19 digits in which programs print doubles.
-// It also tells whether that is within half a unit of the last digit, and so prints as the same digits.
-func (n *number) divide() (x float64, same, ok bool) {
-	if n.scientific || n.digits == 0 || n.digits > 19 || n.after > 22 {
-		return 0, false, false
-	}
-	// 10^after is this power of five, exact in a float64, times a power of two, which only moves the exponent.
-	divisor := uint64(math.Pow10(n.after) / float64(uint64(1)<<n.after))
-	shift := 52 + bits.Len64(divisor) - bits.Len64(n.mantissa)
-	if shift < 0 || shift > 61 {
-		return 0, false, false
-	}
-	quotient, remainder := bits.Div64(n.mantissa>>(64-shift), n.mantissa<<shift, divisor)
-	if quotient < 1<<52 {
-		shift, quotient, remainder = shift+1, 2*quotient+2*remainder/divisor, 2*remainder%divisor
-	}
-	// The divisor is odd, so there are no ties.
-	if 2*remainder > divisor {
-		quotient, remainder = quotient+1, divisor-remainder
-	}
-	if x = math.Ldexp(float64(quotient), -shift-n.after); n.negative {
-		x = -x
-	}
-	return x, 2*remainder < 1<<shift, true
-}
-
-// fitsDouble reports whether the nearest float64 prints as the same digits.
-func (n *number) fitsDouble(text string) bool {
-	if n.digits == 0 || n.digits <= 15 && max(n.exponent, n.after-n.exponent) < 290 {
-		return true
-	}
-	if _, same, _ := n.divide(); same {
-		return true
-	}
-	x, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
-	if err != nil {
-		return false
-	}
-	var given, printed, spare [48]byte
-	want := significant(given[:0], append(spare[:0], text...))
-	return bytes.Equal(want, significant(printed[:0], strconv.AppendFloat(spare[:0], x, 'e', -1, 64))) ||
-		bytes.Equal(want, significant(printed[:0], strconv.AppendFloat(spare[:0], x, 'e', len(want)-1, 64)))
-}
-
-// significant appends a numeral's digits, without the zeros at either end.
-func significant(to, numeral []byte) []byte {
-	for _, c := range numeral {
-		if c|0x20 == 'e' {
-			break
-		}
-		if isDigit(c) && (c != '0' || len(to) > 0) {
-			to = append(to, c)
-		}
-	}
-	return bytes.TrimRight(to, "0")
-}
-
 // kind classifies a numeral that scan accepted with that mark.
 func (n *number) kind(text string, mark byte) kind {
 	first := text[0]
@@ -203,94 +142,4 @@ func (n *number) kind(text string, mark byte) kind {
 		return commaOrMark
 	}
 	return comma
-}
-
-// plain rewrites a numeral with a decimal point and no marks between thousands.
-// It gives "" unless those marks stand three digits apart.
-func plain(text string, mark byte) string {
-	text = strings.Replace(text, "−", "-", 1)
-	before, after, fractional := strings.Cut(text, string(mark))
-	for _, separator := range [...]string{",", ".", "\u00a0", "\u202f", "'", "’", " "} {
-		// Digits in groups with plain spaces and no fraction are as likely a telephone number.
-		if !strings.Contains(before, separator) || separator == " " && !fractional {
-			continue
-		}
-		groups := strings.Split(before, separator)
-		if lead := strings.TrimLeft(groups[0], "+-"); lead == "" || len(lead) > 3 || lead[0] == '0' {
-			return ""
-		}
-		for _, group := range groups[1:] {
-			if len(group) != 3 {
-				return ""
-			}
-		}
-		before = strings.Join(groups, "")
-		break
-	}
-	if fractional {
-		return before + "." + after
-	}
-	return before
-}
-
-// scanDressed classifies a numeral with a decimal comma, marks between thousands or a typographic minus.
-// It gives the text that n describes.
-func (n *number) scanDressed(text string) (kind, string) {
-	if n.scan(text, ',') {
-		return n.kind(text, ','), text
-	}
-	for _, c := range []byte(text) {
-		if c >= ':' && c < 0x80 || c == '/' {
-			return other, text
-		}
-	}
-	if signed, found := strings.CutPrefix(text, "−"); found {
-		if text = "-" + signed; n.scan(text, '.') {
-			return n.kind(text, '.'), text
-		}
-		return n.scanDressed(text)
-	}
-	for _, form := range [...]struct {
-		mark            byte
-		separator       string
-		decimal, groups kind
-	}{{'.', ",", point, commaMarks}, {',', ".", comma, pointMarks}} {
-		bare := plain(text, form.mark)
-		switch {
-		case bare == "" || bare == text || !n.scan(bare, '.'):
-		case n.fractional:
-			return form.decimal, bare
-		case strings.Contains(text, form.separator):
-			return form.groups, bare
-		default:
-			return n.kind(bare, '.'), bare
-		}
-	}
-	return other, text
-}
-
-func parseNonFinite(text string) (float64, bool) {
-	switch text {
-	case "NaN", "nan":
-		return math.NaN(), true
-	case "Inf", "inf", "+Inf", "+inf", "Infinity", "infinity":
-		return math.Inf(1), true
-	case "-Inf", "-inf", "-Infinity", "-infinity":
-		return math.Inf(-1), true
-	}
-	return 0, false
-}
-
-// isAmount reports whether a text is digits with a currency or percent sign.
-func isAmount(text string) bool {
-	digits := strings.Trim(text, "$€£¥% \u00a0")
-	return len(digits) < len(text) && strings.ContainsAny(digits, "0123456789") && strings.Trim(digits, "0123456789.,-") == ""
-}
-
-func parseBoolean(text string) (value, ok bool) {
-	if text == "true" || text == "false" {
-		return len(text) == len("true"), true
-	}
-	value = len(text) == 4 && strings.EqualFold(text, "true")
-	return value, value || len(text) == 5 && strings.EqualFold(text, "false")
 }

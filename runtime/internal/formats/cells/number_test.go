@@ -19,7 +19,7 @@ func TestShortCutsAgreeWithStrconv(t *testing.T) {
 			if got, _ := n.float(text); math.Float64bits(got) != math.Float64bits(want) {
 				t.Fatalf("%s read as %v", text, got)
 			}
-			if _, same, ok := n.divide(); ok && same != (strconv.FormatFloat(want, 'f', n.after, 64) == text) {
+			if _, same, ok := n.nearest(); ok && same != (strconv.FormatFloat(want, 'f', n.after, 64) == text) {
 				t.Fatalf("%s prints as the same digits: %t", text, same)
 			}
 		}

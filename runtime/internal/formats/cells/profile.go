@@ -17,9 +17,15 @@ func (s *sighting) add(text string, place int64) {
 	}
 }
 
-func (s *sighting) merge(later sighting, offset int64) {
-	if later.place += offset; later.count > 0 && (s.count == 0 || later.place < s.place) {
-		s.text, s.place = strings.Clone(later.text), later.place
+func (s *sighting) merge(later *sighting, offset int64) {
+	if later.count > 0 {
+		s.mergeSeen(later, offset)
+	}
+}
+
+func (s *sighting) mergeSeen(later *sighting, offset int64) {
+	if s.count == 0 || later.place+offset < s.place {
+		s.text, s.place = strings.Clone(later.text), later.place+offset
 	}
 	s.count += later.count
 }
@@ -27,7 +33,7 @@ func (s *sighting) merge(later sighting, offset int64) {
 // Profile counts the kinds of cell in a column. The zero Profile has seen none.
 type Profile struct {
 	kinds [kinds]sighting
-	// inexact counts numbers that a float64 would round, and unformatted cells that dateformat() does not fit.
+	// inexact is the first number that a float64 would round, and unformatted the first cell that dateformat() does not fit.
 	inexact, unformatted sighting
 	zoned, unzoned       sighting
 	timed                bool
@@ -82,7 +88,7 @@ func (p *Profile) classify(text string, place int64) kind {
 		return whole
 	}
 	// Of what starts with a letter, only a date such as Jan 31, 2024 is more than a word.
-	if letter := (text[0]|0x20)-'a' < 26; letter && (!isDigit(text[len(text)-1]) && text[len(text)-1] != 'M' || (&cursor{text}).monthName() == 0) {
+	if isLetter(text[0]) && (!isDigit(text[len(text)-1]) && text[len(text)-1] != 'M' || (&cursor{text}).monthName() == 0) {
 		if _, ok := parseBoolean(text); ok {
 			return boolean
 		}
@@ -97,14 +103,10 @@ func (p *Profile) classify(text string, place int64) kind {
 	}
 	var m moment
 	if found := m.scan(text); found != other {
-		if p.timed = p.timed || m.timed; m.zoned {
-			p.zoned.add(text, place)
-		} else {
-			p.unzoned.add(text, place)
-		}
+		p.noteClock(&m, text, place)
 		return found
 	}
-	if (text[0]|0x20)-'a' < 26 {
+	if isLetter(text[0]) {
 		return other
 	}
 	if found, numeral := n.scanDressed(text); found != other {
@@ -119,27 +121,39 @@ func (p *Profile) classify(text string, place int64) kind {
 	return other
 }
 
-func (p *Profile) measure(n *number, found kind, text string, place int64) kind {
-	before := n.before + n.exponent
-	if found == pointOrMark || found == commaOrMark {
-		before += n.after
+func (p *Profile) noteClock(m *moment, text string, place int64) {
+	if p.timed = p.timed || m.timed; m.zoned {
+		p.zoned.add(text, place)
+	} else {
+		p.unzoned.add(text, place)
 	}
-	p.before, p.after = max(p.before, before), max(p.after, n.after-n.exponent)
-	if found != identifier && !n.fitsDouble(text) {
+}
+
+func (p *Profile) measure(n *number, found kind, text string, place int64) kind {
+	p.noteDigits(n, found)
+	if found != identifier && p.inexact.count == 0 && !n.fitsDouble(text) {
 		p.inexact.add(text, place)
 	}
 	return found
 }
 
+func (p *Profile) noteDigits(n *number, found kind) {
+	before := n.before + n.exponent
+	if found == pointOrMark || found == commaOrMark {
+		before += n.after
+	}
+	p.before, p.after = max(p.before, before), max(p.after, n.after-n.exponent)
+}
+
 // Merge adds the counts of a later part of the column, whose places count from offset.
 func (p *Profile) Merge(later *Profile, offset int64) {
 	for k := range p.kinds {
-		p.kinds[k].merge(later.kinds[k], offset)
+		p.kinds[k].merge(&later.kinds[k], offset)
 	}
-	p.inexact.merge(later.inexact, offset)
-	p.unformatted.merge(later.unformatted, offset)
-	p.zoned.merge(later.zoned, offset)
-	p.unzoned.merge(later.unzoned, offset)
+	p.inexact.merge(&later.inexact, offset)
+	p.unformatted.merge(&later.unformatted, offset)
+	p.zoned.merge(&later.zoned, offset)
+	p.unzoned.merge(&later.unzoned, offset)
 	p.timed, p.unquoted = p.timed || later.timed, p.unquoted || later.unquoted
 	p.before, p.after = max(p.before, later.before), max(p.after, later.after)
 	p.literals += later.literals
@@ -151,13 +165,20 @@ func (p *Profile) Merge(later *Profile, offset int64) {
 func (p *Profile) among(set kindSet) (sum sighting) {
 	for k := range p.kinds {
 		if set&(1<<k) != 0 {
-			sum.merge(p.kinds[k], 0)
+			sum.merge(&p.kinds[k], 0)
 		}
 	}
 	return sum
 }
 
-func (p *Profile) has(set kindSet) bool { return p.among(set).count > 0 }
+func (p *Profile) has(set kindSet) bool {
+	for k := range p.kinds {
+		if set&(1<<k) != 0 && p.kinds[k].count > 0 {
+			return true
+		}
+	}
+	return false
+}
 
 func (p *Profile) values() int64 { return p.among(^kindSet(0)).count }
 

@@ -33,10 +33,23 @@ type Reader struct {
 	// ordered is set when dateformat() settled which of day and month comes first.
 	monthFirst, ordered bool
 	// unit is the microseconds in one step of a temporal type.
-	unit                       int64
+	unit int64
+	// bareMarkers and quotedMarkers mean missing in a column of text. In any other, every marker does.
 	bareMarkers, quotedMarkers markerSet
-	// marked is set when some text means missing.
-	marked bool
+}
+
+// Agree reports whether two lists of readers give the same values for all the cells that those profiles have seen.
+func Agree(these, those []Reader, profiles []Profile) bool {
+	return slices.EqualFunc(these, those, func(a, b Reader) bool {
+		if a.Source != b.Source || a.as != b.as {
+			return false
+		}
+		if p := &profiles[a.Source]; a.as == asText {
+			return a.options.QuotesAll == b.options.QuotesAll &&
+				(a.bareMarkers^b.bareMarkers)&p.bareMarkers == 0 && (a.quotedMarkers^b.quotedMarkers)&p.quotedMarkers == 0
+		}
+		return a.mark == b.mark && a.scale == b.scale && a.monthFirst == b.monthFirst && a.unit == b.unit
+	})
 }
 
 func (r *Reader) temporal(timed, zoned bool) expr.Type {
@@ -57,6 +70,8 @@ func (r *Reader) missing(cell Cell, text string) bool {
 		return r.as != asText || cell.Text == "" && (cell.Form == Bare || r.options.QuotesAll)
 	case r.options.Markers != nil:
 		return slices.Contains(r.options.Markers, text)
+	case r.as != asText:
+		return markerOf(text) != 0
 	case cell.Form == Bare:
 		return r.bareMarkers != 0 && markerOf(text)&r.bareMarkers != 0
 	}
@@ -67,7 +82,7 @@ func (r *Reader) missing(cell Cell, text string) bool {
 // set stores a cell in a vector of so many rows. It fails only on a cell that the profile did not see.
 func (r *Reader) set(v *plan.Vector, row, rows int, cell Cell) (ok bool) {
 	text := trim(cell.Text)
-	if (text == "" || r.marked) && r.missing(cell, text) {
+	if r.missing(cell, text) {
 		formats.SetMissing(v, row, rows)
 		return true
 	}
@@ -89,13 +104,21 @@ func (r *Reader) set(v *plan.Vector, row, rows int, cell Cell) (ok bool) {
 	case asMoment:
 		var m moment
 		found := m.scan(text)
-		if found != date && r.monthFirst {
-			m.day, m.month = m.month, m.day
-		}
-		v.Ints[row] = m.sinceEpoch() / r.unit
+		v.Ints[row] = r.ticks(&m, found)
 		return found != other
 	}
 	return r.setNumber(v, row, text)
+}
+
+// ticks gives a moment in the column's unit.
+func (r *Reader) ticks(m *moment, found kind) int64 {
+	if found != date && r.monthFirst {
+		m.day, m.month = m.month, m.day
+	}
+	if r.unit == formats.MicrosPerDay {
+		return m.days()
+	}
+	return m.days()*formats.MicrosPerDay + m.micros
 }
 
 func (r *Reader) setNumber(v *plan.Vector, row int, text string) (ok bool) {
@@ -119,4 +142,9 @@ func (r *Reader) setNumber(v *plan.Vector, row int, text string) (ok bool) {
 	}
 	v.Wides[row], ok = n.wide(text, r.scale)
 	return ok
+}
+
+// unforeseen is the error for a cell that its column's profile did not see.
+func unforeseen(cell Cell) error {
+	return formats.Errorf("it changed while it was being read, at %s", formats.Excerpt(cell.Text))
 }

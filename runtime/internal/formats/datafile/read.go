@@ -29,7 +29,7 @@ type Options struct {
 	Range     *xlsx.Range
 }
 
-// Read opens a file and gives it to use, which may read its rows.
+// Read opens a file and gives it to use, which must read all its rows, and may be called twice; see formats.Table.Use.
 func Read(ctx context.Context, path string, format Format, o Options, use func(*formats.Table) error) error {
 	file, err := os.Open(path)
 	if err != nil {
@@ -45,7 +45,7 @@ func Read(ctx context.Context, path string, format Format, o Options, use func(*
 	}
 	table, err := read(ctx, file, before.Size(), format, o)
 	if err == nil {
-		err = use(table)
+		err = table.Use(use)
 	}
 	if after, statErr := file.Stat(); statErr == nil && (after.Size() != before.Size() || !after.ModTime().Equal(before.ModTime())) {
 		return cmp.Or[error](ctx.Err(), formats.Errorf("it changed while it was being read"))

@@ -5,6 +5,7 @@ import (
 	"io"
 	"runtime"
 	"slices"
+	"unsafe"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,81 +21,98 @@ const (
 // blocks cuts a stream into runs of whole records.
 type blocks struct {
 	*dialect
-	from   io.Reader
-	size   int
-	buffer []byte
-	ended  bool
+	from io.Reader
+	size int
+	// rest is the start of a record that the latest block left out.
+	rest  []byte
+	ended bool
 }
 
-// next gives io.EOF after the last block.
-func (b *blocks) next() (string, error) {
+// view gives bytes as a text without copying them. Whatever outlives their next change must be cloned.
+func view(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
+
+// next reads a block into the memory of an earlier one, and gives io.EOF after the last.
+func (b *blocks) next(spare []byte) ([]byte, error) {
+	buffer := append(spare[:0], b.rest...)
 	for want := b.size; ; want *= 2 {
-		if err := b.fill(len(b.buffer) + want); err != nil {
-			return "", err
+		var err error
+		if buffer, err = b.fill(buffer, len(buffer)+want); err != nil {
+			return nil, err
 		}
-		if len(b.buffer) == 0 {
-			return "", io.EOF
+		if len(buffer) == 0 {
+			return nil, io.EOF
 		}
-		text := string(b.buffer)
-		n := len(text)
+		n := len(buffer)
 		if !b.ended {
-			n = b.wholeRecords(text)
+			n = b.wholeRecords(view(buffer))
 		}
 		if n > 0 {
-			b.buffer = b.buffer[:copy(b.buffer, b.buffer[n:])]
-			return text[:n], nil
+			b.rest = append(b.rest[:0], buffer[n:]...)
+			return buffer[:n], nil
 		}
-		if len(text) > maxRecord {
-			return "", formats.Errorf("the row that starts %s is longer than %d MB", formats.Excerpt(text), maxRecord>>20).
+		if len(buffer) > maxRecord {
+			return nil, formats.Errorf("the row that starts %s is longer than %d MB", formats.Excerpt(view(buffer)), maxRecord>>20).
 				WithHint("it may open a quote that never closes").PastLimit()
 		}
 	}
 }
 
 // fill does not use io.ReadFull, which reports a short last read just as gzip reports a truncated file.
-func (b *blocks) fill(size int) error {
-	for !b.ended && len(b.buffer) < size {
-		b.buffer = slices.Grow(b.buffer, 4096)
-		n, err := b.from.Read(b.buffer[len(b.buffer):min(size, cap(b.buffer))])
-		b.buffer = b.buffer[:len(b.buffer)+n]
+func (b *blocks) fill(buffer []byte, size int) ([]byte, error) {
+	for !b.ended && len(buffer) < size {
+		if len(buffer) == cap(buffer) {
+			// A small file gets little memory, and a large one is seldom copied. The excess is for the rest of a later block.
+			buffer = slices.Grow(buffer, min(max(64<<10, 15*len(buffer)), size+size/16-len(buffer)))
+		}
+		n, err := b.from.Read(buffer[len(buffer):min(size, cap(buffer))])
+		buffer = buffer[:len(buffer)+n]
 		if b.ended = err == io.EOF; err != nil && !b.ended {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	return buffer, nil
 }
 
-// eachBlock runs work on blocks in parallel, and gives the results to use in the file's order, on the caller's goroutine.
-func eachBlock[T any](ctx context.Context, b *blocks, work func(index int, text string) T, use func(T) error) error {
+// each runs work on blocks in parallel, and gives them to use in the file's order, on the caller's goroutine.
+// A block's memory is reused once use returns.
+func (b *blocks) each(ctx context.Context, work func(*block), use func(*block) error) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	pending := make(chan chan T, runtime.GOMAXPROCS(0)+1)
+	type task struct {
+		block
+		done chan struct{}
+	}
+	most := runtime.GOMAXPROCS(0) + 2
+	idle, pending := make(chan *task, most), make(chan *task, most)
+	for range most {
+		idle <- &task{done: make(chan struct{}, 1)}
+	}
 	var group errgroup.Group
-	group.Go(func() error {
+	group.Go(func() (err error) {
 		defer close(pending)
-		for index := 0; ctx.Err() == nil; index++ {
-			text, err := b.next()
-			if err == io.EOF {
+		for t := <-idle; ctx.Err() == nil; t = <-idle {
+			if t.bytes, err = b.next(t.bytes); err == io.EOF {
 				return nil
 			} else if err != nil {
 				return err
 			}
-			done := make(chan T, 1)
-			pending <- done
+			pending <- t
 			group.Go(func() error {
-				done <- work(index, text)
+				work(&t.block)
+				t.done <- struct{}{}
 				return nil
 			})
 		}
 		return ctx.Err()
 	})
 	var failure error
-	for done := range pending {
-		if outcome := <-done; failure == nil {
-			if failure = use(outcome); failure != nil {
+	for t := range pending {
+		if <-t.done; failure == nil {
+			if failure = use(&t.block); failure != nil {
 				stop()
 			}
 		}
+		idle <- t
 	}
 	if err := group.Wait(); failure == nil {
 		return err

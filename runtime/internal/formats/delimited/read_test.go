@@ -20,9 +20,12 @@ type example struct {
 	want, phrase string
 }
 
+func opener(text string) Opener {
+	return func() (io.Reader, error) { return strings.NewReader(text), nil }
+}
+
 func readText(t testing.TB, text string, o Options, size int) (*formats.Table, error) {
-	open := func() (io.Reader, error) { return strings.NewReader(text), nil }
-	return (&file{open: open, options: o, blockSize: size}).read(t.Context())
+	return (&file{open: opener(text), options: o, blockSize: size}).read(t.Context())
 }
 
 // check reads each example whole and in tiny blocks, which must agree.
@@ -176,8 +179,10 @@ func FuzzBlocksAgree(f *testing.F) {
 				return "error"
 			}
 			shown, err := formattest.Show(table)
-			if err != nil {
+			if err != nil && strings.HasPrefix(err.Error(), "it changed") {
 				t.Fatalf("the second pass disagrees with the first: %v", err)
+			} else if err != nil {
+				return "error"
 			}
 			return fmt.Sprint(shown, table.Notes)
 		}

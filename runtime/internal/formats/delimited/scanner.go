@@ -47,6 +47,8 @@ type scanner struct {
 	line  int64
 	cells []cells.Cell
 	err   *lineError
+	// undoubled holds the texts of the cells in which "" stood for a quote.
+	undoubled []byte
 }
 
 func (s *scanner) next() bool {
@@ -134,9 +136,18 @@ func (s *scanner) quoted(open int) (cell cells.Cell, next int) {
 	}
 	s.lines += countLines(inside)
 	if doubled {
-		inside = strings.ReplaceAll(inside, `""`, `"`)
+		inside = s.undouble(inside)
 	}
 	return cells.Cell{Text: inside, Form: cells.Quoted}, next
+}
+
+func (s *scanner) undouble(inside string) string {
+	start := len(s.undoubled)
+	for n := strings.IndexByte(inside, '"'); n >= 0; n = strings.IndexByte(inside, '"') {
+		s.undoubled, inside = append(s.undoubled, inside[:n+1]...), inside[n+2:]
+	}
+	s.undoubled = append(s.undoubled, inside...)
+	return view(s.undoubled[start:])
 }
 
 // closingQuote gives -1 if the quote at open does not close.
@@ -159,43 +170,4 @@ func countLines(text string) (n int64) {
 		}
 	}
 	return n
-}
-
-// wholeRecords gives the length of the records in text that are certainly complete.
-func (d *dialect) wholeRecords(text string) int {
-	// A final CR may be half of a CRLF.
-	text = strings.TrimSuffix(text, "\r")
-	var quotes [][2]int
-	limit := len(text)
-	for at := 0; ; {
-		n := strings.IndexByte(text[at:], '"')
-		if n < 0 {
-			break
-		}
-		open := at + n
-		before := open - 1
-		for before >= 0 && d.pads[text[before]] {
-			before--
-		}
-		if at = open + 1; before >= 0 && !d.ends[text[before]] {
-			continue
-		}
-		end, _ := closingQuote(text, open)
-		if end < 0 {
-			limit = open
-			break
-		}
-		// Only the quotes near the end can hold the last line end, so the others are forgotten.
-		if before >= 0 && text[before] != d.delimiter || strings.IndexByte(text[at-1-n:open], '\n') >= 0 {
-			quotes = quotes[:0]
-		}
-		quotes, at = append(quotes, [2]int{open, end}), end+1
-	}
-	for i := len(quotes) - 1; i >= 0; i-- {
-		if n := strings.LastIndexAny(text[quotes[i][1]:limit], "\r\n"); n >= 0 {
-			return quotes[i][1] + n + 1
-		}
-		limit = quotes[i][0]
-	}
-	return strings.LastIndexAny(text[:limit], "\r\n") + 1
 }

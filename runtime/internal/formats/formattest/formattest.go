@@ -13,7 +13,15 @@ import (
 )
 
 // Show gives "name:TYPE ... | row | row". Text is quoted, and a missing value is a dot.
-func Show(table *formats.Table) (string, error) {
+func Show(table *formats.Table) (shown string, err error) {
+	err = table.Use(func(table *formats.Table) error {
+		shown, err = show(table)
+		return err
+	})
+	return shown, err
+}
+
+func show(table *formats.Table) (string, error) {
 	var words []string
 	for _, column := range table.Schema {
 		words = append(words, column.Name+":"+column.Type.String())

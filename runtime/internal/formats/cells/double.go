@@ -1,0 +1,108 @@
+package cells
+
+import (
+	"bytes"
+	"math"
+	"math/bits"
+	"strconv"
+	"strings"
+)
+
+// exactPlaces is the highest power of ten that a float64 holds exactly.
+const exactPlaces = 22
+
+type power struct {
+	ten     float64
+	five    uint64
+	inverse float64 // of five
+}
+
+var powers = func() (table [exactPlaces + 1]power) {
+	for i, five := 0, uint64(1); i <= exactPlaces; i, five = i+1, five*5 {
+		table[i] = power{math.Pow10(i), five, 1 / float64(five)}
+	}
+	return table
+}()
+
+// float gives the nearest float64 to a numeral with a decimal point.
+func (n *number) float(text string) (float64, bool) {
+	if x, _, ok := n.nearest(); ok {
+		return x, true
+	}
+	x, err := strconv.ParseFloat(text, 64)
+	return x, err == nil
+}
+
+// nearest finds the nearest float64 to most numerals of up to 19 digits.
+// It also tells whether that is within half a unit of the last digit, and so prints as the same digits.
+func (n *number) nearest() (x float64, same, ok bool) {
+	places := n.after - n.exponent
+	switch {
+	case n.digits > 19 || places < 0 || places > exactPlaces:
+	case n.digits <= 15:
+		// Both operands are exact, so the quotient is correctly rounded (Clinger 1990).
+		x, same, ok = float64(int64(n.mantissa))/powers[places].ten, true, true
+	default:
+		x, same, ok = divide(n.mantissa, places)
+	}
+	if n.negative {
+		x = -x
+	}
+	return x, same, ok
+}
+
+// divide works in integer arithmetic, for the 16 to 19 digits in which programs print doubles.
+func divide(mantissa uint64, places int) (x float64, same, ok bool) {
+	// 10^places is a power of five times a power of two, which only moves the exponent.
+	divisor, inverse := powers[places].five, powers[places].inverse
+	above, below := bits.LeadingZeros64(mantissa), bits.LeadingZeros64(divisor)
+	_, smaller := bits.Sub64(mantissa<<above, divisor<<below, 0)
+	// This shift gives the quotient 53 bits.
+	shift := 52 + above - below + int(smaller)
+	if shift < 0 || shift > 62 {
+		return 0, false, false
+	}
+	// An estimate is a few units out at most, so its remainder is exact in 64 bits, and corrects it.
+	// That is several times as fast as a 128-bit division.
+	quotient := int64(float64(int64(mantissa>>1)) * inverse * twoTo(shift+1))
+	remainder := int64(mantissa<<shift - uint64(quotient)*divisor)
+	const bias = 1024
+	step := int64(float64(remainder)*inverse+(bias+0.5)) - bias
+	quotient, remainder = quotient+step, remainder-step*int64(divisor)
+	miss := uint64(max(remainder, -remainder))
+	// The divisor is odd, so there are no ties.
+	return float64(quotient) * twoTo(-shift-places), 2*miss < 1<<shift, 2*miss < divisor
+}
+
+func twoTo(exponent int) float64 { return math.Float64frombits(uint64(1023+exponent) << 52) }
+
+// fitsDouble reports whether the nearest float64 prints as the same digits.
+func (n *number) fitsDouble(text string) bool {
+	if n.digits == 0 || n.digits <= 15 && max(n.exponent, n.after-n.exponent) < 290 {
+		return true
+	}
+	if _, same, ok := n.nearest(); ok && same {
+		return true
+	}
+	x, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	if err != nil {
+		return false
+	}
+	var given, printed, spare [48]byte
+	want := significant(given[:0], append(spare[:0], text...))
+	return bytes.Equal(want, significant(printed[:0], strconv.AppendFloat(spare[:0], x, 'e', -1, 64))) ||
+		bytes.Equal(want, significant(printed[:0], strconv.AppendFloat(spare[:0], x, 'e', len(want)-1, 64)))
+}
+
+// significant appends a numeral's digits, without the zeros at either end.
+func significant(to, numeral []byte) []byte {
+	for _, c := range numeral {
+		if c|0x20 == 'e' {
+			break
+		}
+		if isDigit(c) && (c != '0' || len(to) > 0) {
+			to = append(to, c)
+		}
+	}
+	return bytes.TrimRight(to, "0")
+}

@@ -1,0 +1,76 @@
+package cells
+
+import "strings"
+
+// plain rewrites a numeral with a decimal point and no marks between thousands.
+// It gives "" unless those marks stand three digits apart.
+func plain(text string, mark byte) string {
+	text = strings.Replace(text, "−", "-", 1)
+	before, after, fractional := strings.Cut(text, string(mark))
+	for _, separator := range [...]string{",", ".", "\u00a0", "\u202f", "'", "’", " "} {
+		// Digits in groups with plain spaces and no fraction are as likely a telephone number.
+		if !strings.Contains(before, separator) || separator == " " && !fractional {
+			continue
+		}
+		groups := strings.Split(before, separator)
+		if lead := strings.TrimLeft(groups[0], "+-"); lead == "" || len(lead) > 3 || lead[0] == '0' {
+			return ""
+		}
+		for _, group := range groups[1:] {
+			if len(group) != 3 {
+				return ""
+			}
+		}
+		before = strings.Join(groups, "")
+		break
+	}
+	if fractional {
+		return before + "." + after
+	}
+	return before
+}
+
+// scanDressed classifies a numeral with a decimal comma, marks between thousands or a typographic minus.
+// It gives the text that n describes.
+func (n *number) scanDressed(text string) (kind, string) {
+	if n.scan(text, ',') {
+		return n.kind(text, ','), text
+	}
+	for i := range len(text) {
+		if !isDigit(text[i]) && strings.IndexByte("+-−,.\u00a0\u202f'’ ", text[i]) < 0 {
+			return other, text
+		}
+	}
+	if signed, found := strings.CutPrefix(text, "−"); found {
+		if text = "-" + signed; n.scan(text, '.') {
+			return n.kind(text, '.'), text
+		}
+		return n.scanDressed(text)
+	}
+	for _, form := range [...]struct {
+		mark            byte
+		separator       string
+		decimal, groups kind
+	}{{'.', ",", point, commaMarks}, {',', ".", comma, pointMarks}} {
+		bare := plain(text, form.mark)
+		switch {
+		case bare == "" || bare == text || !n.scan(bare, '.'):
+		case n.fractional:
+			return form.decimal, bare
+		case strings.Contains(text, form.separator):
+			return form.groups, bare
+		default:
+			return n.kind(bare, '.'), bare
+		}
+	}
+	return other, text
+}
+
+// isAmount reports whether a text is digits with a currency or percent sign.
+func isAmount(text string) bool {
+	if last := text[len(text)-1]; isDigit(text[0]) && (isDigit(last) || isLetter(last)) {
+		return false
+	}
+	digits := strings.Trim(text, "$€£¥% \u00a0")
+	return len(digits) < len(text) && strings.ContainsAny(digits, "0123456789") && strings.Trim(digits, "0123456789.,-") == ""
+}
