@@ -1,8 +1,10 @@
 package formats
 
 import (
+	"bytes"
 	"math/big"
 	"slices"
+	"unsafe"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
@@ -127,9 +129,14 @@ func (b *Builder) Batch(rows int) *plan.Batch {
 	b.batch.Vectors = append(b.batch.Vectors[:0], b.vectors...)
 	Shorten(&b.batch, rows)
 	for i := range b.batch.Vectors {
-		if v := &b.batch.Vectors[i]; !slices.Contains(v.Missing, true) {
+		if v := &b.batch.Vectors[i]; !anyTrue(v.Missing) {
 			v.Missing = nil
 		}
 	}
 	return &b.batch
+}
+
+// anyTrue searches flags as bytes, which is done with vector instructions.
+func anyTrue(flags []bool) bool {
+	return bytes.IndexByte(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(flags))), len(flags)), 1) >= 0
 }

@@ -45,10 +45,11 @@ func (n *number) nearest() (x float64, same, ok bool) {
 	default:
 		x, same, ok = divide(n.mantissa, places)
 	}
+	var sign uint64
 	if n.negative {
-		x = -x
+		sign = 1 << 63
 	}
-	return x, same, ok
+	return math.Float64frombits(math.Float64bits(x) | sign), same, ok
 }
 
 // divide works in integer arithmetic, for the 16 to 19 digits in which programs print doubles.
@@ -56,7 +57,7 @@ func divide(mantissa uint64, places int) (x float64, same, ok bool) {
 	// 10^places is a power of five times a power of two, which only moves the exponent.
 	divisor, inverse := powers[places].five, powers[places].inverse
 	above, below := bits.LeadingZeros64(mantissa), bits.LeadingZeros64(divisor)
-	_, smaller := bits.Sub64(mantissa<<above, divisor<<below, 0)
+	_, smaller := bits.Sub64(mantissa<<(above&63), divisor<<(below&63), 0)
 	// This shift gives the quotient 53 bits.
 	shift := 52 + above - below + int(smaller)
 	if shift < 0 || shift > 62 {

@@ -1,7 +1,7 @@
 package cells
 
 import (
-	"encoding/binary"
+	"math"
 	"math/big"
 	"strconv"
 
@@ -37,20 +37,11 @@ func plainWhole(text string) (value int64, ok bool) {
 	return value, true
 }
 
-// eightDigits reads a word whose lowest byte is the first digit, by joining neighbours into pairs, fours and then all eight.
-func eightDigits(word uint64) (value uint64, ok bool) {
-	const ones = 0x0101010101010101
-	word ^= '0' * ones
-	value = word * (1 + 10<<8) >> 8 & 0x00ff00ff00ff00ff
-	value = value * (1 + 100<<16) >> 16 & 0x0000ffff0000ffff
-	return value * (1 + 10000<<32) >> 32, (word|(word+6*ones))&(0xf0*ones) == 0
-}
-
 // scan reads digits with an optional sign, decimal mark and exponent.
 func (n *number) scan(text string, mark byte) bool {
-	*n = number{negative: text[0] == '-'}
-	i := 0
-	if n.negative || text[0] == '+' {
+	i := signOf(text)
+	*n = number{negative: i == 1}
+	if text[0] == '+' {
 		i++
 	}
 	start := i
@@ -61,12 +52,13 @@ func (n *number) scan(text string, mark byte) bool {
 	n.before = i - start
 	if i < len(text) && text[i] == mark {
 		n.fractional = true
-		for i++; i+8 <= len(text); i += 8 {
-			value, ok := eightDigits(binary.LittleEndian.Uint64([]byte(text[i : i+8])))
-			if !ok {
-				break
+		for i++; i+8 <= len(text) && nonDigits(digitsAt(text, i)) == 0; i += 8 {
+			mantissa = mantissa*1e8 + valueOf(digitsAt(text, i))
+		}
+		if left := len(text) - i; left < 8 && len(text) >= 8 {
+			if last := digitsAt(text, len(text)-8) &^ (math.MaxUint64 >> (8 * left & 63)); nonDigits(last) == 0 {
+				mantissa, i = mantissa*(powers[left].five<<left)+valueOf(last), len(text)
 			}
-			mantissa = mantissa*1e8 + value
 		}
 		for ; i < len(text) && isDigit(text[i]); i++ {
 			mantissa = mantissa*10 + uint64(text[i]-'0')
@@ -85,7 +77,8 @@ func (n *number) scan(text string, mark byte) bool {
 	if i == len(text) {
 		return true
 	}
-	if text[i]|0x20 != 'e' {
+	// The last byte is tried first because strconv's errors are costly, and codes such as 3e5f are common.
+	if text[i]|0x20 != 'e' || !isDigit(text[len(text)-1]) {
 		return false
 	}
 	exponent, err := strconv.ParseInt(text[i+1:], 10, 16)

@@ -12,6 +12,8 @@ type Strip struct {
 	Cells  []Cell
 	Width  int
 	Places []int64
+	// Text is that of which most cells are slices. Such cells are read faster.
+	Text string
 }
 
 // AddColumn counts the cells of one column.
@@ -26,6 +28,7 @@ type run struct {
 	// cells starts at the column's cell in the first row.
 	cells   []Cell
 	stride  int
+	text    string
 	places  []int64
 	profile *Profile
 }
@@ -34,9 +37,11 @@ type run struct {
 // It counts every cell even when it fails, which it does if one is not of the reader's type.
 func (r *Reader) ReadColumn(v *plan.Vector, s *Strip, p *Profile) (err error) {
 	column, rows := s.Cells[r.Source:], len(s.Places)
-	c := run{cells: column, stride: s.Width, profile: p}
+	c := run{cells: column, stride: s.Width, text: s.Text, profile: p}
 	if p == nil {
+		// The short cuts count in any case.
 		c.profile = &Profile{}
+		c.profile.kinds[whole].count = 1
 	}
 	for row := 0; row < rows && !c.profile.unquoted; row++ {
 		c.profile.unquoted = column[row*s.Width].Form == Bare

@@ -47,8 +47,8 @@ func (f *file) readBlock(b *block, d *decision, profiles []cells.Profile) {
 		b.values.Reset(d.Schema)
 	}
 	strip, stripRows := &b.strip, max(fewestStripRows, stripCells/f.width)
-	strip.Width, strip.Cells, strip.Places = f.width, strip.Cells[:0], strip.Places[:0]
-	s := scanner{dialect: f.dialect, text: view(b.bytes), undoubled: b.undoubled[:0]}
+	*strip = cells.Strip{Width: f.width, Text: view(b.bytes), Cells: strip.Cells[:0], Places: strip.Places[:0]}
+	s := scanner{dialect: f.dialect, text: strip.Text, undoubled: b.undoubled[:0]}
 	for {
 		// The scanner writes a record straight into the strip.
 		strip.Cells = slices.Grow(strip.Cells, f.width)

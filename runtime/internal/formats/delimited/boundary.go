@@ -23,12 +23,19 @@ func (d *dialect) outsideQuotes(text string, from int) int {
 		if n < 0 || d.ends['"'] {
 			break
 		}
-		at += n
-		if before := text[at-1]; before != '"' && !d.ends[before] && !d.pads[before] && d.ends[text[at+1]] {
+		if at += n; text[at-1] != '"' && d.ends[text[at+1]] && !d.startsCell(text, at) {
 			return at + 1
 		}
 	}
 	return 0
+}
+
+// startsCell reports whether only padding lies between a place and the end of a cell before it.
+func (d *dialect) startsCell(text string, at int) bool {
+	for at > 0 && d.pads[text[at-1]] {
+		at--
+	}
+	return at == 0 || d.ends[text[at-1]]
 }
 
 // followQuotes is wholeRecords for a text that starts outside quotes, and looks at every quote.

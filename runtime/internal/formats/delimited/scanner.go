@@ -1,10 +1,9 @@
 package delimited
 
 import (
-	"encoding/binary"
 	"fmt"
-	"math/bits"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/cells"
@@ -15,6 +14,9 @@ type dialect struct {
 	delimiter byte
 	// ends marks the bytes that end a bare cell, and pads those that may surround any cell.
 	ends, pads [256]bool
+	// opens marks the pads and the quote, and delimiters is a word of eight delimiters.
+	opens      [256]bool
+	delimiters uint64
 }
 
 func newDialect(delimiter byte) *dialect {
@@ -22,6 +24,8 @@ func newDialect(delimiter byte) *dialect {
 	d.pads[' '], d.pads['\t'] = true, true
 	d.ends['\n'], d.ends['\r'] = true, true
 	d.ends[delimiter], d.pads[delimiter] = true, false
+	d.opens, d.delimiters = d.pads, ones*uint64(delimiter)
+	d.opens['"'] = true
 	return d
 }
 
@@ -49,6 +53,8 @@ type scanner struct {
 	err   *lineError
 	// undoubled holds the texts of the cells in which "" stood for a quote.
 	undoubled []byte
+	// feed and carriage are the next LF and CR, or the end of the text, as lineEnd last found them.
+	feed, carriage int
 }
 
 func (s *scanner) next() bool {
@@ -58,33 +64,25 @@ func (s *scanner) next() bool {
 	}
 	s.start, s.line = i, s.lines+1
 	row := s.cells[:0]
-	ends, pads := &s.ends, &s.pads
-	for {
-		for i < len(text) && pads[text[i]] {
-			i++
+	for ended := false; !ended; {
+		n, room := 0, row[len(row):min(cap(row), formats.MaxColumns+1)]
+		switch {
+		case i == len(text) || s.delimiter >= utf8.RuneSelf:
+		case text[i] == '"':
+			n, i, ended = s.quotedCells(text, i, room)
+		default:
+			n, i, ended = s.bareCells(text, i, room)
 		}
-		var cell cells.Cell
-		if i < len(text) && text[i] == '"' {
-			if cell, i = s.quoted(i); s.err != nil {
+		if row = row[:len(row)+n]; n == 0 {
+			var cell cells.Cell
+			if cell, i = s.cell(i); s.err != nil {
 				return false
 			}
-		}
-		if cell.Form == cells.Bare {
-			start := i
-			for i = skipPlain(text, i, s.delimiter); i < len(text) && !ends[text[i]]; {
+			if row, ended = append(row, cell), i == len(text) || text[i] != s.delimiter; !ended {
 				i++
 			}
-			end := i
-			for end > start && pads[text[end-1]] {
-				end--
-			}
-			cell.Text = text[start:end]
 		}
-		row = append(row, cell)
-		if i == len(text) || text[i] != s.delimiter {
-			break
-		}
-		if i++; len(row) > formats.MaxColumns {
+		if !ended && len(row) > formats.MaxColumns {
 			s.err = &lineError{line: s.line, fault: fmt.Sprintf("has more than %d cells", formats.MaxColumns)}
 			return false
 		}
@@ -94,18 +92,42 @@ func (s *scanner) next() bool {
 	return true
 }
 
-// skipPlain passes over bytes that cannot end a cell, eight at a time, which spares a mispredicted branch for each cell.
-// Subtracting from each byte of a word borrows, and so sets the high bit, first in the lowest byte that is too small.
-func skipPlain(text string, i int, delimiter byte) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for ; i+8 <= len(text); i += 8 {
-		word := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
-		others := word ^ ones*uint64(delimiter)
-		if stops := ((others-ones)&^others | (word-ones*('\r'+1))&^word) & highs; stops != 0 {
-			return i + bits.TrailingZeros64(stops)/8
+// cell reads any cell, and gives the place of the byte that ends it.
+func (s *scanner) cell(start int) (cell cells.Cell, next int) {
+	text := s.text
+	for start < len(text) && s.pads[text[start]] {
+		start++
+	}
+	if start < len(text) && text[start] == '"' {
+		if cell, next = s.quoted(start); s.err != nil || cell.Form == cells.Quoted {
+			return cell, next
 		}
 	}
-	return i
+	next = find(text[:s.lineEnd(start)], start, s.delimiter)
+	end := next
+	for end > start && s.pads[text[end-1]] {
+		end--
+	}
+	return cells.Cell{Text: text[start:end]}, next
+}
+
+// lineEnd gives the first CR or LF from a place on. No place may be before the last that it was given.
+func (s *scanner) lineEnd(from int) int {
+	if s.feed <= from {
+		s.feed = find(s.text, from, '\n')
+	}
+	if s.carriage <= from {
+		s.carriage = find(s.text, from, '\r')
+	}
+	return min(s.feed, s.carriage)
+}
+
+// find gives the length of the text if the byte is not there.
+func find(text string, from int, c byte) int {
+	if n := strings.IndexByte(text[from:], c); n >= 0 {
+		return from + n
+	}
+	return len(text)
 }
 
 func afterLineEnd(text string, i int) int {
@@ -134,7 +156,9 @@ func (s *scanner) quoted(open int) (cell cells.Cell, next int) {
 		}
 		return cell, open
 	}
-	s.lines += countLines(inside)
+	if s.lineEnd(open) < end {
+		s.lines += countLines(inside)
+	}
 	if doubled {
 		inside = s.undouble(inside)
 	}
@@ -163,11 +187,6 @@ func closingQuote(text string, open int) (end int, doubled bool) {
 	}
 }
 
-func countLines(text string) (n int64) {
-	for i := skipPlain(text, 0, '\n'); i < len(text); i++ {
-		if c := text[i]; c <= '\r' && (c == '\n' || c == '\r' && (i+1 == len(text) || text[i+1] != '\n')) {
-			n++
-		}
-	}
-	return n
+func countLines(text string) int64 {
+	return int64(strings.Count(text, "\n") + strings.Count(text, "\r") - strings.Count(text, "\r\n"))
 }

@@ -1,0 +1,46 @@
+package cells
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+)
+
+// Digits are read eight at a time, from a word whose lowest byte is the first of them. A loop over
+// them would end in a branch that the processor cannot predict, which costs more than the arithmetic.
+
+const ones = 0x0101010101010101
+
+// digitsAt gives eight bytes, in which each digit has become its value.
+func digitsAt(text string, at int) uint64 {
+	return binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(text[at:at+8]), 8)) ^ '0'*ones
+}
+
+// placeIn gives the place of a text in a longer one whose memory it shares, if eight bytes can be read from there.
+func placeIn(whole, text string) (at int, ok bool) {
+	offset := uintptr(unsafe.Pointer(unsafe.StringData(text))) - uintptr(unsafe.Pointer(unsafe.StringData(whole)))
+	return int(offset), offset < uintptr(len(whole)) && int(offset)+8 <= len(whole)
+}
+
+// nonDigits sets the high bit of the first byte that is not a digit's value, and of any other in ASCII.
+func nonDigits(word uint64) uint64 { return (word | (word + (0x80-10)*ones)) & (0x80 * ones) }
+
+// valueOf joins neighbouring digits into pairs, fours and then all eight.
+func valueOf(word uint64) uint64 {
+	word = word * (1 + 10<<8) >> 8 & 0x00ff00ff00ff00ff
+	word = word * (1 + 100<<16) >> 16 & 0x0000ffff0000ffff
+	return word * (1 + 10000<<32) >> 32
+}
+
+// withoutMark closes up the digits around the one byte that odd marks, and counts those after it.
+func withoutMark(word, odd uint64) (closed uint64, after int) {
+	return word&(odd>>7-1)<<8 | word&-(odd<<1), 7 - bits.TrailingZeros64(odd)>>3
+}
+
+// signOf gives 1 if a text starts with a minus, and otherwise 0.
+func signOf(text string) (minus int) {
+	if text[0] == '-' {
+		minus = 1
+	}
+	return minus
+}
