@@ -50,42 +50,6 @@ func (c *cursor) monthName() int {
 	return int(month)
 }
 
-// pair reads the two digits at i, and gives more than 99 if they are not digits.
-func pair(text string, i int) int {
-	if !isDigit(text[i]) || !isDigit(text[i+1]) {
-		return 100
-	}
-	return int(text[i]-'0')*10 + int(text[i+1]-'0')
-}
-
-// scanISO is a short cut for 2024-01-31 and 2024-01-31 23:59:59.25Z, which are most of the dates in large files.
-func (m *moment) scanISO(text string) bool {
-	if len(text) != len(time.DateOnly) && len(text) < len(time.DateTime) || text[4] != '-' || text[7] != '-' {
-		return false
-	}
-	century, year := pair(text, 0), pair(text, 2)
-	*m = moment{year: century*100 + year, month: pair(text, 5), day: pair(text, 8), timed: len(text) > len(time.DateOnly)}
-	return century < 100 && year < 100 && isDay(m.year, m.month, m.day) && (!m.timed || m.scanISOTime(text))
-}
-
-func (m *moment) scanISOTime(text string) bool {
-	hour, minute, second := pair(text, 11), pair(text, 14), pair(text, 17)
-	if text[10] != ' ' && text[10] != 'T' || text[13] != ':' || text[16] != ':' || hour > 23 || minute > 59 || second > 59 {
-		return false
-	}
-	m.micros = int64((hour*60+minute)*60+second) * 1e6
-	c := cursor{text[len(time.DateTime):]}
-	if c.rest != "" && c.take(".") != 0 {
-		fraction, places := c.digits()
-		if places > 6 {
-			return false
-		}
-		m.micros += int64(fraction) * int64(powers[6-places].ten)
-	}
-	m.zoned = c.rest == "Z"
-	return m.zoned || c.rest == ""
-}
-
 // scan classifies a text as one of the kinds of date, or as other.
 func (m *moment) scan(text string) kind {
 	if m.scanISO(text) {
@@ -197,20 +161,4 @@ func zoneMinutes(c cursor) (offset int, ok bool) {
 		offset = -offset
 	}
 	return offset, sign != 0 && width == 2 && hours < 24 && minutes < 60 && c.rest == ""
-}
-
-var longestMonths = [...]uint8{31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
-
-func isDay(year, month, day int) bool {
-	return month >= 1 && month <= 12 && day >= 1 && day <= int(longestMonths[month-1]) &&
-		(day != 29 || month != 2 || year%4 == 0 && (year%100 != 0 || year%400 == 0))
-}
-
-// days counts from 1970 (Hinnant, "chrono-Compatible Low-Level Date Algorithms").
-// Years start in March, so that a leap day comes last, and 400 years early, so that none is negative.
-func (m *moment) days() int64 {
-	months := uint32((m.year+400)*12 + m.month - 3)
-	year, month := months/12, months%12
-	const epoch = 719_468 + 146_097
-	return int64(year*365+year/4-year/100+year/400+(153*month+2)/5) + int64(m.day) - 1 - epoch
 }

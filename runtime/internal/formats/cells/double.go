@@ -11,15 +11,20 @@ import (
 // exactPlaces is the highest power of ten that a float64 holds exactly.
 const exactPlaces = 22
 
+// power is a power of ten, which is a power of five times a power of two that only moves the exponent.
 type power struct {
-	ten     float64
-	five    uint64
-	inverse float64 // of five
+	ten  float64
+	five uint64
+	// inverse is 2^127 over five shifted left by zeros, which sets its highest bit.
+	inverse uint64
+	zeros   int
 }
 
 var powers = func() (table [exactPlaces + 1]power) {
 	for i, five := 0, uint64(1); i <= exactPlaces; i, five = i+1, five*5 {
-		table[i] = power{math.Pow10(i), five, 1 / float64(five)}
+		zeros := bits.LeadingZeros64(five)
+		inverse, _ := bits.Div64(math.MaxInt64, math.MaxUint64, five<<zeros)
+		table[i] = power{math.Pow10(i), five, inverse, zeros}
 	}
 	return table
 }()
@@ -54,28 +59,23 @@ func (n *number) nearest() (x float64, same, ok bool) {
 
 // divide works in integer arithmetic, for the 16 to 19 digits in which programs print doubles.
 func divide(mantissa uint64, places int) (x float64, same, ok bool) {
-	// 10^places is a power of five times a power of two, which only moves the exponent.
-	divisor, inverse := powers[places].five, powers[places].inverse
-	above, below := bits.LeadingZeros64(mantissa), bits.LeadingZeros64(divisor)
-	_, smaller := bits.Sub64(mantissa<<(above&63), divisor<<(below&63), 0)
-	// This shift gives the quotient 53 bits.
-	shift := 52 + above - below + int(smaller)
+	divisor, zeros := &powers[places], bits.LeadingZeros64(mantissa)
+	// The estimate has 63 or 64 bits and is at most 2 too low, so its rounding to 53 bits is at most 1 too low.
+	estimate, _ := bits.Mul64(mantissa<<(zeros&63), divisor.inverse)
+	extra := int(estimate >> 63)
+	shift := 53 - extra + zeros - divisor.zeros
 	if shift < 0 || shift > 62 {
 		return 0, false, false
 	}
-	// An estimate is a few units out at most, so its remainder is exact in 64 bits, and corrects it.
-	// That is several times as fast as a 128-bit division.
-	quotient := int64(float64(int64(mantissa>>1)) * inverse * twoTo(shift+1))
-	remainder := int64(mantissa<<shift - uint64(quotient)*divisor)
-	const bias = 1024
-	step := int64(float64(remainder)*inverse+(bias+0.5)) - bias
-	quotient, remainder = quotient+step, remainder-step*int64(divisor)
-	miss := uint64(max(remainder, -remainder))
-	// The divisor is odd, so there are no ties.
-	return float64(quotient) * twoTo(-shift-places), 2*miss < 1<<shift, 2*miss < divisor
+	quotient := int64(estimate>>(9+extra)+1) >> 1
+	// Both terms overflow, but their difference is small. The divisor is odd, so there are no ties.
+	remainder := int64(mantissa<<shift) - quotient*int64(divisor.five)
+	if 2*remainder > int64(divisor.five) {
+		quotient, remainder = quotient+1, remainder-int64(divisor.five)
+	}
+	scale := math.Float64frombits(uint64(1023-shift-places) << 52)
+	return float64(quotient) * scale, 2*max(remainder, -remainder) < 1<<shift, true
 }
-
-func twoTo(exponent int) float64 { return math.Float64frombits(uint64(1023+exponent) << 52) }
 
 // fitsDouble reports whether the nearest float64 prints as the same digits.
 func (n *number) fitsDouble(text string) bool {

@@ -29,14 +29,16 @@ func (c *run) texts(to []string, row int, profiling bool) int {
 	p := c.profile
 	for ; row < len(c.places); row++ {
 		written := c.cells[row*c.stride].Text
+		if to[row] = written; p.kinds[other].count > 0 && isWord(written) {
+			p.kinds[other].count++
+			continue
+		}
 		text := trim(written)
 		if text == "" || markerOf(text) != 0 {
+			to[row] = ""
 			break
 		}
-		to[row] = written
-		if isLetter(text[0]) && stemOf(text) == 0 {
-			p.kinds[other].add(text, c.places[row])
-		} else if profiling {
+		if profiling {
 			p.kinds[p.classify(text, c.places[row])].add(text, c.places[row])
 		}
 	}
@@ -163,13 +165,14 @@ func (c *run) moments(to []int64, row int, r *Reader) int {
 	p := c.profile
 	var m moment
 	for ; row < len(c.places); row++ {
-		text := trim(c.cells[row*c.stride].Text)
-		if text == "" || !isDigit(text[0]) {
-			break
-		}
-		found := m.scan(text)
-		if found == other {
-			break
+		text, found := c.cells[row*c.stride].Text, date
+		if !m.scanISO(text) {
+			if text == "" || !isDigit(text[0]) || trim(text) != text {
+				break
+			}
+			if found = m.scan(text); found == other {
+				break
+			}
 		}
 		to[row] = r.ticks(&m, found)
 		p.noteClock(&m, text, c.places[row])

@@ -39,9 +39,9 @@ func (r *Reader) ReadColumn(v *plan.Vector, s *Strip, p *Profile) (err error) {
 	column, rows := s.Cells[r.Source:], len(s.Places)
 	c := run{cells: column, stride: s.Width, text: s.Text, profile: p}
 	if p == nil {
-		// The short cuts count in any case.
+		// The short cuts count in any case, and wait for the first cell of their kind.
 		c.profile = &Profile{}
-		c.profile.kinds[whole].count = 1
+		c.profile.kinds[whole].count, c.profile.kinds[other].count = 1, 1
 	}
 	for row := 0; row < rows && !c.profile.unquoted; row++ {
 		c.profile.unquoted = column[row*s.Width].Form == Bare

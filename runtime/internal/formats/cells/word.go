@@ -25,6 +25,11 @@ func stemOf(text string) uint16 {
 	return stemsWith[0][text[0]] & stemsWith[1][text[1]] & stemsWith[2][text[2]]
 }
 
+// isWord is a quick test that a text is neither a value nor a marker, whatever spaces follow it. Some words fail it.
+func isWord(text string) bool {
+	return text != "" && isLetter(text[0]) && text[0]|0x20 != 'n' && stemOf(text) == 0
+}
+
 func parseNonFinite(text string) (float64, bool) {
 	switch text {
 	case "NaN", "nan":

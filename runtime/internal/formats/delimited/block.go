@@ -15,7 +15,7 @@ const (
 	// stripCells fit in the processor's cache.
 	stripCells = 2048
 	// fewestStripRows repay the cost of turning to each column of a wide file.
-	fewestStripRows = 32
+	fewestStripRows = 16
 )
 
 // block is a run of whole records, and what was read from them. All its texts are views of its own memory.
