@@ -14,18 +14,15 @@ type dialect struct {
 	delimiter byte
 	// ends marks the bytes that end a bare cell, and pads those that may surround any cell.
 	ends, pads [256]bool
-	// opens marks the pads and the quote, and delimiters is a word of eight delimiters.
-	opens      [256]bool
-	delimiters uint64
+	// usual is set for a delimiter that shortCells can find.
+	usual bool
 }
 
 func newDialect(delimiter byte) *dialect {
-	d := &dialect{delimiter: delimiter}
+	d := &dialect{delimiter: delimiter, usual: delimiter < utf8.RuneSelf && delimiter != '"'}
 	d.pads[' '], d.pads['\t'] = true, true
 	d.ends['\n'], d.ends['\r'] = true, true
 	d.ends[delimiter], d.pads[delimiter] = true, false
-	d.opens, d.delimiters = d.pads, ones*uint64(delimiter)
-	d.opens['"'] = true
 	return d
 }
 
@@ -65,13 +62,9 @@ func (s *scanner) next() bool {
 	s.start, s.line = i, s.lines+1
 	row := s.cells[:0]
 	for ended := false; !ended; {
-		n, room := 0, row[len(row):min(cap(row), formats.MaxColumns+1)]
-		switch {
-		case i == len(text) || s.delimiter >= utf8.RuneSelf:
-		case text[i] == '"':
-			n, i, ended = s.quotedCells(text, i, room)
-		default:
-			n, i, ended = s.bareCells(text, i, room)
+		n := 0
+		if s.usual && i+len(window{}) <= len(text) {
+			n, i, ended = s.shortCells(text, i, row[len(row):min(cap(row), formats.MaxColumns+1)])
 		}
 		if row = row[:len(row)+n]; n == 0 {
 			var cell cells.Cell

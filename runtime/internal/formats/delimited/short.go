@@ -8,83 +8,64 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/cells"
 )
 
-// The short cuts for scanner.cell fill a row from start, for as long as its cells are of their sort: short, and with
-// no control character. They give the place of the line end if they reach one, and otherwise that of the
-// next cell. They make no calls, which keeps their variables in registers.
+// window is as many bytes as a word has bits.
+type window = [64]byte
 
-// shortCell is the length beyond which a search with vector instructions repays the call.
-const shortCell = 32
-
-// nearby is the bytes that a short cut may look at. Its fixed size spares checks of bounds.
-type nearby = [2 * shortCell]byte
-
-func (d *dialect) bareCells(text string, start int, row []cells.Cell) (n, next int, ended bool) {
-	for ; n < len(row) && start+len(nearby{}) <= len(text); n++ {
-		near := nearbyAt(text, start)
-		end := join(stopIn(near[:], d.delimiters), stopIn(near[8:], d.delimiters))
-		if end == 16 {
-			end += join(stopIn(near[16:], d.delimiters), stopIn(near[24:], d.delimiters))
-		}
-		from, to := 0, end
-		if d.opens[near[0]] || d.pads[near[(end-1)&63]] {
+// shortCells is a short cut for scanner.cell. It fills row with the cells that end in the window at start, for as long
+// as they hold no quote or control character. It gives the place of the line end if it reaches one, and otherwise that
+// of the next cell. All the stops are found first, so that the processor need not finish one cell to begin the next.
+func (d *dialect) shortCells(text string, start int, row []cells.Cell) (n, next int, ended bool) {
+	near := (*window)(unsafe.Slice(unsafe.StringData(text[start:start+len(window{})]), len(window{})))
+	at := 0
+	for stops := d.stopsIn(near); n < len(row) && stops != 0; stops &= stops - 1 {
+		end := bits.TrailingZeros64(stops)
+		from, to, form := at, end, cells.Bare
+		if near[end&63] == '"' {
+			for stops &= stops - 1; stops != 0 && near[bits.TrailingZeros64(stops)&63] == d.delimiter; {
+				stops &= stops - 1
+			}
+			to = bits.TrailingZeros64(stops)
+			if end != at || to >= 63 || near[to&63] != '"' {
+				break
+			}
+			from, end, form, stops = at+1, to+1, cells.Quoted, stops&(stops-1)
+		} else if d.pads[near[at&63]] || d.pads[near[(end-1)&63]] {
 			for from < to && d.pads[near[from&63]] {
 				from++
 			}
 			for from < to && d.pads[near[(to-1)&63]] {
 				to--
 			}
-			if near[from&63] == '"' {
-				break
-			}
 		}
-		row[n] = cells.Cell{Text: text[start+from : start+to]}
+		row[n] = cells.Cell{Text: view(near[:])[from:to], Form: form}
 		if c := near[end&63]; c != d.delimiter {
 			if d.ends[c] {
 				return n + 1, start + end, true
 			}
 			break
 		}
-		start += end + 1
+		n, at = n+1, end+1
 	}
-	return n, start, false
+	return n, start + at, false
 }
 
-func (d *dialect) quotedCells(text string, start int, row []cells.Cell) (n, next int, ended bool) {
-	for ; n < len(row) && start+len(nearby{}) <= len(text); n++ {
-		near := nearbyAt(text, start)
-		if near[0] != '"' {
-			break
-		}
-		end := 1 + join(stopIn(near[1:], ones*'"'), stopIn(near[9:], ones*'"'))
-		if end == 17 {
-			end += join(stopIn(near[17:], ones*'"'), stopIn(near[25:], ones*'"'))
-		}
-		c := near[(end+1)&63]
-		if near[end&63] != '"' || !d.ends[c] || c == '"' {
-			break
-		}
-		row[n] = cells.Cell{Text: text[start+1 : start+end], Form: cells.Quoted}
-		if c != d.delimiter {
-			return n + 1, start + end + 1, true
-		}
-		start += end + 2
-	}
-	return n, start, false
+const ones = 0x0101010101010101
+
+// stopsIn has a bit for each byte that is the delimiter, a quote, or CR or below.
+func (d *dialect) stopsIn(near *window) uint64 {
+	delimiters := ones * uint64(d.delimiter)
+	return ^(plainIn(near[:], delimiters) | plainIn(near[8:], delimiters)<<8 |
+		plainIn(near[16:], delimiters)<<16 | plainIn(near[24:], delimiters)<<24 |
+		plainIn(near[32:], delimiters)<<32 | plainIn(near[40:], delimiters)<<40 |
+		plainIn(near[48:], delimiters)<<48 | plainIn(near[56:], delimiters)<<56)
 }
 
-func nearbyAt(text string, start int) *nearby {
-	return (*nearby)(unsafe.Pointer(unsafe.StringData(text[start : start+len(nearby{})])))
-}
-
-const ones, highs = 0x0101010101010101, 0x8080808080808080
-
-// join counts the bytes before a stop in two words, without a branch that the processor could not predict.
-func join(first, second int) int { return first + second&-(first>>3) }
-
-// stopIn counts the bytes, of eight, before one that is sought or is CR or below.
-// It relies on a subtraction from each byte of a word to borrow, and so set the high bit, first in the lowest
-// byte that is too small. It finds only ASCII.
-func stopIn(bytes []byte, sought uint64) int {
+// plainIn has a bit for each of eight bytes that is no stop. Adding to the low seven bits of a byte carries into
+// the eighth when they are large enough, and the product gathers the eighth bits into the top byte.
+func plainIn(bytes []byte, delimiters uint64) uint64 {
+	const lows = 0x7f * ones
 	word := binary.LittleEndian.Uint64(bytes)
-	return bits.TrailingZeros64((((word^sought)-ones)|(word-ones*('\r'+1)))&^word&highs) >> 3
+	low := word & lows
+	plain := ((low^delimiters)+lows)&((low^'"'*ones)+lows)&(low+(0x7f-'\r')*ones) | word
+	return plain &^ lows * 0x0002040810204081 >> 56
 }
