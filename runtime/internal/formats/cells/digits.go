@@ -37,6 +37,15 @@ func withoutMark(word, odd uint64) (closed uint64, after int) {
 	return word&(odd>>7-1)<<8 | word&-(odd<<1), 7 - bits.TrailingZeros64(odd)>>3
 }
 
+func tenTo(exponent int) uint64 { return powers[exponent].five << (exponent & 63) }
+
+// digitsIn gives 0 for 0. The fraction 1233/4096 is close enough to log10(2) (Anderson, "Bit Twiddling Hacks").
+func digitsIn(value uint64) int {
+	fewest := bits.Len64(value) * 1233 >> 12
+	_, below := bits.Sub64(value, tenTo(fewest), 0)
+	return fewest + 1 - int(below)
+}
+
 // signOf gives 1 if a text starts with a minus, and otherwise 0.
 func signOf(text string) (minus int) {
 	if text[0] == '-' {

@@ -36,10 +36,8 @@ func (n *number) scanDressed(text string) (kind, string) {
 	if n.scan(text, ',') {
 		return n.kind(text, ','), text
 	}
-	for i := range len(text) {
-		if !isDigit(text[i]) && strings.IndexByte("+-−,.\u00a0\u202f'’ ", text[i]) < 0 {
-			return other, text
-		}
+	if !onlyDigitsAnd("+-−,.\u00a0\u202f'’ ", text) {
+		return other, text
 	}
 	if signed, found := strings.CutPrefix(text, "−"); found {
 		if text = "-" + signed; n.scan(text, '.') {
@@ -68,9 +66,20 @@ func (n *number) scanDressed(text string) (kind, string) {
 
 // isAmount reports whether a text is digits with a currency or percent sign.
 func isAmount(text string) bool {
-	if last := text[len(text)-1]; isDigit(text[0]) && (isDigit(last) || isLetter(last)) {
+	const signs, marks = "$€£¥% \u00a0", ".,-"
+	if !onlyDigitsAnd(signs+marks, text) {
 		return false
 	}
-	digits := strings.Trim(text, "$€£¥% \u00a0")
-	return len(digits) < len(text) && strings.ContainsAny(digits, "0123456789") && strings.Trim(digits, "0123456789.,-") == ""
+	digits := strings.Trim(text, signs)
+	return len(digits) < len(text) && strings.ContainsAny(digits, "0123456789") && strings.Trim(digits, "0123456789"+marks) == ""
+}
+
+// onlyDigitsAnd compares bytes, not characters. It spares most texts the costly tests.
+func onlyDigitsAnd(others, text string) bool {
+	for i := range len(text) {
+		if !isDigit(text[i]) && strings.IndexByte(others, text[i]) < 0 {
+			return false
+		}
+	}
+	return true
 }

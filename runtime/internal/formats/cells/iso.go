@@ -36,7 +36,7 @@ func (m *moment) scanISOTime(text string) bool {
 		if places > 6 {
 			return false
 		}
-		m.micros += int64(fraction) * int64(powers[6-places].ten)
+		m.micros += int64(fraction) * int64(tenTo(6-places))
 	}
 	m.zoned = c.rest == "Z"
 	return m.zoned || c.rest == ""

@@ -3,6 +3,7 @@ package cells
 import (
 	"math"
 	"math/big"
+	"math/bits"
 	"strconv"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
@@ -46,6 +47,11 @@ func (n *number) scan(text string, mark byte) bool {
 	}
 	start := i
 	var mantissa uint64
+	if i+8 <= len(text) {
+		word := digitsAt(text, i)
+		count := bits.TrailingZeros64(nonDigits(word)) >> 3
+		mantissa, i = valueOf(word<<uint(64-8*count)), i+count
+	}
 	for ; i < len(text) && isDigit(text[i]); i++ {
 		mantissa = mantissa*10 + uint64(text[i]-'0')
 	}
@@ -57,7 +63,7 @@ func (n *number) scan(text string, mark byte) bool {
 		}
 		if left := len(text) - i; left < 8 && len(text) >= 8 {
 			if last := digitsAt(text, len(text)-8) &^ (math.MaxUint64 >> (8 * left & 63)); nonDigits(last) == 0 {
-				mantissa, i = mantissa*(powers[left].five<<left)+valueOf(last), len(text)
+				mantissa, i = mantissa*tenTo(left)+valueOf(last), len(text)
 			}
 		}
 		for ; i < len(text) && isDigit(text[i]); i++ {
@@ -69,9 +75,13 @@ func (n *number) scan(text string, mark byte) bool {
 	if n.digits == 0 {
 		return false
 	}
-	for j := start; j < i && (text[j] == '0' || text[j] == mark); j++ {
-		if text[j] == '0' {
-			n.digits--
+	if n.digits <= 19 {
+		n.digits = digitsIn(mantissa)
+	} else {
+		for j := start; j < i && (text[j] == '0' || text[j] == mark); j++ {
+			if text[j] == '0' {
+				n.digits--
+			}
 		}
 	}
 	if i == len(text) {

@@ -19,6 +19,8 @@ type layout struct {
 	lines  int64
 	// doubts counts the sampled rows that are not rows of this table.
 	doubts int
+	// settled is set when every delimiter that was tried had a full sample, so that more text would change nothing.
+	settled bool
 }
 
 // findLayout reads the start of a file, which is all of it when whole is set.
@@ -38,12 +40,15 @@ func findLayout(start string, whole bool, o *Options) (*layout, error) {
 		}
 		offset = afterLineEnd(start, offset+n)
 	}
+	settled := true
 	try := func(delimiter byte) (*layout, error) {
 		s := scanner{dialect: newDialect(delimiter), text: start, at: offset, lines: lines}
 		if !whole {
 			s.text = start[:offset+s.wholeRecords(start[offset:])]
 		}
-		return sample(&s, o)
+		l, err := sample(&s, o)
+		settled = settled && err == nil && l.settled
+		return l, err
 	}
 	if delimiter != 0 {
 		return try(delimiter)
@@ -60,6 +65,9 @@ func findLayout(start string, whole bool, o *Options) (*layout, error) {
 			l.doubts < best.doubts || l.doubts == best.doubts && delimiter != '|') {
 			best, err = l, nil
 		}
+	}
+	if err == nil {
+		best.settled = settled
 	}
 	return best, err
 }
@@ -101,7 +109,7 @@ func sample(s *scanner, o *Options) (*layout, error) {
 		at = cells.FindHeader(rows, usual)
 	}
 	l := &layout{dialect: s.dialect, titles: rows[:at], header: rows[at], width: len(rows[at].Cells),
-		offset: extents[at].end, lines: extents[at].lines, doubts: at}
+		offset: extents[at].end, lines: extents[at].lines, doubts: at, settled: len(rows) == cells.SampleRows}
 	below := rows[at+1:]
 	if o.NoHeader {
 		l.offset, l.lines = extents[0].start, rows[0].Place-1

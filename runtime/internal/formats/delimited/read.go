@@ -122,15 +122,20 @@ func (f *file) readStart() error {
 	if err != nil {
 		return err
 	}
-	// This holds the header of the widest file, and a few rows.
-	buffer, err := b.fill(nil, 8<<20)
+	var buffer []byte
+	// The greater size holds the header of the widest file, and a few rows.
+	for _, size := range []int{f.blockSize / 4, 8 << 20} {
+		if buffer, err = b.fill(buffer, size); err != nil {
+			return err
+		}
+		if f.layout, err = findLayout(view(buffer), b.ended, &f.options); b.ended || err == nil && f.settled {
+			break
+		}
+	}
 	if err != nil {
 		return err
 	}
 	start := view(buffer)
-	if f.layout, err = findLayout(start, b.ended, &f.options); err != nil {
-		return err
-	}
 	if line := f.badLine(start[:f.offset]); line > 0 || strings.Contains(start[:f.offset], "\x00") {
 		return formats.BadText(fmt.Sprintf("line %d", max(line, 1)), f.options.Encoding)
 	}
