@@ -159,6 +159,7 @@ func (l *loader) readAll(ctx context.Context, sources []source) ([]part, error) 
 	return parts, addPartitions(parts, sources)
 }
 
+// store may load a file twice, if its columns are revised. A load that fails leaves nothing behind.
 func (l *loader) store(ctx context.Context, s source) (relation plan.Relation, err error) {
 	err = datafile.Read(ctx, s.path, s.format, l.options.Options, func(table *formats.Table) error {
 		if relation, err = l.c.Engines.Load(ctx, table.Schema, table.Rows); err == nil {

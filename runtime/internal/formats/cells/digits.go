@@ -2,6 +2,7 @@ package cells
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 	"unsafe"
 )
@@ -16,10 +17,16 @@ func digitsAt(text string, at int) uint64 {
 	return binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(text[at:at+8]), 8)) ^ '0'*ones
 }
 
-// placeIn gives the place of a text in a longer one whose memory it shares, if eight bytes can be read from there.
+// digitsBefore is digitsAt for the last few bytes before end, led by zeros if they are fewer than eight.
+func digitsBefore(text string, end, count int) uint64 {
+	return digitsAt(text, end-8) &^ (math.MaxUint64 >> uint(8*count))
+}
+
+// placeIn gives the place of a text in a longer one whose memory it shares, if there is room to read words around it.
 func placeIn(whole, text string) (at int, ok bool) {
-	offset := uintptr(unsafe.Pointer(unsafe.StringData(text))) - uintptr(unsafe.Pointer(unsafe.StringData(whole)))
-	return int(offset), offset < uintptr(len(whole)) && int(offset)+8 <= len(whole)
+	const margin = 24
+	at = int(uintptr(unsafe.Pointer(unsafe.StringData(text))) - uintptr(unsafe.Pointer(unsafe.StringData(whole))))
+	return at, at >= margin && at <= len(whole)-len(text)-margin
 }
 
 // nonDigits sets the high bit of the first byte that is not a digit's value, and of any other in ASCII.
@@ -30,11 +37,6 @@ func valueOf(word uint64) uint64 {
 	word = word * (1 + 10<<8) >> 8 & 0x00ff00ff00ff00ff
 	word = word * (1 + 100<<16) >> 16 & 0x0000ffff0000ffff
 	return word * (1 + 10000<<32) >> 32
-}
-
-// withoutMark closes up the digits around the one byte that odd marks, and counts those after it.
-func withoutMark(word, odd uint64) (closed uint64, after int) {
-	return word&(odd>>7-1)<<8 | word&-(odd<<1), 7 - bits.TrailingZeros64(odd)>>3
 }
 
 func tenTo(exponent int) uint64 { return powers[exponent].five << (exponent & 63) }

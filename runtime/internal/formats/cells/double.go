@@ -31,41 +31,44 @@ var powers = func() (table [exactPlaces + 1]power) {
 
 // float gives the nearest float64 to a numeral with a decimal point.
 func (n *number) float(text string) (float64, bool) {
-	if x, _, ok := n.nearest(); ok {
+	if x, same := n.nearest(); same {
 		return x, true
 	}
 	x, err := strconv.ParseFloat(text, 64)
 	return x, err == nil
 }
 
-// nearest finds the nearest float64 to most numerals of up to 19 digits.
-// It also tells whether that is within half a unit of the last digit, and so prints as the same digits.
-func (n *number) nearest() (x float64, same, ok bool) {
+// nearest is nearestTo for a numeral, and gives false for one beyond its range.
+func (n *number) nearest() (x float64, same bool) {
 	places := n.after - n.exponent
-	switch {
-	case n.digits > 19 || places < 0 || places > exactPlaces:
-	case n.digits <= 15:
-		// Both operands are exact, so the quotient is correctly rounded (Clinger 1990).
-		x, same, ok = float64(int64(n.mantissa))/powers[places].ten, true, true
-	default:
-		x, same, ok = divide(n.mantissa, places)
+	if n.digits > 19 || places < 0 || places > exactPlaces {
+		return 0, false
 	}
-	var sign uint64
-	if n.negative {
-		sign = 1 << 63
+	if x, same = nearestTo(n.mantissa, places); n.negative {
+		x = -x
 	}
-	return math.Float64frombits(math.Float64bits(x) | sign), same, ok
+	return x, same
 }
 
-// divide works in integer arithmetic, for the 16 to 19 digits in which programs print doubles.
-func divide(mantissa uint64, places int) (x float64, same, ok bool) {
+func withSign(x float64, minus int) float64 {
+	return math.Float64frombits(math.Float64bits(x) | uint64(minus)<<63)
+}
+
+// nearestTo gives the nearest float64 to mantissa / 10^places. It gives false unless it
+// is sure that this is within half a unit of the last digit, and so prints as the same digits.
+func nearestTo(mantissa uint64, places int) (x float64, same bool) {
+	if mantissa < 1e15 {
+		// Both operands are exact, so the quotient is correctly rounded (Clinger 1990).
+		return float64(int64(mantissa)) / powers[places].ten, true
+	}
+	// Integer arithmetic serves for the 16 to 19 digits in which programs print doubles.
 	divisor, zeros := &powers[places], bits.LeadingZeros64(mantissa)
 	// The estimate has 63 or 64 bits and is at most 2 too low, so its rounding to 53 bits is at most 1 too low.
 	estimate, _ := bits.Mul64(mantissa<<(zeros&63), divisor.inverse)
 	extra := int(estimate >> 63)
 	shift := 53 - extra + zeros - divisor.zeros
 	if shift < 0 || shift > 62 {
-		return 0, false, false
+		return 0, false
 	}
 	quotient := int64(estimate>>(9+extra)+1) >> 1
 	// Both terms overflow, but their difference is small. The divisor is odd, so there are no ties.
@@ -74,7 +77,7 @@ func divide(mantissa uint64, places int) (x float64, same, ok bool) {
 		quotient, remainder = quotient+1, remainder-int64(divisor.five)
 	}
 	scale := math.Float64frombits(uint64(1023-shift-places) << 52)
-	return float64(quotient) * scale, 2*max(remainder, -remainder) < 1<<shift, true
+	return float64(quotient) * scale, 2*max(remainder, -remainder) < 1<<shift
 }
 
 // fitsDouble reports whether the nearest float64 prints as the same digits.
@@ -82,7 +85,7 @@ func (n *number) fitsDouble(text string) bool {
 	if n.digits == 0 || n.digits <= 15 && max(n.exponent, n.after-n.exponent) < 290 {
 		return true
 	}
-	if _, same, ok := n.nearest(); ok && same {
+	if _, same := n.nearest(); same {
 		return true
 	}
 	x, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)

@@ -1,7 +1,6 @@
 package cells
 
 import (
-	"math"
 	"math/big"
 	"math/bits"
 	"strconv"
@@ -62,7 +61,7 @@ func (n *number) scan(text string, mark byte) bool {
 			mantissa = mantissa*1e8 + valueOf(digitsAt(text, i))
 		}
 		if left := len(text) - i; left < 8 && len(text) >= 8 {
-			if last := digitsAt(text, len(text)-8) &^ (math.MaxUint64 >> (8 * left & 63)); nonDigits(last) == 0 {
+			if last := digitsBefore(text, len(text), left); nonDigits(last) == 0 {
 				mantissa, i = mantissa*tenTo(left)+valueOf(last), len(text)
 			}
 		}

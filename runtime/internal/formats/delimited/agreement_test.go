@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -160,6 +161,28 @@ func TestTheTailFindsTheLastWholeRecord(t *testing.T) {
 			text += strings.Repeat("x", tailSize-len(text)-rapid.IntRange(0, len(text)).Draw(t, "reach")) + text
 			if got, want := d.wholeRecords(text), d.followQuotes(text); got != want {
 				t.Fatalf("records end at %d, not %d", want, got)
+			}
+		}
+	})
+}
+
+func TestShortCellsAreThoseOfTheScanner(t *testing.T) {
+	records := func(d *dialect, text string) (all []string) {
+		s := scanner{dialect: d, text: text, cells: make([]cells.Cell, 0, 5)}
+		for s.next() {
+			all = append(all, fmt.Sprintf("%d %d %#v", s.line, s.at, s.cells))
+		}
+		return append(all, fmt.Sprint(s.err))
+	}
+	texts := rapid.StringMatching(`(( ?[-a1é]{0,9} ?|"[a, ]{0,9}"|"a""\n?"| "a" |a{30}a{25,33}|"a{30}a{25,33}"|a["\t\x00])([,\t\n\r ]|\r\n)){15,28}`)
+	rapid.Check(t, func(t *rapid.T) {
+		for _, text := range rapid.SliceOfN(texts, 10, 10).Draw(t, "texts") {
+			for _, delimiter := range []byte(",\t ") {
+				slow := newDialect(delimiter)
+				slow.usual = false
+				if got, want := records(newDialect(delimiter), text), records(slow, text); !slices.Equal(got, want) {
+					t.Fatalf("%q by %q\ngot  %v\nwant %v", text, delimiter, got, want)
+				}
 			}
 		}
 	})
