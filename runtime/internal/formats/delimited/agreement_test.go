@@ -153,6 +153,17 @@ func TestGuessesAndShortCutsChangeNothing(t *testing.T) {
 	})
 }
 
+func TestBlocksOfManyStripsChangeNothing(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		short, o := drawFile(r)
+		body := short[strings.IndexAny(short, "\r\n")+1:]
+		text := short + strings.Repeat(body, 2*stripCells/(1+len(body)/16))
+		if got, want := outcome(readText(t, text, o, len(text)*2/3)), outcome(readCellByCell(text, o)); got != want {
+			r.Fatalf("%q, repeated\ngot  %.500s\nwant %.500s", short, got, want)
+		}
+	})
+}
+
 func TestTheTailFindsTheLastWholeRecord(t *testing.T) {
 	d := newDialect(',')
 	rapid.Check(t, func(t *rapid.T) {

@@ -1,6 +1,7 @@
 package delimited
 
 import (
+	"io"
 	"strings"
 	"testing"
 
@@ -49,6 +50,17 @@ func TestTheLayoutOfALongFileDoesNotDependOnItsBlocks(t *testing.T) {
 	for _, size := range []int{400, 8000, blockSize} {
 		if got := outcome(readText(t, text, Options{}, size)); !strings.HasPrefix(got, "a:BIGINT b;c:VARCHAR") {
 			t.Errorf("in blocks of %d: %.80s", size, got)
+		}
+	}
+}
+
+func TestAFileThatChangesBetweenReadingsIsRefused(t *testing.T) {
+	for _, later := range []string{"a,b\n1,2\n", "a,b\n1,2\n3,4\n5,6\n", "a,b\n1,2\n3\n", "a,b\n1,2\nx,4\n"} {
+		text := "a,b\n1,2\n3,4\n"
+		table, err := Read(t.Context(), func() (io.Reader, error) { return strings.NewReader(text), nil }, Options{})
+		text = later
+		if got := outcome(table, err); !strings.HasPrefix(got, "error: it changed while it was being read") {
+			t.Errorf("%q gave %s", later, got)
 		}
 	}
 }
