@@ -59,12 +59,14 @@ func (s *scanner) next() bool {
 	if i >= len(text) {
 		return false
 	}
+	// A record is seldom much longer than the one before it.
+	reach := i - s.start + 4
 	s.start, s.line = i, s.lines+1
 	row := s.cells[:0]
 	for ended := false; !ended; {
 		n := 0
 		if s.usual && i+len(window{}) <= len(text) {
-			n, i, ended = s.shortCells(text, i, row[len(row):min(cap(row), formats.MaxColumns+1)])
+			n, i, ended = s.shortCells(text, i, reach, row[len(row):min(cap(row), formats.MaxColumns+1)])
 		}
 		if row = row[:len(row)+n]; n == 0 {
 			var cell cells.Cell

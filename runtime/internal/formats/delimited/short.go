@@ -14,10 +14,10 @@ type window = [64]byte
 // shortCells is a short cut for scanner.cell. It fills row with the cells that end in the window at start, for as long
 // as they hold no quote or control character. It gives the place of the line end if it reaches one, and otherwise that
 // of the next cell. All the stops are found first, so that the processor need not finish one cell to begin the next.
-func (d *dialect) shortCells(text string, start int, row []cells.Cell) (n, next int, ended bool) {
+func (d *dialect) shortCells(text string, start, reach int, row []cells.Cell) (n, next int, ended bool) {
 	near := (*window)(unsafe.Slice(unsafe.StringData(text[start:start+len(window{})]), len(window{})))
 	at := 0
-	for stops := d.stopsIn(near); n < len(row) && stops != 0; stops &= stops - 1 {
+	for stops := d.stopsIn(near, reach); n < len(row) && stops != 0; stops &= stops - 1 {
 		end := bits.TrailingZeros64(stops)
 		from, to, form := at, end, cells.Bare
 		if near[end&63] == '"' {
@@ -51,12 +51,18 @@ func (d *dialect) shortCells(text string, start int, row []cells.Cell) (n, next 
 
 const ones = 0x0101010101010101
 
-// stopsIn has a bit for each byte that is the delimiter, a quote, or CR or below.
-func (d *dialect) stopsIn(near *window) uint64 {
+// stopsIn has a bit for each byte that is the delimiter, a quote, or CR or below. It may leave out those past reach.
+func (d *dialect) stopsIn(near *window, reach int) uint64 {
 	delimiters := ones * uint64(d.delimiter)
-	return ^(plainIn(near[:], delimiters) | plainIn(near[8:], delimiters)<<8 |
-		plainIn(near[16:], delimiters)<<16 | plainIn(near[24:], delimiters)<<24 |
-		plainIn(near[32:], delimiters)<<32 | plainIn(near[40:], delimiters)<<40 |
+	plain := plainIn(near[:], delimiters) | plainIn(near[8:], delimiters)<<8
+	if reach <= 16 {
+		return uint64(^uint16(plain))
+	}
+	plain |= plainIn(near[16:], delimiters)<<16 | plainIn(near[24:], delimiters)<<24
+	if reach <= 32 {
+		return uint64(^uint32(plain))
+	}
+	return ^(plain | plainIn(near[32:], delimiters)<<32 | plainIn(near[40:], delimiters)<<40 |
 		plainIn(near[48:], delimiters)<<48 | plainIn(near[56:], delimiters)<<56)
 }
 
