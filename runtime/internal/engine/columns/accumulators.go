@@ -3,6 +3,7 @@ package columns
 import (
 	"math"
 	"math/big"
+	"unsafe"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
@@ -10,12 +11,30 @@ import (
 )
 
 // cells holds an accumulator's state for each group. The zero cell has seen no rows.
-type cells[T any] struct{ of []T }
+type cells[T any] struct {
+	of []T
+	// touched keeps the compiler from dropping the loads of warmed.
+	touched byte
+}
 
 func (c *cells[T]) grow(groups int) {
 	if more := groups - len(c.of); more > 0 {
 		c.of = append(c.of, make([]T, more)...)
 	}
+}
+
+// warmed gives the cells, with those of some groups in the processor's cache. Loads that nothing waits for overlap, and updates do not.
+func (c *cells[T]) warmed(ids []int32) []T {
+	const fitInCache = 1 << 14
+	if len(c.of) > fitInCache {
+		var touched byte
+		for _, id := range ids {
+			cell := unsafe.Slice((*byte)(unsafe.Pointer(&c.of[id])), unsafe.Sizeof(c.of[0]))
+			touched |= cell[0] | cell[len(cell)-1]
+		}
+		c.touched = touched
+	}
+	return c.of
 }
 
 type counts struct{ cells[int64] }
@@ -54,18 +73,18 @@ func (s sum) with(more sum) sum {
 	return sum{total, lost + more.lost, s.count + more.count}
 }
 
-// sumOf keeps two sums, whose additions the processor overlaps.
+// sumOf adds long runs eight at a time in pairs, which errs no more than Kahan's sum may and takes a quarter of the work.
 func sumOf(values []float64) sum {
-	var even, evenLost, odd, oddLost float64
+	const long = 256
+	var total, lost float64
 	rest := values
-	for ; len(rest) >= 2; rest = rest[2:] {
-		even, evenLost = added(even, evenLost, rest[0])
-		odd, oddLost = added(odd, oddLost, rest[1])
+	for ; len(rest) >= 8 && len(values) >= long; rest = rest[8:] {
+		total, lost = added(total, lost, ((rest[0]+rest[1])+(rest[2]+rest[3]))+((rest[4]+rest[5])+(rest[6]+rest[7])))
 	}
 	for _, x := range rest {
-		even, evenLost = added(even, evenLost, x)
+		total, lost = added(total, lost, x)
 	}
-	return sum{even, evenLost, int64(len(values))}.with(sum{total: odd, lost: oddLost})
+	return sum{total, lost, int64(len(values))}
 }
 
 type sums struct {
@@ -78,7 +97,7 @@ func (s *sums) add(p *present) {
 	if p.ids == nil {
 		s.of[0] = s.of[0].with(sumOf(values))
 	}
-	cells := s.of
+	cells := s.warmed(p.ids)
 	for i, id := range p.ids {
 		cell := &cells[id]
 		cell.total, cell.lost = added(cell.total, cell.lost, values[i])
@@ -125,6 +144,15 @@ func putWide(v *plan.Vector, row int, w plan.Wide) {
 
 func (s *exactSums) add(p *present) {
 	cell := &s.of[0]
+	if s.warmed(p.ids); p.ids == nil && p.args[0].Wides == nil {
+		// The halves of a chunk's numbers cannot overflow.
+		var high, low int64
+		for _, whole := range p.args[0].Ints[:p.rows] {
+			high, low = high+whole>>32, low+int64(uint32(whole))
+		}
+		*cell = exactSum{cell.total.Add(decimal128.New(high>>32, uint64(high<<32))).Add(decimal128.FromI64(low)), cell.count + int64(p.rows)}
+		return
+	}
 	for row := range p.rows {
 		if p.ids != nil {
 			cell = &s.of[p.ids[row]]
@@ -179,6 +207,21 @@ func productOf(xs, ys []float64) product {
 	return product{count, firstX + meanX, firstY + meanY, total}
 }
 
+// squaresOf is productOf for one number, in one pass. As it measures from one of a chunk's own rows, it loses three digits at worst.
+func squaresOf(xs []float64) product {
+	var apart, squares float64
+	first, count := xs[0], float64(len(xs))
+	for ; len(xs) >= 4; xs = xs[4:] {
+		a, b, c, d := xs[0]-first, xs[1]-first, xs[2]-first, xs[3]-first
+		apart, squares = apart+((a+b)+(c+d)), squares+((a*a+b*b)+(c*c+d*d))
+	}
+	for _, x := range xs {
+		apart, squares = apart+(x-first), squares+(x-first)*(x-first)
+	}
+	mean := apart / count
+	return product{count, first + mean, first + mean, squares - apart*mean}
+}
+
 // products keeps a covariance or, with root, the standard deviation of one argument.
 type products struct {
 	cells[product]
@@ -187,16 +230,18 @@ type products struct {
 
 func (s *products) add(p *present) {
 	xs, ys := p.args[0].Floats[:p.rows], p.args[1-bit(s.root)].Floats[:p.rows]
-	if p.ids == nil {
-		s.of[0] = s.of[0].with(productOf(xs, ys))
+	cells := s.warmed(p.ids)
+	switch {
+	case p.ids == nil && s.root && p.rows > ChunkRows/2:
+		cells[0] = cells[0].with(squaresOf(xs))
+	case p.ids == nil:
+		cells[0] = cells[0].with(productOf(xs, ys))
 	}
 	for i, id := range p.ids {
-		cell := &s.of[id]
-		cell.count++
-		weight, apartX := 1/cell.count, xs[i]-cell.meanX
-		cell.meanX += apartX * weight
-		cell.meanY += (ys[i] - cell.meanY) * weight
-		cell.total += apartX * (ys[i] - cell.meanY)
+		cell := cells[id]
+		weight, apartX := 1/(cell.count+1), xs[i]-cell.meanX
+		meanY := cell.meanY + (ys[i]-cell.meanY)*weight
+		cells[id] = product{cell.count + 1, cell.meanX + apartX*weight, meanY, cell.total + apartX*(ys[i]-meanY)}
 	}
 }
 

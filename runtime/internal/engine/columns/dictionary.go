@@ -69,20 +69,20 @@ func (d *dictionary) slotOf(text string, head, tail uint64) *textSlot {
 
 // find gives Absent to the texts that have no code yet, and reports whether there are none such.
 func (d *dictionary) find(codes []int32, texts []string, missing []bool) (complete bool) {
-	var signs int32
+	slots, codes := d.slots, codes[:len(texts)]
 	for i, text := range texts {
-		switch {
-		case missing != nil && missing[i]:
-			codes[i] = d.missingCode - 1
-		case d.slots == nil:
-			codes[i] = Absent
-		default:
-			head, tail := wordsOf(text)
-			codes[i] = d.slotOf(text, head, tail).code - 1
+		if codes[i] = Absent; slots == nil {
+			continue
 		}
-		signs |= codes[i]
+		head, tail := wordsOf(text)
+		// Most short texts are in the first slot that is tried, and need no call.
+		slot := &slots[mixed(head, tail)&uint64(len(slots)-1)]
+		if slot.head != head || slot.tail != tail || slot.length != uint32(len(text)) || len(text) > longestShort {
+			slot = d.slotOf(text, head, tail)
+		}
+		codes[i] = slot.code - 1
 	}
-	return signs >= 0
+	return withMissing(codes, missing, d.missingCode-1)
 }
 
 // add gives a code to each text for which find had none.

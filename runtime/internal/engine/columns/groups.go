@@ -132,16 +132,21 @@ func (crew Crew) Members(g Groups, order []int32) (Members, error) {
 	toStarts(m.ends)
 	var rows, ids [ChunkRows]int32
 	return m, crew.inTurn(g.Rows, func(first, end int) {
-		// In a loop of their own the reads of far-apart rows overlap.
+		// Each jump through memory has a loop of its own, in which the processor overlaps them.
 		for i := range end - first {
 			if rows[i] = int32(first + i); order != nil {
 				rows[i] = order[first+i]
 			}
-			ids[i] = g.of(rows[i])
+		}
+		for i, row := range rows[:end-first] {
+			ids[i] = g.of(row)
 		}
 		for i, id := range ids[:end-first] {
-			m.Rows[m.ends[id]] = rows[i]
+			ids[i] = m.ends[id]
 			m.ends[id]++
+		}
+		for i, place := range ids[:end-first] {
+			m.Rows[place] = rows[i]
 		}
 	})
 }

@@ -35,19 +35,33 @@ func (n *numbering) slotOf(number int64) *numberSlot {
 
 // find gives Absent to the numbers that have no code yet, and reports whether there are none such.
 func (n *numbering) find(codes []int32, numbers []int64, missing []bool) (complete bool) {
-	var signs int32
-	for i, number := range numbers {
-		code := int32(0)
-		switch offset := uint64(number - n.origin); {
-		case missing != nil && missing[i]:
-			code = n.missingCode
-		case offset < uint64(len(n.byOffset)):
-			code = n.byOffset[offset]
-		case n.slots != nil:
-			code = n.slotOf(number).code
+	codes = codes[:len(numbers)]
+	if byOffset, origin := n.byOffset, n.origin; n.slots == nil {
+		for i, number := range numbers {
+			code := int32(0)
+			if offset := uint64(number - origin); offset < uint64(len(byOffset)) {
+				code = byOffset[offset]
+			}
+			codes[i] = code - 1
 		}
-		codes[i] = code - 1
-		signs |= code - 1
+	} else {
+		for i, number := range numbers {
+			codes[i] = n.slotOf(number).code - 1
+		}
+	}
+	return withMissing(codes, missing, n.missingCode-1)
+}
+
+// withMissing gives missing rows their code, and reports whether none is then Absent.
+func withMissing(codes []int32, missing []bool, code int32) (complete bool) {
+	for i := 0; missing != nil && i < len(codes); i++ {
+		if missing[i] {
+			codes[i] = code
+		}
+	}
+	var signs int32
+	for _, code := range codes {
+		signs |= code
 	}
 	return signs >= 0
 }
@@ -170,8 +184,13 @@ func (k *groupedKey) number(codes []int32, v *plan.Vector, room *[]int64, adding
 		}
 	case plan.InFloats:
 		numbers = sized(room, rows)
-		for i := range numbers {
-			numbers[i] = int64(orderOfFloat(v.Floats[i]))
+		for i, x := range v.Floats[:rows] {
+			// Small whole numbers, such as the bins of a histogram, then lie close together. Only NaNs have such keys by their order.
+			if whole := int32(x); float64(whole) == x {
+				numbers[i] = int64(whole)
+			} else {
+				numbers[i] = int64(min(orderOfFloat(x), 0xFFF8<<48))
+			}
 		}
 	case plan.InWides:
 		texts = slices.Grow([]string(nil), rows)

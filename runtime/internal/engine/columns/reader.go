@@ -43,7 +43,10 @@ func (r *Reader) locate(first, rows int) (places []int32, absent []bool) {
 	return places, absent
 }
 
-// Read gives at most ChunkRows rows, from a multiple of that on. They must not be altered, and last until the next Read.
+// LongestRead gives how many rows Read can give from that one on. From a multiple of ChunkRows, it is that many.
+func LongestRead(first int) int { return min(ChunkRows, pageRows-first%pageRows) }
+
+// Read gives at most LongestRead rows. They must not be altered, and last until the next Read.
 func (r *Reader) Read(first, rows int) *plan.Vector {
 	v, from := &r.vector, r.column.values
 	places, absent := r.locate(first, rows)

@@ -55,38 +55,36 @@ type present struct {
 	ids  []int32
 	args [2]plan.Vector
 
-	roomForIDs, kept []int32
-	room             [2]plan.Vector
+	sieve      Sieve
+	either     []bool
+	roomForIDs []int32
+	room       [2]plan.Vector
 }
 
 func (p *present) take(ids []int32, rows int, vectors []*plan.Vector, s Statistic) {
 	p.rows, p.ids = rows, ids
-	var masks [][]bool
+	var missing []bool
 	for i, at := range s.Args {
-		if p.args[i] = *vectors[at]; vectors[at].Missing != nil {
-			masks = append(masks, vectors[at].Missing[:rows])
+		switch p.args[i] = *vectors[at]; {
+		case p.args[i].Missing == nil:
+		case missing == nil:
+			missing = p.args[i].Missing[:rows]
+		default:
+			either := sized(&p.either, rows)
+			for row := range either {
+				either[row] = missing[row] || p.args[i].Missing[row]
+			}
+			missing = either
 		}
 	}
-	if masks == nil {
+	if missing == nil {
 		return
 	}
-	kept, count, second := sized(&p.kept, rows+1), 0, masks[len(masks)-1]
-	for row, missing := range masks[0] {
-		kept[count] = int32(row)
-		count += 1 - (bit(missing) | bit(second[row]))
-	}
-	if p.rows, kept = count, kept[:count]; ids != nil {
-		p.ids = gather(&p.roomForIDs, ids, kept)
-	}
+	p.rows = p.sieve.drop(missing)
+	p.ids = sifted(&p.sieve, &p.roomForIDs, ids)
 	for i := range s.Args {
-		switch arg := &p.args[i]; s.Takes {
-		case plan.InFloats:
-			arg.Floats = gather(&p.room[i].Floats, arg.Floats, kept)
-		case plan.InInts:
-			arg.Ints = gather(&p.room[i].Ints, arg.Ints, kept)
-		case plan.InWides:
-			arg.Wides = gather(&p.room[i].Wides, arg.Wides, kept)
-		}
+		arg, room := &p.args[i], &p.room[i]
+		arg.Floats, arg.Ints, arg.Wides = sifted(&p.sieve, &room.Floats, arg.Floats), sifted(&p.sieve, &room.Ints, arg.Ints), sifted(&p.sieve, &room.Wides, arg.Wides)
 	}
 }
 

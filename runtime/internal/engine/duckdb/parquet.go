@@ -11,13 +11,17 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
-func parquetSQL(files []*plan.File) string {
+func pathsSQL(files []*plan.File) string {
 	paths := make([]string, len(files))
 	for i, file := range files {
 		paths[i] = quotePath(file.Path)
 	}
+	return "[" + strings.Join(paths, ", ") + "]"
+}
+
+func parquetSQL(files []*plan.File) string {
 	// Most writers leave NaN out of a row group's largest value, so x > 5 must not skip groups by it.
-	return "read_parquet([" + strings.Join(paths, ", ") + "], hive_partitioning = false, can_have_nan = true)"
+	return "read_parquet(" + pathsSQL(files) + ", hive_partitioning = false, can_have_nan = true)"
 }
 
 // FileBits is where a file's number stands in the Position of a scan, above the number of the row in that file.
@@ -66,16 +70,32 @@ func (e *Engine) Columns(ctx context.Context, file *plan.File) (columns expr.Sch
 // RowsOf counts the rows of each of some files.
 func (e *Engine) RowsOf(ctx context.Context, files []*plan.File) (counts []int, err error) {
 	err = e.connect(ctx, func(conn *connection) error {
-		for _, file := range files {
-			rows, err := conn.query("SELECT num_rows::BIGINT FROM parquet_file_metadata(" + quotePath(file.Path) + ")")
-			if err != nil {
-				return err
-			}
-			counts = append(counts, int(rows[0][0].(int64)))
+		rows, err := conn.query("SELECT file_name, num_rows::BIGINT FROM parquet_file_metadata(" + pathsSQL(files) + ")")
+		byPath := map[result.Value]int64{}
+		for _, row := range rows {
+			byPath[row[0]], _ = row[1].(int64)
 		}
-		return nil
+		for _, file := range files {
+			count, found := byPath[file.Path]
+			if counts = append(counts, int(count)); !found && err == nil {
+				err = fmt.Errorf("DuckDB did not count the rows of %s", file.Path)
+			}
+		}
+		return err
 	})
 	return counts, err
+}
+
+// PackedBytes gives the bytes that a value of each column takes in a scan's first file. Nested columns put those after them out of step.
+func (e *Engine) PackedBytes(ctx context.Context, scan *plan.ScanFiles) (map[expr.Field]float64, error) {
+	packed := map[expr.Field]float64{}
+	return packed, e.connect(ctx, func(conn *connection) error {
+		rows, err := conn.query("SELECT sum(total_compressed_size) / sum(num_values) FROM parquet_metadata(" + pathsSQL(scan.Files[:1]) + ") GROUP BY column_id ORDER BY column_id")
+		for i, row := range rows[:min(len(rows), len(scan.Columns))] {
+			packed[scan.Columns[i].Field], _ = row[0].(float64)
+		}
+		return err
+	})
 }
 
 // WriteParquet writes a relation's shown columns, in order, with their names and labels.

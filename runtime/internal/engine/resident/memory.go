@@ -16,6 +16,8 @@ type rowSet struct {
 	known map[expr.Field]columns.Column
 	// inherit gives the node's own fields, and those from beneath it.
 	inherit func(x *evaluation, wanted fields) (map[expr.Field]columns.Column, error)
+	// source is set for rows that only DuckDB can read.
+	source *source
 }
 
 // memory is what earlier plans have computed.
@@ -29,6 +31,11 @@ type memory struct {
 	datasets []plan.Relation
 	// variables is nil until isVariable needs it.
 	variables map[expr.Field]bool
+	// counted is the last filter of lazy data whose rows were counted.
+	counted struct {
+		node *plan.Filter
+		rows int64
+	}
 }
 
 func keyOf(rowSource plan.Node) any {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine/columns"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine/duckdb"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine/rowwise"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 )
@@ -17,31 +16,6 @@ var errNeedsRows = errors.New("the groups are too many, or a statistic needs all
 
 // With more groups than these it is quicker to number all the rows first, for which a file's must be read into memory.
 const mostGroupsOfFile, mostGroupsOfColumns = 1 << 20, 1 << 15
-
-// feed computes values for all rows, and hands them in no order to receivers that start gives.
-type feed func(values []*expr.Expr, start func() duckdb.Receiver) error
-
-func (x *evaluation) feedOf(node plan.Node) feed {
-	return func(values []*expr.Expr, start func() duckdb.Receiver) error {
-		needs := rowwise.Compile(nil, values, 0).Needs
-		if slices.ContainsFunc(needs, func(need *expr.Expr) bool { return !columns.Holds(need.Type) }) {
-			return errDeclined
-		}
-		return x.engine.Scan(x.Context, node, needs, func() duckdb.Receiver {
-			program, receive := rowwise.Compile(nil, values, columns.ChunkRows), start()
-			return func(rows int, given []*plan.Vector) error { return receive(rows, program.Run(rows, given)) }
-		})
-	}
-}
-
-func (x *evaluation) feedOfInput(in input) feed {
-	return func(values []*expr.Expr, start func() duckdb.Receiver) error {
-		return x.scan(x.Crew, in, values, func() receiver {
-			receive := start()
-			return func(_, rows int, vectors []*plan.Vector) error { return receive(rows, vectors) }
-		})
-	}
-}
 
 func (x *evaluation) inOnePass(rows feed, keys, statistics []*expr.Expr, mostGroups int) (g grouped, err error) {
 	tallies, holistic, err := sortOut(statistics, widestScan)

@@ -27,6 +27,8 @@ type source struct {
 	// marks has a bit for each row that the filters keep, and before counts the bits ahead of each word. Both are nil without filters.
 	marks  []uint64
 	before []int32
+	// packedBytes is nil until it is needed.
+	packedBytes map[expr.Field]float64
 }
 
 // unread is the Source of a column that has not been needed yet.
@@ -89,7 +91,7 @@ func (x *evaluation) whole(s *source, schema expr.Schema) (*rowSet, error) {
 	if err == nil {
 		_, err = x.inputOf(s.rows, all, nil)
 	}
-	return &rowSet{rows: s.rows, inherit: func(x *evaluation, wanted fields) (map[expr.Field]columns.Column, error) {
+	return &rowSet{rows: s.rows, source: s, inherit: func(x *evaluation, wanted fields) (map[expr.Field]columns.Column, error) {
 		some, others := subset(all, wanted), maps.Clone(wanted)
 		maps.DeleteFunc(others, func(field expr.Field, _ expr.Type) bool { return some[field].Base != nil })
 		rest, err := unread.inherit(x, others)
@@ -99,7 +101,7 @@ func (x *evaluation) whole(s *source, schema expr.Schema) (*rowSet, error) {
 }
 
 func (s *source) rowSet() *rowSet {
-	return &rowSet{rows: s.rows, inherit: func(_ *evaluation, wanted fields) (map[expr.Field]columns.Column, error) {
+	return &rowSet{rows: s.rows, source: s, inherit: func(_ *evaluation, wanted fields) (map[expr.Field]columns.Column, error) {
 		all := map[expr.Field]columns.Column{s.position: columns.Counting(0, s.rows)}
 		for _, field := range wanted.refs() {
 			if from := (unread{s, field}); !columns.Holds(field.Type) {
