@@ -52,7 +52,7 @@ func (m Linear) within(ctx context.Context, data Source) (*within, error) {
 		return nil, err
 	}
 	w := &within{equations: e}
-	if w.effects, err = e.solveEffects(ctx); err != nil {
+	if w.effects, err = e.solveEffects(ctx, maxEffectSteps); err != nil {
 		return nil, err
 	}
 	if w.regression, err = newRegression(ctx, frame{source: data, terms: terms, adjust: w.subtract, weight: m.Weight}); err != nil {

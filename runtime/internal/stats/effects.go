@@ -2,106 +2,145 @@ package stats
 
 import (
 	"context"
+	"math"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/floats"
 )
 
+// maxEffectSteps is far beyond the few dozen steps that even a chain of firms takes.
+const maxEffectSteps = 100_000
+
 // solveEffects projects each column, less its mean, on the indicators of all the ways.
 // It gives, for each way, each level's effect on each column, side by side.
-func (e *effectEquations) solveEffects(ctx context.Context) ([][]float64, error) {
-	width := len(e.totals)
-	effects := make([][]float64, len(e.ways))
-	var diagonal []float64
-	for way, sums := range e.sums {
-		effects[way] = make([]float64, len(sums.sums))
-		diagonal = append(diagonal, sums.weights...)
+func (e *effectEquations) solveEffects(ctx context.Context, maxSteps int) ([][]float64, error) {
+	all := interval(0, len(e.ways))
+	solver, err := newEffectSolver(ctx, e.reduce(all), maxSteps)
+	if err != nil {
+		return nil, err
 	}
-	group, ctx := errgroup.WithContext(ctx)
+	largest, width := e.largestFirst(all)[0], len(e.totals)
+	solved := make([][][]float64, width)
+	var group errgroup.Group
 	group.SetLimit(allLanes)
 	for j := range width {
 		group.Go(func() error {
-			target := make([]float64, 0, len(diagonal))
-			for _, sums := range e.sums {
-				for level, weight := range sums.weights {
-					target = append(target, sums.of(level)[j]-weight*e.totals[j]/e.weight)
-				}
-			}
-			solved, err := e.conjugateGradients(ctx, diagonal, target, e.squares[j])
-			if err != nil {
+			effects := e.targets(j)
+			if err := solver.solve(ctx, effects, largest, e.squares[j]); err != nil {
 				return err
 			}
-			for way, levels := range e.byWay(solved) {
-				for level, effect := range levels {
-					effects[way][level*width+j] = effect
-				}
-			}
+			e.shareEvenly(effects)
+			solved[j] = effects
 			return nil
 		})
 	}
-	return effects, group.Wait()
-}
-
-// byWay cuts a vector over all levels into one for each way.
-func (e *effectEquations) byWay(v []float64) [][]float64 {
-	parts := make([][]float64, len(e.sums))
-	for way, sums := range e.sums {
-		parts[way], v = v[:len(sums.weights)], v[len(sums.weights):]
+	if err := group.Wait(); err != nil {
+		return nil, err
 	}
-	return parts
-}
-
-// conjugateGradients solves D′WD·x = target, preconditioned by the diagonal (Hestenes and Stiefel
-// 1952). With one way, the first step gives the group means. With more the system is singular,
-// but it is consistent, and every solution gives the same fitted values.
-// gonum has no sparse matrices, and a dense D′WD for 100,000 levels would be 80 GB.
-func (e *effectEquations) conjugateGradients(ctx context.Context, diagonal, target []float64, squares float64) ([]float64, error) {
-	const tolerance, maxSteps = 1e-13, 100_000
-	n := len(target)
-	x, direction, image, scaled := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
-	residual, previous := target, 0.0
-	for step := range maxSteps {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		for i, weight := range diagonal {
-			if weight > 0 {
-				scaled[i] = residual[i] / weight
+	effects := make([][]float64, len(e.ways))
+	for way, levels := range e.levels() {
+		effects[way] = make([]float64, 0, levels*width)
+		for level := range levels {
+			for _, column := range solved {
+				effects[way] = append(effects[way], column[way][level])
 			}
 		}
-		if len(e.ways) == 1 {
-			return scaled, nil
-		}
-		size := floats.Dot(residual, scaled)
-		if size <= tolerance*tolerance*squares {
-			return x, nil
-		}
-		if step > 0 {
-			floats.Scale(size/previous, direction)
-		}
-		floats.Add(direction, scaled)
-		floats.MulTo(image, diagonal, direction)
-		own := floats.Dot(direction, image)
-		e.addCrossed(e.byWay(image), e.byWay(direction))
-		curvature := floats.Dot(direction, image)
-		if curvature <= 1e-12*own {
-			// All that is left is rounding error, in a direction that changes no fitted value.
-			return x, nil
-		}
-		floats.AddScaled(x, size/curvature, direction)
-		floats.AddScaled(residual, -size/curvature, image)
-		previous = size
 	}
-	return nil, problem(NoConvergence, "the absorbed effects did not converge in %d steps", maxSteps)
+	return effects, nil
 }
 
-// addCrossed adds the product of v with the off-diagonal blocks of D′WD.
-func (e *effectEquations) addCrossed(out, v [][]float64) {
-	for _, x := range e.crossTables {
-		outFirst, outSecond, first, second := out[x.first], out[x.second], v[x.first], v[x.second]
-		for _, cell := range x.cells {
-			outFirst[cell.first] += cell.weight * second[cell.second]
-			outSecond[cell.second] += cell.weight * first[cell.first]
+// targets gives D′Wx for each way, where x is a column less its mean.
+func (e *effectEquations) targets(column int) [][]float64 {
+	targets := make([][]float64, len(e.ways))
+	for way, sums := range e.sums {
+		targets[way] = make([]float64, len(sums.weights))
+		for level, weight := range sums.weights {
+			targets[way][level] = sums.of(level)[column] - weight*e.totals[column]/e.weight
 		}
 	}
+	return targets
+}
+
+// effectSolver solves D′WD·x = target for any number of targets, which may come at the same time.
+type effectSolver struct {
+	*complement
+	inverseDiagonal []float64
+	// factor is made when the first target needs it.
+	factor   func() (*laplacianFactor, error)
+	maxSteps int
+}
+
+func newEffectSolver(ctx context.Context, r *reduction, maxSteps int) (*effectSolver, error) {
+	c, err := newComplement(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	s := &effectSolver{complement: c, inverseDiagonal: make([]float64, c.size), maxSteps: maxSteps}
+	for i, value := range c.diagonal {
+		if value > 0 {
+			s.inverseDiagonal[i] = 1 / value
+		}
+	}
+	s.factor = sync.OnceValues(func() (*laplacianFactor, error) {
+		g, err := c.graph(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return g.factorize(ctx)
+	})
+	return s, nil
+}
+
+// solve overwrites each way's targets with its effects. With one way those are the group means.
+func (s *effectSolver) solve(ctx context.Context, targets [][]float64, largest int, squares float64) error {
+	own := targets[largest]
+	for level, weight := range s.weights {
+		if weight > 0 {
+			own[level] /= weight
+		}
+	}
+	d := &descent{multiply: s.multiply, x: make([]float64, s.size), residual: make([]float64, s.size), squares: squares}
+	for _, o := range s.others {
+		part := o.part(d.residual)
+		copy(part, targets[o.way])
+		for level, mean := range own {
+			o.links.addRowTo(part, level, -mean)
+		}
+	}
+	if err := s.converge(ctx, d); err != nil {
+		return err
+	}
+	for _, o := range s.others {
+		targets[o.way] = o.part(d.x)
+		for level, weight := range s.weights {
+			if weight > 0 {
+				own[level] -= o.links.dot(level, targets[o.way]) / weight
+			}
+		}
+	}
+	return nil
+}
+
+// converge first scales by the diagonal alone, which is enough where levels are well connected,
+// and those are the graphs that cost the most to factorize. It keeps to that while it is quick.
+func (s *effectSolver) converge(ctx context.Context, d *descent) error {
+	byDiagonal := func(out, v []float64) { floats.MulTo(out, s.inverseDiagonal, v) }
+	quick := func(step int, share float64) bool { return share <= math.Pow(0.3, float64(step-4)) }
+	if converged, err := d.run(ctx, byDiagonal, quick); converged || err != nil {
+		return err
+	}
+	factor, err := s.factor()
+	if err != nil {
+		return err
+	}
+	steps := 0
+	converged, err := d.run(ctx, factor.solve, func(step int, _ float64) bool {
+		steps = step
+		return step < s.maxSteps
+	})
+	if converged || err != nil {
+		return err
+	}
+	return problem(NoConvergence, "the absorbed effects did not converge in %d steps", steps)
 }

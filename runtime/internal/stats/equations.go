@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -18,9 +17,10 @@ type effectEquations struct {
 	origin []float64
 	sums   []*groupSums
 	// sizes[way][level] counts the level's rows, up to two.
-	sizes [][]uint8
-	// crossTables holds one for each pair of ways.
-	crossTables []*crossTable
+	sizes    [][]uint8
+	crossing *crossing
+	// sets has an entry for each pair of ways.
+	sets []connectedSets
 	// clusterOf[way][level] is 1 more than the level's cluster; spansClusters[way] says that a level had two.
 	clusterOf     [][]int32
 	spansClusters []bool
@@ -33,18 +33,26 @@ func sumEffectEquations(ctx context.Context, f frame, m Linear) (*effectEquation
 	width, ways := len(f.terms), len(m.Absorb)
 	e := &effectEquations{
 		ways: m.Absorb, cluster: m.Cluster, clusterOf: make([][]int32, ways), spansClusters: make([]bool, ways),
-		sizes: make([][]uint8, ways), totals: make([]float64, width), squares: make([]float64, width),
+		sizes: make([][]uint8, ways), totals: make([]float64, width), squares: make([]float64, width), crossing: newCrossing(ways),
 	}
-	for way := range ways {
+	for range ways {
 		e.sums = append(e.sums, &groupSums{width: width})
-		for earlier := range way {
-			e.crossTables = append(e.crossTables, &crossTable{first: earlier, second: way})
-		}
 	}
 	weight := cmp.Or(m.Weight, &Term{})
 	_, err := fold(ctx, f, oneLane, func() *effectEquations { return e }, func(e *effectEquations, b *block) {
-		weight.evaluate(b.scratch(0), b.variables)
-		e.add(b, b.scratch(0))
+		weights := b.scratch(0)
+		weight.evaluate(weights, b.variables)
+		e.add(b, weights)
+		if ways == 1 {
+			return
+		}
+		if m.Weight == nil {
+			weights = nil
+		}
+		if e.crossing.add(b, e.ways, weights); e.crossing.due(e.allLevels()) {
+			// This fails only when it is interrupted, and then so does the last merge.
+			_ = e.crossing.merge(ctx, e.levels())
+		}
 	})
 	if err != nil {
 		return nil, err
@@ -54,8 +62,11 @@ func sumEffectEquations(ctx context.Context, f frame, m Linear) (*effectEquation
 			return nil, notFinite(term)
 		}
 	}
-	for _, table := range e.crossTables {
-		table.compact()
+	if err := e.crossing.merge(ctx, e.levels()); err != nil {
+		return nil, err
+	}
+	for _, table := range e.crossing.tables {
+		e.sets = append(e.sets, e.connect(table))
 	}
 	return e, nil
 }
@@ -83,9 +94,6 @@ func (e *effectEquations) add(b *block, weights []float64) {
 			e.trackClusters(way, b.variables[grouping.Variable], b.variables[e.cluster.Variable])
 		}
 	}
-	for _, x := range e.crossTables {
-		x.add(b.variables[e.ways[x.first].Variable], b.variables[e.ways[x.second].Variable], weights)
-	}
 }
 
 func (e *effectEquations) trackClusters(way int, levels, clusters []float64) {
@@ -111,42 +119,21 @@ func (e *effectEquations) spread(column int) float64 {
 	return max(e.squares[column]-squared(e.totals[column])/e.weight, 0)
 }
 
-// crossTable is the weight in each pair of levels of two ways, for the pairs that occur.
-type crossTable struct {
-	first, second int
-	cells         []cell
-	// distinct is how many cells there were after they were last compacted.
-	distinct int
+// levels gives each way's number of codes.
+func (e *effectEquations) levels() []int {
+	levels := make([]int, len(e.sums))
+	for way, sums := range e.sums {
+		levels[way] = len(sums.weights)
+	}
+	return levels
 }
 
-type cell struct {
-	first, second int32
-	weight        float64
-}
-
-func (x *crossTable) add(first, second, weights []float64) {
-	for i, weight := range weights {
-		x.cells = append(x.cells, cell{int32(first[i]), int32(second[i]), weight})
+// allLevels gives the number of codes in all the ways.
+func (e *effectEquations) allLevels() (count int) {
+	for _, sums := range e.sums {
+		count += len(sums.weights)
 	}
-	if len(x.cells) > 4*x.distinct+1<<16 {
-		x.compact()
-	}
-}
-
-// compact merges equal cells, so that memory follows the distinct pairs and not the rows.
-func (x *crossTable) compact() {
-	slices.SortFunc(x.cells, func(a, b cell) int {
-		return cmp.Compare(int64(a.first)<<32|int64(a.second), int64(b.first)<<32|int64(b.second))
-	})
-	merged := x.cells[:0]
-	for _, next := range x.cells {
-		if last := len(merged) - 1; last >= 0 && merged[last].first == next.first && merged[last].second == next.second {
-			merged[last].weight += next.weight
-		} else {
-			merged = append(merged, next)
-		}
-	}
-	x.cells, x.distinct = merged, len(merged)
+	return count
 }
 
 func (e *effectEquations) singletons(way int) int { return bytes.Count(e.sizes[way], []uint8{1}) }

@@ -29,14 +29,14 @@ func (e *effectEquations) rank(ctx context.Context, ways []int) (rank int, exact
 		others += len(e.sums[way].weights)
 	}
 	if len(ways) > 2 && others <= denseLevels {
-		rank, err = e.denseRank(ctx, ways[0], ways[1:], others)
+		rank, err = e.reduce(ways).denseRank(ctx)
 		return rank, true, err
 	}
 	for i, way := range ways {
 		redundant := 0
-		for _, x := range e.crossTables {
-			if x.first == way && slices.Contains(ways[:i], x.second) || x.second == way && slices.Contains(ways[:i], x.first) {
-				redundant = max(redundant, e.components(x))
+		for _, sets := range e.sets {
+			if a, b := sets.ways[0], sets.ways[1]; a == way && slices.Contains(ways[:i], b) || b == way && slices.Contains(ways[:i], a) {
+				redundant = max(redundant, len(sets.weights))
 			}
 		}
 		rank += e.sums[way].groups() - redundant
@@ -44,75 +44,35 @@ func (e *effectEquations) rank(ctx context.Context, ways []int) (rank int, exact
 	return rank, len(ways) <= 2, nil
 }
 
-// components counts the connected sets of levels of two ways, by union and find.
-func (e *effectEquations) components(x *crossTable) int {
-	offset := len(e.sums[x.first].weights)
-	parents := interval(0, offset+len(e.sums[x.second].weights))
-	root := func(i int) int {
-		for parents[i] != i {
-			parents[i] = parents[parents[i]]
-			i = parents[i]
-		}
-		return i
-	}
-	count := e.sums[x.first].groups() + e.sums[x.second].groups()
-	for _, cell := range x.cells {
-		if a, b := root(int(cell.first)), root(offset+int(cell.second)); a != b {
-			parents[a] = b
-			count--
-		}
-	}
-	return count
-}
-
-// denseRank eliminates the largest way from D′WD, whose block is diagonal, and finds the rank
-// of the Schur complement by a pivoted Cholesky factorization.
-func (e *effectEquations) denseRank(ctx context.Context, largest int, others []int, size int) (int, error) {
-	offsets := map[int]int{}
-	var weights []float64
-	for _, way := range others {
-		offsets[way] = len(weights)
-		weights = append(weights, e.sums[way].weights...)
-	}
-	// Entries are scaled to a unit diagonal, so that one tolerance suits levels of any size.
-	type link struct {
-		to    int
-		value float64
-	}
-	links := make([][]link, len(e.sums[largest].weights))
-	complement := mat.NewSymDense(size, nil)
-	for i, weight := range weights {
+// denseRank adds to the largest way's levels the rank of the Schur complement, which it finds by a
+// pivoted Cholesky factorization.
+func (r *reduction) denseRank(ctx context.Context) (int, error) {
+	var levels []int32
+	for level, weight := range r.weights {
 		if weight > 0 {
-			complement.SetSym(i, i, 1)
+			levels = append(levels, int32(level))
 		}
 	}
-	for _, x := range e.crossTables {
-		first, hasFirst := offsets[x.first]
-		second, hasSecond := offsets[x.second]
-		for _, cell := range x.cells {
-			i, j := int(cell.first), int(cell.second)
-			value := cell.weight / math.Sqrt(e.sums[x.first].weights[i]*e.sums[x.second].weights[j])
-			switch {
-			case hasFirst && hasSecond:
-				complement.SetSym(first+i, second+j, value)
-			case hasSecond && x.first == largest:
-				links[i] = append(links[i], link{second + j, value})
-			case hasFirst && x.second == largest:
-				links[j] = append(links[j], link{first + i, value})
+	cells, size, err := r.denseCorner(ctx, r.others, levels)
+	if err != nil {
+		return 0, err
+	}
+	// Entries are scaled by their levels' weights, so that one tolerance suits levels of any size.
+	scales := make([]float64, size)
+	for _, o := range r.others {
+		for level, weight := range o.weights {
+			if weight > 0 {
+				scales[o.offset+level] = 1 / math.Sqrt(weight)
 			}
 		}
 	}
-	for _, level := range links {
-		if err := ctx.Err(); err != nil {
-			return 0, err
-		}
-		for n, a := range level {
-			for _, b := range level[n:] {
-				complement.SetSym(a.to, b.to, complement.At(a.to, b.to)-a.value*b.value)
-			}
+	for i, diagonal := range r.diagonal() {
+		cells[i*size+i] = diagonal
+		for j := i; j < size; j++ {
+			cells[i*size+j] *= scales[i] * scales[j]
 		}
 	}
-	return e.sums[largest].groups() + pivotedRank(complement.RawSymmetric()), nil
+	return len(levels) + pivotedRank(mat.NewSymDense(size, cells).RawSymmetric()), nil
 }
 
 func pivotedRank(m blas64.Symmetric) int {
