@@ -55,7 +55,7 @@ func (m Linear) within(ctx context.Context, data Source) (*within, error) {
 	if w.effects, err = e.solveEffects(ctx, maxEffectSteps); err != nil {
 		return nil, err
 	}
-	if w.regression, err = newRegression(ctx, frame{source: data, terms: terms, adjust: w.subtract, weight: m.Weight}); err != nil {
+	if w.regression, err = newRegression(ctx, frame{source: e.held.or(data), terms: terms, adjust: w.subtract, weight: m.Weight}); err != nil {
 		return nil, err
 	}
 	// What is left of a column is judged against what there was of it.
@@ -69,12 +69,18 @@ func (m Linear) within(ctx context.Context, data Source) (*within, error) {
 	return w, w.countParameters(ctx)
 }
 
+// subtract passes over the constant, which has no effects.
 func (w *within) subtract(b *block) {
-	width := len(b.columns)
+	var room [blockRows]int
+	width, starts := len(b.columns), room[:b.rows]
 	for way, effects := range w.effects {
-		for i, code := range b.variables[w.equations.ways[way].Variable] {
-			for j, effect := range effects[int(code)*width:][:width] {
-				b.columns[j][i] -= effect
+		for i, code := range b.variables[w.equations.ways[way].Variable][:len(starts)] {
+			starts[i] = int(code) * width
+		}
+		for j := 1; j < width; j++ {
+			column, own := b.columns[j][:len(starts)], effects[j:]
+			for i, start := range starts {
+				column[i] -= own[start]
 			}
 		}
 	}

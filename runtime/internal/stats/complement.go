@@ -4,135 +4,138 @@ import (
 	"context"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/floats"
 )
 
-const (
-	// cornerLevels is the most levels of small ways, such as years, whose part of S is summed densely.
-	cornerLevels = 1024
-	// mostFormedLinks bounds the links of a level whose b·b′ is formed, since that takes their square in time.
-	mostFormedLinks = 64
-)
+// mostFormedLinks bounds the links whose b·b′ is formed. With more, its entries cost more than the links do.
+const mostFormedLinks = 6
 
-// complement multiplies by a reduction's S. Most levels of the largest way have few links, and S
-// is formed for those, so that a step costs as much as there are firms and moves, and not workers.
-// The others would fill it, and are kept as their links.
+// complement multiplies by a reduction's S. It forms all of S that has to do with the narrow ways,
+// such as years. Between the wide ways it forms b·b′ where b is short, as it is for workers who
+// seldom move, so a step costs as much as there are firms and moves, and not workers.
 type complement struct {
 	*reduction
+	wide []linkedWay
 	// upper is the formed part above its diagonal, and formedDiagonal the rest of it.
 	upper          *sparse
 	formedDiagonal []float64
 	// diagonal is that of all of S.
 	diagonal []float64
-	unformed []int32
+	// unformed has b in the wide ways for each level whose b·b′ would fill S, and shares has its 1/w.
+	unformed *sparse
+	shares   []float64
 }
 
 func newComplement(ctx context.Context, r *reduction) (*complement, error) {
-	s := &complement{reduction: r, diagonal: r.diagonal()}
-	wide := slices.IndexFunc(r.others, func(o linkedWay) bool { return r.size-o.offset <= cornerLevels })
-	if wide < 0 {
-		wide = len(r.others)
-	}
-	formed := s.chooseFormed(wide)
-	corner, size, err := r.denseCorner(ctx, r.others[wide:], formed)
-	if err != nil {
+	s := &complement{reduction: r, wide: r.others[:r.wideWays()]}
+	var narrow strip
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		narrow, err = r.strip(ctx, len(s.wide))
+		return err
+	})
+	s.diagonal = r.diagonal()
+	formed, formedShares := s.wideLinks(2, mostFormedLinks)
+	s.unformed, s.shares = s.wideLinks(mostFormedLinks+1, r.size)
+	if err := group.Wait(); err != nil {
 		return nil, err
-	}
-	if s.upper, err = s.formWideRows(ctx, r.others[:wide], r.size-size, formed); err != nil {
-		return nil, err
-	}
-	for i := range size {
-		for j := i + 1; j < size; j++ {
-			if value := corner[i*size+j]; value != 0 {
-				s.upper.add(int32(r.size-size+j), value)
-			}
-		}
-		s.upper.endRow()
 	}
 	// The product with an unformed b·b′/w takes its diagonal away, which that of S has lost already.
 	s.formedDiagonal = slices.Clone(s.diagonal)
-	var links []link
-	for _, level := range s.unformed {
-		links = appendLinks(links[:0], int(level), r.others, 0)
-		share := 1 / r.weights[level]
-		for _, l := range links {
-			s.formedDiagonal[l.to] += l.weight * share * l.weight
+	for row, share := range s.shares {
+		columns, values := s.unformed.row(row)
+		for n, column := range columns {
+			s.formedDiagonal[column] += values[n] * share * values[n]
 		}
 	}
-	return s, nil
+	return s, s.formUpper(ctx, formed, formedShares, narrow)
 }
 
-// chooseFormed lists the levels whose pairs of links in the wide ways, which are likely to be new
-// entries of S, are no more than their links. The others become the unformed ones.
-func (s *complement) chooseFormed(wideWays int) []int32 {
-	formed := make([]int32, 0, len(s.weights))
+// wideWays counts the ways that come before the narrow ones. Those are the smallest, as far as
+// their strip has no more cells than there are links, and takes few steps for each link to sum.
+func (r *reduction) wideWays() int {
+	const smallStrip, mostMeanLinks = 1 << 16, 64
+	all, narrow := 0, 0
+	for _, o := range r.others {
+		all += len(o.links.columns)
+	}
+	for i, o := range slices.Backward(r.others) {
+		narrow += len(o.links.columns)
+		if r.size*(r.size-o.offset) > max(all, smallStrip) || narrow > mostMeanLinks*len(r.weights) {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// wideLinks gives b in the wide ways, and 1/w, for the levels that have from least to most links there.
+func (s *complement) wideLinks(least, most int) (links *sparse, shares []float64) {
+	var levels []int
+	entries := 0
 	for level := range s.weights {
-		all, wide := 0, 0
-		for i, o := range s.others {
-			start, end := o.links.bounds(level)
-			if all += end - start; i < wideWays {
-				wide = all
-			}
+		count := 0
+		for i := range s.wide {
+			start, end := s.wide[i].links.bounds(level)
+			count += end - start
 		}
-		if all > mostFormedLinks || wide*(wide-1)/2 > all {
-			s.unformed = append(s.unformed, int32(level))
-		} else if all > 1 {
-			formed = append(formed, int32(level))
+		if count >= least && count <= most {
+			levels, entries = append(levels, level), entries+count
 		}
 	}
-	return formed
+	links, shares = newSparse(len(levels), entries), make([]float64, len(levels))
+	for row, level := range levels {
+		for _, o := range s.wide {
+			columns, values := o.links.row(level)
+			for _, column := range columns {
+				links.columns = append(links.columns, int32(o.offset)+column)
+			}
+			links.values = append(links.values, values...)
+		}
+		links.endRow()
+		shares[row] = 1 / s.weights[level]
+	}
+	return links, shares
 }
 
-// formWideRows gives the first so many rows of upper, which are those of the wide ways.
-func (s *complement) formWideRows(ctx context.Context, ways []linkedWay, rows int, formed []int32) (*sparse, error) {
-	members := s.members(ways, rows, formed)
-	upper := newSumming(s.size, s.size, len(members.columns))
-	for row := range rows {
+func (s *complement) formUpper(ctx context.Context, formed *sparse, shares []float64, narrow strip) error {
+	members := formed.transposed(s.size)
+	upper := newSumming(s.size, s.size, len(formed.columns)+len(narrow.cells))
+	// No step moves a level that the largest way explains, so its row is left empty.
+	for row, diagonal := range s.diagonal {
 		if err := interrupted(ctx, row); err != nil {
-			return nil, err
+			return err
 		}
-		// No step moves a level that the largest way explains, so its row is not needed.
-		if s.diagonal[row] > 0 {
-			s.formRow(upper, row, members)
+		if diagonal > 0 {
+			s.addCrossed(upper, row, narrow.first)
+			levels, weights := members.row(row)
+			for i, level := range levels {
+				columns, values := formed.row(int(level))
+				for n, column := range columns {
+					if int(column) > row {
+						upper.add(column, -weights[i]*shares[level]*values[n])
+					}
+				}
+			}
+			for j, value := range narrow.row(row) {
+				if column := narrow.first + j; column > row && value != 0 {
+					upper.add(int32(column), value)
+				}
+			}
 		}
 		upper.endRow()
 	}
-	return new(upper.sparse), nil
+	s.upper = new(upper.sparse)
+	return nil
 }
 
-// members gives, for each level of some ways, the formed levels that it is linked to, each with b/w.
-func (s *complement) members(ways []linkedWay, size int, formed []int32) *sparse {
-	shares := &sparse{ends: make([]int, 0, len(s.weights))}
-	var links []link
-	for level, weight := range s.weights {
-		if len(formed) > 0 && int(formed[0]) == level {
-			formed, links = formed[1:], appendLinks(links[:0], level, ways, 0)
-			for _, l := range links {
-				shares.add(l.to, l.weight/weight)
-			}
-		}
-		shares.endRow()
-	}
-	return shares.transposed(size)
-}
-
-func (s *complement) formRow(upper *summing, row int, members *sparse) {
+// addCrossed adds a row of C, from its diagonal up to some column.
+func (s *complement) addCrossed(upper *summing, row, end int) {
 	for _, x := range s.among {
-		if row >= x.top && row < x.top+x.rows() {
+		if x.left < end && row >= x.top && row < x.top+x.rows() {
 			columns, values := x.row(row - x.top)
 			for n, column := range columns {
 				upper.add(int32(x.left)+column, values[n])
-			}
-		}
-	}
-	levels, shares := members.row(row)
-	for _, o := range s.others {
-		for i, level := range levels {
-			columns, values := o.links.row(int(level))
-			for n, column := range columns {
-				if column += int32(o.offset); int(column) > row {
-					upper.add(column, -shares[i]*values[n])
-				}
 			}
 		}
 	}
@@ -150,17 +153,10 @@ func (s *complement) multiply(out, v []float64) {
 		}
 		out[row] += sum
 	}
-	for _, level := range s.unformed {
-		sum := 0.0
-		for i := range s.others {
-			o := &s.others[i]
-			sum += o.links.dot(int(level), v[o.offset:])
-		}
-		mean := sum / s.weights[level]
-		for i := range s.others {
-			o := &s.others[i]
-			o.links.addRowTo(out[o.offset:], int(level), -mean)
-		}
+	for row, share := range s.shares {
+		columns, values := s.unformed.row(row)
+		mean := share * dotSparse(columns, values, v)
+		addSparse(out, -mean, columns, values)
 	}
 }
 
@@ -169,21 +165,28 @@ func (s *complement) multiply(out, v []float64) {
 func (s *complement) graph(ctx context.Context) (*graph, error) {
 	g := newGraph(s.size)
 	var star []link
-	for i, o := range s.others {
-		end := o.offset + len(o.weights)
-		for row := o.offset; row < end; row++ {
+	for _, o := range s.others {
+		for row := o.offset; o.has(int32(row)); row++ {
 			columns, values := s.upper.row(row)
 			for n, column := range columns {
-				if int(column) < end {
+				if o.has(column) {
 					g.connect(int32(row), column, -values[n])
 				}
 			}
 		}
-		for n, level := range s.unformed {
-			if err := interrupted(ctx, n); err != nil {
-				return nil, err
+	}
+	for row := range s.unformed.rows() {
+		if err := interrupted(ctx, row); err != nil {
+			return nil, err
+		}
+		columns, values := s.unformed.row(row)
+		for _, o := range s.wide {
+			star = star[:0]
+			for n, column := range columns {
+				if o.has(column) {
+					star = append(star, link{column, values[n]})
+				}
 			}
-			star = appendLinks(star[:0], int(level), s.others[i:i+1], 0)
 			g.bypass(star)
 		}
 	}

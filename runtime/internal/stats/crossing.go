@@ -48,12 +48,7 @@ func (c *crossing) add(b *block, ways []Grouping, weights []float64) {
 	}
 	last := c.waiting[len(c.waiting)-1]
 	for way, grouping := range ways {
-		held := len(last.codes[way])
-		last.codes[way] = last.codes[way][:held+b.rows]
-		codes := last.codes[way][held:]
-		for i, code := range b.variables[grouping.Variable] {
-			codes[i] = int32(code)
-		}
+		last.codes[way] = appendConverted(last.codes[way], b.variables[grouping.Variable])
 	}
 	last.weights = append(last.weights, weights...)
 }

@@ -27,11 +27,14 @@ func (e *effectEquations) solveEffects(ctx context.Context, maxSteps int) ([][]f
 	for j := range width {
 		group.Go(func() error {
 			effects := e.targets(j)
+			solved[j] = effects
+			if e.squares[j] == 0 {
+				return nil
+			}
 			if err := solver.solve(ctx, effects, largest, e.squares[j]); err != nil {
 				return err
 			}
 			e.shareEvenly(effects)
-			solved[j] = effects
 			return nil
 		})
 	}

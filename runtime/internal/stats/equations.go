@@ -19,6 +19,7 @@ type effectEquations struct {
 	// sizes[way][level] counts the level's rows, up to two.
 	sizes    [][]uint8
 	crossing *crossing
+	held     heldRows
 	// sets has an entry for each pair of ways.
 	sets []connectedSets
 	// clusterOf[way][level] is 1 more than the level's cluster; spansClusters[way] says that a level had two.
@@ -33,7 +34,8 @@ func sumEffectEquations(ctx context.Context, f frame, m Linear) (*effectEquation
 	width, ways := len(f.terms), len(m.Absorb)
 	e := &effectEquations{
 		ways: m.Absorb, cluster: m.Cluster, clusterOf: make([][]int32, ways), spansClusters: make([]bool, ways),
-		sizes: make([][]uint8, ways), totals: make([]float64, width), squares: make([]float64, width), crossing: newCrossing(ways),
+		sizes: make([][]uint8, ways), totals: make([]float64, width), squares: make([]float64, width),
+		crossing: newCrossing(ways), held: heldRows{categorical: m.Absorb},
 	}
 	for range ways {
 		e.sums = append(e.sums, &groupSums{width: width})
@@ -46,6 +48,7 @@ func sumEffectEquations(ctx context.Context, f frame, m Linear) (*effectEquation
 		if ways == 1 {
 			return
 		}
+		e.held.add(b, e.allLevels())
 		if m.Weight == nil {
 			weights = nil
 		}
@@ -72,32 +75,38 @@ func sumEffectEquations(ctx context.Context, f frame, m Linear) (*effectEquation
 }
 
 func (e *effectEquations) add(b *block, weights []float64) {
-	weighted := b.scratch(1)
-	for j, column := range b.columns {
-		if b.first == 0 {
+	if b.first == 0 {
+		for _, column := range b.columns {
 			e.origin = append(e.origin, column[0])
 		}
+	}
+	// The first column is the constant, of which nothing is left once the origin is subtracted.
+	weighted := make([][]float64, len(b.columns))
+	for j := 1; j < len(weighted); j++ {
+		column := b.columns[j]
 		floats.AddConst(-e.origin[j], column)
-		floats.MulTo(weighted, weights, column)
-		e.totals[j] += floats.Sum(weighted)
-		e.squares[j] += floats.Dot(weighted, column)
+		weighted[j] = floats.MulTo(b.scratch(j), weights, column)
+		e.totals[j] += floats.Sum(weighted[j])
+		e.squares[j] += floats.Dot(weighted[j], column)
 	}
 	e.weight += floats.Sum(weights)
 	for way, grouping := range e.ways {
-		e.sums[way].add(b.variables[grouping.Variable], weights, b.columns)
-		sizes := append(e.sizes[way], make([]uint8, len(e.sums[way].weights)-len(e.sizes[way]))...)
+		e.sums[way].add(b.variables[grouping.Variable], weights, weighted)
+		sizes := extend(e.sizes[way], len(e.sums[way].weights))
 		for _, code := range b.variables[grouping.Variable] {
-			sizes[int(code)] = min(2, sizes[int(code)]+1)
+			if sizes[int(code)] < 2 {
+				sizes[int(code)]++
+			}
 		}
 		e.sizes[way] = sizes
-		if e.cluster != nil && !e.spansClusters[way] {
+		if e.cluster != nil && e.cluster.Variable != grouping.Variable && !e.spansClusters[way] {
 			e.trackClusters(way, b.variables[grouping.Variable], b.variables[e.cluster.Variable])
 		}
 	}
 }
 
 func (e *effectEquations) trackClusters(way int, levels, clusters []float64) {
-	clusterOf := append(e.clusterOf[way], make([]int32, len(e.sums[way].weights)-len(e.clusterOf[way]))...)
+	clusterOf := extend(e.clusterOf[way], len(e.sums[way].weights))
 	for i, level := range levels {
 		cluster := int32(clusters[i]) + 1
 		if known := clusterOf[int(level)]; known != 0 && known != cluster {

@@ -6,6 +6,12 @@ import (
 	"slices"
 )
 
+// link is an edge, as one of its ends has it.
+type link struct {
+	to     int32
+	weight float64
+}
+
 // graph is a weighted graph whose vertices are being eliminated.
 type graph struct {
 	// edges lists each vertex's neighbours. Until it is tidied, a list may repeat some, and hold some that are gone.

@@ -47,16 +47,11 @@ func (e *effectEquations) rank(ctx context.Context, ways []int) (rank int, exact
 // denseRank adds to the largest way's levels the rank of the Schur complement, which it finds by a
 // pivoted Cholesky factorization.
 func (r *reduction) denseRank(ctx context.Context) (int, error) {
-	var levels []int32
-	for level, weight := range r.weights {
-		if weight > 0 {
-			levels = append(levels, int32(level))
-		}
-	}
-	cells, size, err := r.denseCorner(ctx, r.others, levels)
+	all, err := r.strip(ctx, 0)
 	if err != nil {
 		return 0, err
 	}
+	cells, size := all.cells, r.size
 	// Entries are scaled by their levels' weights, so that one tolerance suits levels of any size.
 	scales := make([]float64, size)
 	for _, o := range r.others {
@@ -72,7 +67,7 @@ func (r *reduction) denseRank(ctx context.Context) (int, error) {
 			cells[i*size+j] *= scales[i] * scales[j]
 		}
 	}
-	return len(levels) + pivotedRank(mat.NewSymDense(size, cells).RawSymmetric()), nil
+	return positives(r.weights) + pivotedRank(mat.NewSymDense(size, cells).RawSymmetric()), nil
 }
 
 func pivotedRank(m blas64.Symmetric) int {

@@ -27,16 +27,14 @@ type linkedWay struct {
 
 func (o linkedWay) part(v []float64) []float64 { return v[o.offset:][:len(o.weights)] }
 
+func (o linkedWay) has(level int32) bool {
+	return int(level) >= o.offset && int(level) < o.offset+len(o.weights)
+}
+
 // placedTable is a block of a matrix, with the position of its corner.
 type placedTable struct {
 	top, left int
 	*sparse
-}
-
-// link is an entry of a sparse vector over levels.
-type link struct {
-	to     int32
-	weight float64
 }
 
 // largestFirst orders some ways as the cross tables do.
@@ -57,17 +55,6 @@ func (e *effectEquations) reduce(ways []int) *reduction {
 	return r
 }
 
-// appendLinks adds a level's links in some ways to a list, with their numbers shifted.
-func appendLinks(links []link, level int, ways []linkedWay, shift int) []link {
-	for _, o := range ways {
-		columns, values := o.links.row(level)
-		for n, column := range columns {
-			links = append(links, link{int32(o.offset+shift) + column, values[n]})
-		}
-	}
-	return links
-}
-
 // diagonal gives that of S, as Σ b·(w − b)/w. A worker who stays with one firm adds exactly
 // nothing to it, so a level that the largest way explains has 0 and not rounding error.
 func (r *reduction) diagonal() []float64 {
@@ -86,41 +73,60 @@ func (r *reduction) diagonal() []float64 {
 	return diagonal
 }
 
-// denseCorner gives what some levels of the largest way leave of C, between the levels of the last
-// few ways. It is a square by rows, of which only the part above the diagonal has meaning.
-func (r *reduction) denseCorner(ctx context.Context, ways []linkedWay, levels []int32) (cells []float64, size int, err error) {
-	if len(ways) == 0 {
-		return nil, 0, nil
+// strip is the columns of S from first on, held densely by rows. Only the part above the diagonal has meaning.
+type strip struct {
+	first, width int
+	cells        []float64
+}
+
+func (s strip) row(i int) []float64 { return s.cells[i*s.width:][:s.width] }
+
+// strip gives the columns of all the ways that are left but the first so many.
+func (r *reduction) strip(ctx context.Context, skipped int) (strip, error) {
+	if skipped == len(r.others) {
+		return strip{first: r.size}, nil
 	}
-	first := ways[0].offset
-	size = r.size - first
-	cells = make([]float64, size*size)
-	var links []link
-	for n, level := range levels {
-		if err := interrupted(ctx, n); err != nil {
-			return nil, 0, err
-		}
-		links = appendLinks(links[:0], int(level), ways, -first)
-		share := 1 / r.weights[level]
-		for i, a := range links {
-			row, multiple := cells[int(a.to)*size:][:size], a.weight*share
-			for _, b := range links[i+1:] {
-				row[b.to] -= multiple * b.weight
+	first := r.others[skipped].offset
+	s := strip{first, r.size - first, make([]float64, r.size*(r.size-first))}
+	for i := skipped; i < len(r.others); i++ {
+		for _, earlier := range r.others[:i+1] {
+			if err := r.subtractProducts(ctx, s, earlier, r.others[i]); err != nil {
+				return s, err
 			}
 		}
 	}
-	// Links come in no order, so each product fell on either side of the diagonal.
-	for i := range size {
+	// Links come in no order, so a product within one way fell on either side of the diagonal.
+	for i := range s.width {
 		for j := range i {
-			cells[j*size+i] += cells[i*size+j]
+			s.row(first + j)[i] += s.row(first + i)[j]
 		}
 	}
 	for _, x := range r.among {
-		for i := 0; x.top >= first && i < x.rows(); i++ {
-			x.addRowTo(cells[(x.top-first+i)*size+x.left-first:], i, 1)
+		for i := 0; x.left >= first && i < x.rows(); i++ {
+			x.addRowTo(s.row(x.top + i)[x.left-first:], i, 1)
 		}
 	}
-	return cells, size, nil
+	return s, nil
+}
+
+// subtractProducts takes Σ b·b′/w from the block of two ways, with each pair of links taken once.
+func (r *reduction) subtractProducts(ctx context.Context, s strip, down, across linkedWay) error {
+	block := s.cells[down.offset*s.width+across.offset-s.first:]
+	for level, weight := range r.weights {
+		if err := interrupted(ctx, level); err != nil {
+			return err
+		}
+		rows, weights := down.links.row(level)
+		columns, values := across.links.row(level)
+		share := 1 / weight
+		for i, row := range rows {
+			if down.way == across.way {
+				columns, values = columns[1:], values[1:]
+			}
+			addSparse(block[int(row)*s.width:], -weights[i]*share, columns, values)
+		}
+	}
+	return nil
 }
 
 // interrupted is for loops whose steps are too short to ask the context at each.

@@ -45,13 +45,22 @@ func addProducts(sum *mat.SymDense, i int, x []float64, columns [][]float64) {
 }
 
 func clusteredMeat(ctx context.Context, f frame, cluster *Grouping, width int, scores scorer) (*mat.SymDense, int, error) {
-	sums, err := fold(ctx, f, oneLane,
+	ones := slices.Repeat([]float64{1}, blockRows)
+	lanes := oneLane
+	if f.adjust != nil {
+		// Taking effects out is half of this pass, and such a model holds sums by group already.
+		lanes = 2
+	}
+	sums, err := fold(ctx, f, lanes,
 		func() *groupSums { return &groupSums{width: width} },
-		func(sums *groupSums, b *block) { sums.add(b.variables[cluster.Variable], nil, scores(b)) })
+		func(sums *groupSums, b *block) { sums.add(b.variables[cluster.Variable], ones[:b.rows], scores(b)) })
 	if err != nil {
 		return nil, 0, err
 	}
 	totals := sums[0]
+	for _, other := range sums[1:] {
+		totals.merge(other)
+	}
 	if totals.groups() < 2 {
 		return nil, 0, problem(OneCluster, "clustered standard errors need at least two clusters, but %s has only one value in these rows", cluster.Name)
 	}
@@ -64,39 +73,3 @@ func clusteredMeat(ctx context.Context, f frame, cluster *Grouping, width int, s
 	}
 	return sum, totals.groups(), nil
 }
-
-// groupSums totals columns by the codes of a categorical variable.
-type groupSums struct {
-	width int
-	// weights holds each group's total weight, which is 0 for a code that never came.
-	weights []float64
-	// sums holds each group's totals side by side, and lost what rounding took from them (Kahan 1965).
-	// Without that, a variable that is constant in large groups would not quite equal its means.
-	sums, lost []float64
-}
-
-// add takes nil for weights of 1.
-func (g *groupSums) add(codes, weights []float64, columns [][]float64) {
-	if more := int(floats.Max(codes)) + 1 - len(g.weights); more > 0 {
-		g.weights = append(g.weights, make([]float64, more)...)
-		g.sums = append(g.sums, make([]float64, more*g.width)...)
-		g.lost = append(g.lost, make([]float64, more*g.width)...)
-	}
-	for i, code := range codes {
-		group, weight := int(code), 1.0
-		if weights != nil {
-			weight = weights[i]
-		}
-		g.weights[group] += weight
-		sums, lost := g.of(group), g.lost[group*g.width:][:g.width]
-		for j, column := range columns {
-			term := weight*column[i] - lost[j]
-			sum := sums[j] + term
-			sums[j], lost[j] = sum, (sum-sums[j])-term
-		}
-	}
-}
-
-func (g *groupSums) of(group int) []float64 { return g.sums[group*g.width:][:g.width] }
-
-func (g *groupSums) groups() int { return positives(g.weights) }

@@ -9,6 +9,11 @@ type sparse struct {
 	values  []float64
 }
 
+// newSparse starts with no rows, and with room for so many rows and entries.
+func newSparse(rows, entries int) *sparse {
+	return &sparse{ends: make([]int, 0, rows), columns: make([]int32, 0, entries), values: make([]float64, 0, entries)}
+}
+
 func (m *sparse) rows() int { return len(m.ends) }
 
 func (m *sparse) bounds(row int) (start, end int) {
@@ -30,17 +35,27 @@ func (m *sparse) add(column int32, value float64) {
 func (m *sparse) endRow() { m.ends = append(m.ends, len(m.columns)) }
 
 // dot gives the product of a row with v.
-func (m *sparse) dot(row int, v []float64) (sum float64) {
+func (m *sparse) dot(row int, v []float64) float64 {
 	columns, values := m.row(row)
+	return dotSparse(columns, values, v)
+}
+
+// addRowTo adds a multiple of a row to out.
+func (m *sparse) addRowTo(out []float64, row int, multiple float64) {
+	columns, values := m.row(row)
+	addSparse(out, multiple, columns, values)
+}
+
+func dotSparse(columns []int32, values, v []float64) (sum float64) {
+	values = values[:len(columns)]
 	for n, column := range columns {
 		sum += values[n] * v[column]
 	}
 	return sum
 }
 
-// addRowTo adds a multiple of a row to out.
-func (m *sparse) addRowTo(out []float64, row int, multiple float64) {
-	columns, values := m.row(row)
+func addSparse(out []float64, multiple float64, columns []int32, values []float64) {
+	values = values[:len(columns)]
 	for n, column := range columns {
 		out[column] += multiple * values[n]
 	}
@@ -80,10 +95,7 @@ type summing struct {
 }
 
 func newSumming(rows, width, entries int) *summing {
-	return &summing{
-		sparse: sparse{ends: make([]int, 0, rows), columns: make([]int32, 0, entries), values: make([]float64, 0, entries)},
-		after:  make([]int, width),
-	}
+	return &summing{sparse: *newSparse(rows, entries), after: make([]int, width)}
 }
 
 func (s *summing) add(column int32, value float64) {
