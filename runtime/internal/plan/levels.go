@@ -35,7 +35,7 @@ func (l *Levels) Value(code int) result.Value { return l.Values.Value(code, l.Ty
 // NoLevel is the code of a missing value, and of one that Levels has not met.
 const NoLevel = -1
 
-// keysAtOnce is how many keys are made before any is sought. A loop that only seeks waits for several cache misses at a time.
+// keysAtOnce is how many keys are made before any is sought.
 const keysAtOnce = 256
 
 // Meet appends the codes of some rows of a vector, none of them missing, and gives new values new codes.
@@ -50,7 +50,8 @@ func (l *Levels) Meet(codes []int, v *Vector, rows []int) []int {
 			if code != NoLevel {
 				continue
 			}
-			if i > 0 && keys[i] == keys[i-1] && !l.isLong(keys[i]) {
+			// Panels and clusters usually come in runs, which need no second look-up.
+			if i > 0 && keys[i] == keys[i-1] && (!l.isLong(keys[i]) || v.Texts[some[i]] == v.Texts[some[i-1]]) {
 				found[i] = found[i-1]
 			} else {
 				found[i] = l.meet(keys[i], v, some[i])
@@ -188,26 +189,31 @@ func mix(key levelKey) uint64 {
 	return (high ^ low) * 0x94d049bb133111eb >> 32
 }
 
+func (t *keyTable) home(key levelKey) uint64 {
+	mask := uint64(len(t.slots) - 1)
+	return (key.low + mix(levelKey{key.low &^ mask, key.high})) & mask
+}
+
 // slot gives the position that has a key's code, or else the one that would get it.
 func (t *keyTable) slot(key levelKey) uint64 {
-	mask := uint64(len(t.slots) - 1)
-	i := (key.low + mix(levelKey{key.low &^ mask, key.high})) & mask
+	i := t.home(key)
 	for t.slots[i] != NoLevel && t.keys[t.slots[i]] != key {
-		i = (i + (mix(key) | 1)) & mask
+		i = (i + (mix(key) | 1)) & uint64(len(t.slots)-1)
 	}
 	return i
 }
 
 func (t *keyTable) find(key levelKey) int { return int(t.slots[t.slot(key)]) }
 
+// findAll reads every home slot before it compares any key, so that it waits for many cache misses at a time.
 func (t *keyTable) findAll(codes []int, keys []levelKey) {
-	code := NoLevel
 	for i, key := range keys {
-		// Panels and clusters usually come in runs, which need no look-up.
-		if i == 0 || key != keys[i-1] {
-			code = t.find(key)
+		codes[i] = int(t.slots[t.home(key)])
+	}
+	for i, key := range keys {
+		if code := codes[i]; code != NoLevel && t.keys[code] != key {
+			codes[i] = t.find(key)
 		}
-		codes[i] = code
 	}
 }
 

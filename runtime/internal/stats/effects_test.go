@@ -75,20 +75,23 @@ func (d *table) residuals(f *Fit) []float64 {
 }
 
 func TestAbsorbedEffectsMatchIndicators(t *testing.T) {
-	for name, m := range map[string]market{
-		"chain":    {workers: 300, firms: 270, years: 6, moving: 0.4, reach: 1, island: 270},
-		"islands":  {workers: 300, firms: 270, years: 5, moving: 0.1, reach: 3, island: 9},
-		"restless": {workers: 280, firms: 270, years: 10, moving: 1, reach: 6, island: 135},
-		"mixed":    {workers: 280, firms: 270, years: 9, moving: 1, reach: 100, island: 270},
-		"few":      {workers: 100, firms: 20, years: 5, moving: 0.2, reach: 1, island: 10},
-		"still":    {workers: 60, firms: 20, years: 4, island: 20},
+	const two, three, four, redundant = "firm worker", "year worker firm", "task firm year worker", "age zone worker year firm"
+	for name, c := range map[string]struct {
+		market
+		plain, weighted string
+	}{
+		"chain":    {market{workers: 270, firms: 270, years: 5, moving: 0.5, reach: 1, island: 270}, four, two},
+		"islands":  {market{workers: 290, firms: 270, years: 4, moving: 0.1, reach: 3, island: 9}, three, redundant},
+		"restless": {market{workers: 270, firms: 260, years: 9, moving: 1, reach: 6, island: 130}, two, four},
+		"few":      {market{workers: 100, firms: 20, years: 5, moving: 0.2, reach: 1, island: 10}, redundant, three},
+		"still":    {market{workers: 60, firms: 20, years: 4, island: 20}, two, redundant},
 	} {
-		d := m.panel()
-		for i, ways := range []string{"firm worker", "year worker firm", "task firm year worker", "age zone worker year firm"} {
+		d := c.panel()
+		for _, ways := range []string{c.plain, c.weighted} {
 			t.Run(name+"/"+ways, func(t *testing.T) {
 				absorbed := Linear{Spec: d.spec("y x explained"), Absorb: d.groupings(ways)}
 				dummies := Linear{Spec: d.spec("y x" + d.indicators(ways))}
-				if i%2 == 1 {
+				if ways == c.weighted {
 					absorbed.Weight, dummies.Weight = &d.terms("w")[0], &d.terms("w")[0]
 				} else {
 					absorbed.Robust, dummies.Robust = true, true

@@ -15,7 +15,9 @@ type effectEquations struct {
 	cluster *Grouping
 	// origin is the first row. It is subtracted from every row, so that a large mean costs no digits.
 	origin []float64
-	sums   []*groupSums
+	// The tallies of the ways become their sums when the pass ends.
+	tallies []*tally
+	sums    []*groupSums
 	// sizes[way][level] counts the level's rows, up to two.
 	sizes    [][]uint8
 	crossing *crossing
@@ -38,7 +40,7 @@ func sumEffectEquations(ctx context.Context, f frame, m Linear) (*effectEquation
 		crossing: newCrossing(ways), held: heldRows{categorical: m.Absorb},
 	}
 	for range ways {
-		e.sums = append(e.sums, &groupSums{width: width})
+		e.tallies = append(e.tallies, &tally{width: width})
 	}
 	weight := cmp.Or(m.Weight, &Term{})
 	_, err := fold(ctx, f, oneLane, func() *effectEquations { return e }, func(e *effectEquations, b *block) {
@@ -68,6 +70,10 @@ func sumEffectEquations(ctx context.Context, f frame, m Linear) (*effectEquation
 	if err := e.crossing.merge(ctx, e.levels()); err != nil {
 		return nil, err
 	}
+	for _, t := range e.tallies {
+		e.sums = append(e.sums, t.finish(width))
+	}
+	e.tallies = nil
 	for _, table := range e.crossing.tables {
 		e.sets = append(e.sets, e.connect(table))
 	}
@@ -80,8 +86,9 @@ func (e *effectEquations) add(b *block, weights []float64) {
 			e.origin = append(e.origin, column[0])
 		}
 	}
-	// The first column is the constant, of which nothing is left once the origin is subtracted.
+	// The first column is the constant, of which nothing is left once the origin is subtracted. The weights take its place.
 	weighted := make([][]float64, len(b.columns))
+	weighted[0] = weights
 	for j := 1; j < len(weighted); j++ {
 		column := b.columns[j]
 		floats.AddConst(-e.origin[j], column)
@@ -91,8 +98,8 @@ func (e *effectEquations) add(b *block, weights []float64) {
 	}
 	e.weight += floats.Sum(weights)
 	for way, grouping := range e.ways {
-		e.sums[way].add(b.variables[grouping.Variable], weights, weighted)
-		sizes := extend(e.sizes[way], len(e.sums[way].weights))
+		e.tallies[way].add(b.variables[grouping.Variable], weighted)
+		sizes := extend(e.sizes[way], e.tallies[way].codes())
 		for _, code := range b.variables[grouping.Variable] {
 			if sizes[int(code)] < 2 {
 				sizes[int(code)]++
@@ -106,7 +113,7 @@ func (e *effectEquations) add(b *block, weights []float64) {
 }
 
 func (e *effectEquations) trackClusters(way int, levels, clusters []float64) {
-	clusterOf := extend(e.clusterOf[way], len(e.sums[way].weights))
+	clusterOf := extend(e.clusterOf[way], e.tallies[way].codes())
 	for i, level := range levels {
 		cluster := int32(clusters[i]) + 1
 		if known := clusterOf[int(level)]; known != 0 && known != cluster {
@@ -130,17 +137,17 @@ func (e *effectEquations) spread(column int) float64 {
 
 // levels gives each way's number of codes.
 func (e *effectEquations) levels() []int {
-	levels := make([]int, len(e.sums))
-	for way, sums := range e.sums {
-		levels[way] = len(sums.weights)
+	levels := make([]int, len(e.sizes))
+	for way, sizes := range e.sizes {
+		levels[way] = len(sizes)
 	}
 	return levels
 }
 
 // allLevels gives the number of codes in all the ways.
 func (e *effectEquations) allLevels() (count int) {
-	for _, sums := range e.sums {
-		count += len(sums.weights)
+	for _, sizes := range e.sizes {
+		count += len(sizes)
 	}
 	return count
 }

@@ -1,19 +1,69 @@
 package stats
 
-import (
-	"slices"
+import "slices"
 
-	"gonum.org/v1/gonum/floats"
-)
-
-// groupSums totals columns by the codes of a categorical variable.
+// groupSums holds totals of columns by the codes of a categorical variable.
 type groupSums struct {
 	width int
 	// weights holds each group's total weight, which is 0 for a code that never came.
 	weights []float64
-	// sums holds each group's totals side by side, and lost what rounding took from them (Kahan 1965).
-	// Without that, a variable that is constant in large groups would not quite equal its means.
-	sums, lost []float64
+	// sums holds each group's totals side by side.
+	sums []float64
+}
+
+func (g *groupSums) of(group int) []float64 { return g.sums[group*g.width:][:g.width] }
+
+func (g *groupSums) groups() int { return positives(g.weights) }
+
+// tally is a groupSums in the making. A group's weight and totals lie together, so a row misses the cache once.
+type tally struct {
+	// width counts the weight with the columns.
+	width   int
+	running []runningSum
+}
+
+// runningSum keeps what rounding took from a sum (Kahan 1965). Without that, a variable that is
+// constant in large groups would not quite equal its means.
+type runningSum struct{ sum, lost float64 }
+
+func (r *runningSum) add(value float64) {
+	term := value - r.lost
+	sum := r.sum + term
+	r.sum, r.lost = sum, (sum-r.sum)-term
+}
+
+func (t *tally) codes() int { return len(t.running) / t.width }
+
+// add takes a block's weights, and then its columns times those weights.
+func (t *tally) add(codes []float64, columns [][]float64) {
+	var r runs
+	t.running = extend(t.running, (int(r.cut(codes))+1)*t.width)
+	for j, column := range columns {
+		running, width := t.running[j:], t.width
+		for n, total := range r.total(column) {
+			running[int(r.codes[n])*width].add(total)
+		}
+	}
+}
+
+func (t *tally) merge(other *tally) {
+	t.running = extend(t.running, len(other.running))
+	for i, r := range other.running {
+		t.running[i].add(r.sum)
+	}
+}
+
+// finish gives sums of some width, in which any columns before those that were added are zero.
+func (t *tally) finish(width int) *groupSums {
+	g := &groupSums{width: width, weights: make([]float64, t.codes()), sums: make([]float64, t.codes()*width)}
+	for code := range g.weights {
+		running, sums := t.running[code*t.width:][:t.width], g.of(code)[width-(t.width-1):]
+		g.weights[code] = running[0].sum
+		for j, r := range running[1:] {
+			sums[j] = r.sum
+		}
+	}
+	return g
 }
 
 // runs cuts a block into stretches of rows that have one code, which are totalled before they are added to their group.
@@ -55,42 +105,6 @@ func (r *runs) total(column []float64) []float64 {
 	}
 	return r.totals[:r.count]
 }
-
-// add takes a block of columns that are weighted already, and nil for a column of zeros.
-func (g *groupSums) add(codes, weights []float64, columns [][]float64) {
-	var r runs
-	g.makeRoom(int(r.cut(codes)) + 1)
-	for n, weight := range r.total(weights) {
-		g.weights[r.codes[n]] += weight
-	}
-	for j, column := range columns {
-		if column == nil {
-			continue
-		}
-		sums, width := g.sums[j:], g.width
-		lost := g.lost[j:][:len(sums)]
-		for n, total := range r.total(column) {
-			at := int(r.codes[n]) * width
-			term := total - lost[at]
-			sum := sums[at] + term
-			sums[at], lost[at] = sum, (sum-sums[at])-term
-		}
-	}
-}
-
-func (g *groupSums) makeRoom(groups int) {
-	g.weights, g.sums, g.lost = extend(g.weights, groups), extend(g.sums, groups*g.width), extend(g.lost, groups*g.width)
-}
-
-func (g *groupSums) merge(other *groupSums) {
-	g.makeRoom(len(other.weights))
-	floats.Add(g.weights[:len(other.weights)], other.weights)
-	floats.Add(g.sums[:len(other.sums)], other.sums)
-}
-
-func (g *groupSums) of(group int) []float64 { return g.sums[group*g.width:][:g.width] }
-
-func (g *groupSums) groups() int { return positives(g.weights) }
 
 // extend adds zeros up to a length. It doubles the room, since append would copy a long slice many more times.
 func extend[T any](items []T, length int) []T {

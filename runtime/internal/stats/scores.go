@@ -52,15 +52,17 @@ func clusteredMeat(ctx context.Context, f frame, cluster *Grouping, width int, s
 		lanes = 2
 	}
 	sums, err := fold(ctx, f, lanes,
-		func() *groupSums { return &groupSums{width: width} },
-		func(sums *groupSums, b *block) { sums.add(b.variables[cluster.Variable], ones[:b.rows], scores(b)) })
+		func() *tally { return &tally{width: 1 + width} },
+		func(t *tally, b *block) {
+			t.add(b.variables[cluster.Variable], append([][]float64{ones[:b.rows]}, scores(b)...))
+		})
 	if err != nil {
 		return nil, 0, err
 	}
-	totals := sums[0]
 	for _, other := range sums[1:] {
-		totals.merge(other)
+		sums[0].merge(other)
 	}
+	totals := sums[0].finish(width)
 	if totals.groups() < 2 {
 		return nil, 0, problem(OneCluster, "clustered standard errors need at least two clusters, but %s has only one value in these rows", cluster.Name)
 	}
