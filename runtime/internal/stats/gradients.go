@@ -53,13 +53,14 @@ func (d *descent) run(ctx context.Context, precondition func(out, v []float64), 
 		reach = size + kept*kept*reach
 		d.multiply(image, direction)
 		curvature := floats.Dot(direction, image)
-		// Rounding leaves a part of the residual that no step removes. Once that is all there is, the
-		// direction changes no fitted value, or else the error grows again (Kaasschieter 1988).
-		if stuck := !(curvature > 1e-12*reach); least <= squared(iterated/10)*d.squares && (stuck || size > 1e6*least) {
+		if !(curvature > 1e-12*reach) {
+			// Rounding leaves a part of the residual that no step removes. Once that is all there is, the error
+			// grows again, and the direction comes to change no fitted value (Kaasschieter 1988).
+			if least > squared(iterated/10)*d.squares {
+				return false, nil
+			}
 			d.x = best
 			return true, nil
-		} else if stuck {
-			return false, nil
 		}
 		floats.AddScaled(d.x, size/curvature, direction)
 		floats.AddScaled(d.residual, -size/curvature, image)
