@@ -63,7 +63,7 @@ func sumEffectEquations(ctx context.Context, f frame, m Linear) (*effectEquation
 		return nil, err
 	}
 	for j, term := range f.terms {
-		if !finite(e.squares[j]) {
+		if !finite(e.weight) || !finite(e.squares[j]) {
 			return nil, notFinite(term)
 		}
 	}
