@@ -114,7 +114,8 @@ def race(design: Design, file: Path, rscript: str, rounds: int) -> None:
         formula = f"y ~ {' + '.join(PREDICTORS)} | {design.absorb.replace(' ', ' + ')}"
         command = [rscript, "-e", PEER, str(file.with_suffix(".csv")), formula, design.cluster, str(THREADS)]
         wall, cpu, memory, *theirs = map(float, subprocess.check_output(command, text=True).split())
-        if not all(math.isclose(a, b, rel_tol=1e-5) for a, b in zip(ours, theirs, strict=True)):
+        # Where moves are local, fixest's default tolerance leaves its standard errors only four good digits.
+        if not all(math.isclose(a, b, rel_tol=1e-4) for a, b in zip(ours, theirs, strict=True)):
             raise SystemExit(f"TabDat gives {ours}, and fixest {theirs}")
         yield from [("fit", wall), ("fit, CPU", cpu), (MEMORY, memory)]
 
