@@ -3,7 +3,6 @@ package columns
 import (
 	"math"
 	"math/big"
-	"unsafe"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
@@ -11,30 +10,12 @@ import (
 )
 
 // cells holds an accumulator's state for each group. The zero cell has seen no rows.
-type cells[T any] struct {
-	of []T
-	// touched keeps the compiler from dropping the loads of warmed.
-	touched byte
-}
+type cells[T any] struct{ of []T }
 
 func (c *cells[T]) grow(groups int) {
 	if more := groups - len(c.of); more > 0 {
 		c.of = append(c.of, make([]T, more)...)
 	}
-}
-
-// warmed gives the cells, with those of some groups in the processor's cache. Loads that nothing waits for overlap, and updates do not.
-func (c *cells[T]) warmed(ids []int32) []T {
-	const fitInCache = 1 << 14
-	if len(c.of) > fitInCache {
-		var touched byte
-		for _, id := range ids {
-			cell := unsafe.Slice((*byte)(unsafe.Pointer(&c.of[id])), unsafe.Sizeof(c.of[0]))
-			touched |= cell[0] | cell[len(cell)-1]
-		}
-		c.touched = touched
-	}
-	return c.of
 }
 
 type counts struct{ cells[int64] }
@@ -97,7 +78,7 @@ func (s *sums) add(p *present) {
 	if p.ids == nil {
 		s.of[0] = s.of[0].with(sumOf(values))
 	}
-	cells := s.warmed(p.ids)
+	cells := s.of
 	for i, id := range p.ids {
 		cell := &cells[id]
 		cell.total, cell.lost = added(cell.total, cell.lost, values[i])
@@ -144,7 +125,7 @@ func putWide(v *plan.Vector, row int, w plan.Wide) {
 
 func (s *exactSums) add(p *present) {
 	cell := &s.of[0]
-	if s.warmed(p.ids); p.ids == nil && p.args[0].Wides == nil {
+	if p.ids == nil && p.args[0].Wides == nil {
 		// The halves of a chunk's numbers cannot overflow.
 		var high, low int64
 		for _, whole := range p.args[0].Ints[:p.rows] {
@@ -230,7 +211,7 @@ type products struct {
 
 func (s *products) add(p *present) {
 	xs, ys := p.args[0].Floats[:p.rows], p.args[1-bit(s.root)].Floats[:p.rows]
-	cells := s.warmed(p.ids)
+	cells := s.of
 	switch {
 	case p.ids == nil && s.root && p.rows > ChunkRows/2:
 		cells[0] = cells[0].with(squaresOf(xs))

@@ -25,7 +25,7 @@ func (s *extremes[T]) meet(cell *extreme[T], x T) {
 
 // add gives a closer look only to the few values that one comparison does not rule out.
 func (s *extremes[T]) add(p *present) {
-	values, cells := s.in(&p.args[0])[:p.rows], s.warmed(p.ids)
+	values, cells := s.in(&p.args[0])[:p.rows], s.of
 	switch {
 	case p.ids == nil && s.least:
 		s.meet(&cells[0], values[0])

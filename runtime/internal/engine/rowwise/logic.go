@@ -3,35 +3,51 @@ package rowwise
 import (
 	"cmp"
 	"math"
+	"unsafe"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 )
 
-var logic = map[expr.Op]operation{
-	expr.And: connect(false), expr.Or: connect(true),
-	expr.IsMissing: func(r *register, rows int, args []*plan.Vector) { r.Bools = missingOf(args[0], rows) },
-	expr.Not: func(r *register, rows int, args []*plan.Vector) {
-		flags := sized(&r.room.Bools, rows)
-		for i, flag := range args[0].Bools[:rows] {
-			flags[i] = !flag
-		}
-		r.Bools, r.Missing = flags, args[0].Missing
-	},
+var logic = map[expr.Op]operation{expr.And: and, expr.Or: or, expr.Not: not, expr.IsMissing: isMissing}
+
+// words views flags eight at a time. Each is a byte that is 0 or 1, and ones has that bit of each byte.
+func words(flags []bool) []uint64 {
+	return unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(flags))), (len(flags)+7)/8)
 }
 
-// connect is And or Or, by the value of one side that decides the result whatever the other is.
-func connect(deciding bool) operation {
-	return func(r *register, rows int, args []*plan.Vector) {
-		flags, missing := sized(&r.room.Bools, rows), sized(&r.room.Missing, rows)
-		a, b, aMissing, bMissing := args[0].Bools[:rows], args[1].Bools[:rows], missingOf(args[0], rows), missingOf(args[1], rows)
-		for i := range flags {
-			decided := bit(a[i] == deciding)&^bit(aMissing[i]) | bit(b[i] == deciding)&^bit(bMissing[i])
-			flags[i], missing[i] = (decided != 0) == deciding, (bit(aMissing[i])|bit(bMissing[i]))&^decided != 0
-		}
-		if r.Bools, r.Missing = flags, missing; args[0].Missing == nil && args[1].Missing == nil {
-			r.Missing = nil
-		}
+const ones = 0x0101010101010101
+
+// copied gives flags in a room that reaches to the end of their last word.
+func copied(room *[]bool, flags []bool) []bool {
+	padded := sized(room, (len(flags)+7)/8*8)
+	return padded[:copy(padded, flags)]
+}
+
+func isMissing(r *register, rows int, args []*plan.Vector) { r.Bools = missingOf(args[0], rows) }
+
+func not(r *register, rows int, args []*plan.Vector) {
+	r.Bools, r.Missing = copied(&r.room.Bools, args[0].Bools[:rows]), args[0].Missing
+	flags := words(r.Bools)
+	for i := range flags {
+		flags[i] ^= ones
+	}
+}
+
+func and(r *register, rows int, args []*plan.Vector) { connect(r, rows, args, ones) }
+func or(r *register, rows int, args []*plan.Vector)  { connect(r, rows, args, 0) }
+
+// connect is Or of its arguments with the bits of flip turned, and turns them again in its result.
+func connect(r *register, rows int, args []*plan.Vector, flip uint64) {
+	r.Bools, r.Missing = copied(&r.room.Bools, args[0].Bools[:rows]), copied(&r.room.Missing, missingOf(args[0], rows))
+	a, aMissing := words(r.Bools), words(r.Missing)
+	b, bMissing := words(copied(&r.spare.Bools, args[1].Bools[:rows])), words(copied(&r.spare.Missing, missingOf(args[1], rows)))
+	for i := range a {
+		decided := ((a[i]^flip)&^aMissing[i] | (b[i]^flip)&^bMissing[i]) & ones
+		a[i], aMissing[i] = decided^flip, (aMissing[i]|bMissing[i])&^decided
+	}
+	if args[0].Missing == nil && args[1].Missing == nil {
+		r.Missing = nil
 	}
 }
 
@@ -77,14 +93,15 @@ func (c comparison) fill(flags []bool, layout plan.Layout, a, b *plan.Vector) {
 
 func compare[T cmp.Ordered](c comparison, flags []bool, a, b []T) {
 	a, b = a[:len(flags)], b[:len(flags)]
+	negated := c.negated
 	if c.equal {
 		for i := range flags {
-			flags[i] = (a[i] == b[i]) != c.negated
+			flags[i] = (a[i] == b[i]) != negated
 		}
 		return
 	}
 	for i := range flags {
-		flags[i] = (a[i] < b[i]) != c.negated
+		flags[i] = (a[i] < b[i]) != negated
 	}
 }
 

@@ -1,6 +1,6 @@
 // Package rowwise computes the plainest operations on vectors: comparisons, logic, choices and arithmetic.
 // They are most of what commands ask for, and cost less here than their values' way to an engine and back.
-// Each has exactly one right answer, so it does not matter who computes it.
+// Each gives the very bits that DuckDB would, so it does not matter who computes it.
 package rowwise
 
 import (
