@@ -1,6 +1,7 @@
 """Time the operations that make a new table, against pandas, Polars and DuckDB in ipykernel.
 
-Each time runs from the file to a result in memory, in a fresh kernel. All give the same order of rows.
+Each time runs from the file to a look at the result, in a fresh kernel. All give the same order of rows. The look is
+the mean of one column by another: TabDat reads a file's columns only when they are needed, and must not get off with none.
 """
 
 from functools import partial
@@ -35,9 +36,9 @@ OPERATIONS = {
     },
     "reshape long, 10 columns": {
         "tabdat": "use {wide}\nreshape long x, i(id) j(t)",
-        "pandas": "d = pd.read_parquet('{wide}').set_index('id').stack().reset_index()",
-        "polars": "d = pl.read_parquet('{wide}').with_row_index().unpivot(index=['index', 'id'])"
-        ".sort('index', maintain_order=True).drop('index')",
+        "pandas": "d = pd.read_parquet('{wide}').set_index('id').stack().rename_axis(['id', 't']).reset_index(name='x')",
+        "polars": "d = pl.read_parquet('{wide}').with_row_index()"
+        ".unpivot(index=['index', 'id'], variable_name='t', value_name='x').sort('index', maintain_order=True).drop('index')",
         "duckdb": "sql('create table d as select id, t, x from ' + numbered('{wide}')"
         " + \" unpivot include nulls (x for t in (columns('x_.*'))) order by file_row_number, t\")",
     },
@@ -57,15 +58,39 @@ OPERATIONS = {
 }
 
 
+# The groups, and what is averaged.
+LOOKS = {
+    "left join to 100,000 firms": ("region", "rating"),
+    "stable sort by two keys": ("region", "hours"),
+    "reshape long, 10 columns": ("t", "x"),
+    "reshape wide, 10 columns": ("", "x_*"),
+    "load CSV": ("region", "wage"),
+}
+
+
+def look(tool: str, group: str, value: str) -> str:
+    if tool == "tabdat":
+        return f"tabstat {value}, stats(mean)" + (f" by({group})" if group else "")
+    if not group:
+        return "sql('select avg(columns(*)) from d').fetchall()" if tool == "duckdb" else "d.mean()"
+    return {
+        "pandas": f"d.groupby('{group}')['{value}'].mean()",
+        "polars": f"d.group_by('{group}').agg(pl.col('{value}').mean())",
+        "duckdb": f"sql('select {group}, avg({value}) from d group by 1').fetchall()",
+    }[tool]
+
+
 def operations(tool: str, folder: Path, files: dict[str, str]) -> Figures:
     for name, cells in OPERATIONS.items():
         with Kernel("tabdat" if tool == "tabdat" else "python3", folder) as kernel:
             kernel.milliseconds(SETUP[tool])
-            yield name, kernel.milliseconds(cells[tool].format(**files))
+            yield name, kernel.milliseconds(cells[tool].format(**files) + "\n" + look(tool, *LOOKS[name]))
 
 
 def main() -> None:
-    arguments = options(__doc__).parse_args()
+    parser = options(__doc__)
+    parser.add_argument("--tools", nargs="+", default=["TabDat", "pandas", "Polars", "DuckDB"])
+    arguments = parser.parse_args()
     rows = arguments.rows
     with workplace(arguments) as folder:
         source = workers(folder, rows)
@@ -80,8 +105,8 @@ def main() -> None:
         }
         files = {Path(name).stem: generate(folder / f"{rows}-{name}", query).name for name, query in queries.items()}
         files["workers"] = source.name
-        names = ["TabDat", "pandas", "Polars", "DuckDB"]
-        compare({name: partial(operations, name.lower(), folder, files) for name in names}, arguments.rounds)
+        tools = {name: partial(operations, name.lower(), folder, files) for name in arguments.tools}
+        compare(tools, arguments.rounds)
 
 
 if __name__ == "__main__":

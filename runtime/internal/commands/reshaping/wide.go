@@ -43,9 +43,13 @@ var wideCommand = command.Command{
 				}
 				role[column.Name] = true
 			}
-			wide, err := widen(ctx, c, spread, kept, suffix)
+			levels, anyMissing, err := levelsOf(ctx, c, suffix, MaxReshapeColumns/len(spread))
+			if err != nil {
+				return err
+			}
+			wide, err := widen(c.State.Data.Relation, spread, kept, suffix, levels)
 			if err == nil {
-				err = warnOfLostRows(ctx, c, kept, suffix)
+				err = warnOfLostRows(ctx, c, kept, suffix, anyMissing)
 			}
 			if err == nil {
 				err = c.Data.ReplaceRows(ctx, wide)
@@ -57,8 +61,18 @@ var wideCommand = command.Command{
 	},
 }
 
-func warnOfLostRows(ctx context.Context, c *command.Call, kept expr.Schema, j expr.Column) error {
+func warnOfLostRows(ctx context.Context, c *command.Call, kept expr.Schema, j expr.Column, anyMissing bool) error {
 	keys := append(slices.Clone(kept), j)
+	// Most often each row has a cell of its own, which is much quicker to find out than which do not.
+	all, err := c.Query.Count(ctx, c.State.Data.Relation)
+	if err != nil {
+		return err
+	}
+	if !anyMissing {
+		if cells, err := c.Query.Count(ctx, c.State.Data.Aggregate(keys)); err != nil || cells == all {
+			return err
+		}
+	}
 	long, position := c.State.Data.Positioned()
 	cells := long.Aggregate(keys, plan.Unnamed(expr.RowCount(), expr.Statistic(expr.Min, position.Ref()))...)
 	rows, firstRow := cells.Columns[len(keys)].Ref(), cells.Columns[len(keys)+1]

@@ -22,11 +22,15 @@ type level struct {
 	rank   int
 }
 
-// levelsOf gives the values of j in their own order.
-func levelsOf(ctx context.Context, c *command.Call, j expr.Column, most int) (levels []level, err error) {
-	distinct := c.State.Data.Where(j.Ref().Present()).Group(expr.Schema{j}).Slice(0, int64(most)+1)
+// levelsOf gives the values of j in their own order, and reports whether any row has none.
+func levelsOf(ctx context.Context, c *command.Call, j expr.Column, most int) (levels []level, anyMissing bool, err error) {
+	distinct := c.State.Data.Group(expr.Schema{j}).Slice(0, int64(most)+1)
 	err = c.Query.Stream(ctx, distinct, func(batch *plan.Batch) error {
 		for row := range batch.Rows {
+			if batch.Vectors[0].IsMissing(row) {
+				anyMissing = true
+				continue
+			}
 			levels = append(levels, level{result.Text(batch.Vectors[0].Value(row, j.Type)), batch.Vectors[0].Constant(row, j.Type), len(levels)})
 		}
 		return nil
@@ -39,7 +43,7 @@ func levelsOf(ctx context.Context, c *command.Call, j expr.Column, most int) (le
 		err = lang.Errorf(lang.LimitExceeded, "reshape makes at most %s, and %s has too many values for that",
 			wording.Plural(MaxReshapeColumns, "variable"), lang.QuoteName(j.Name)).Hintf("check that i() and j() are not swapped")
 	}
-	return levels, err
+	return levels, anyMissing, err
 }
 
 // spreading is rows on their way to the wide form.
@@ -50,13 +54,9 @@ type spreading struct {
 	cell func(variable int, at level) *expr.Expr
 }
 
-func widen(ctx context.Context, c *command.Call, spread, kept expr.Schema, j expr.Column) (plan.Relation, error) {
+func widen(data plan.Relation, spread, kept expr.Schema, j expr.Column, levels []level) (plan.Relation, error) {
 	const fewLevels = 40
-	levels, err := levelsOf(ctx, c, j, MaxReshapeColumns/len(spread))
-	if err != nil {
-		return plan.Relation{}, err
-	}
-	long, position := c.State.Data.Positioned()
+	long, position := data.Positioned()
 	rows := spreading{long, position.Ref(), func(variable int, at level) *expr.Expr {
 		return spread[variable].Ref().Only(expr.Relate(expr.Equal, j.Ref(), at.value))
 	}}

@@ -81,6 +81,24 @@ func NewIndex(places []int32) *Index {
 	return index
 }
 
+// Cycle lists the places from 0 up to a period again and again. Pages that start alike are one.
+func Cycle(period, rows int) *Index {
+	index, byStart := &Index{places: packed{width: 4}, rows: rows}, map[int][]int32{}
+	for first := 0; first <= rows; first += pageRows {
+		start := first % period
+		if byStart[start] == nil {
+			page := make([]int32, min(pageRows, rows+1))
+			for i := range page {
+				page[i] = int32((start + i) % period)
+			}
+			byStart[start] = page
+		}
+		index.places.bytes4 = append(index.places.bytes4, byStart[start])
+	}
+	index.share = newShare(4 * len(byStart) * min(pageRows, rows))
+	return index
+}
+
 // Len gives the number of places.
 func (x *Index) Len() int { return x.rows }
 

@@ -27,27 +27,40 @@ func (s *extremes[T]) meet(cell *extreme[T], x T) {
 func (s *extremes[T]) add(p *present) {
 	values, cells := s.in(&p.args[0])[:p.rows], s.of
 	switch {
-	case p.ids == nil && s.least:
-		s.meet(&cells[0], values[0])
-		for _, x := range values {
-			if !(x >= cells[0].value) { //nolint:staticcheck // With NaN this is not "<".
-				s.meet(&cells[0], x)
-			}
-		}
 	case p.ids == nil:
 		s.meet(&cells[0], values[0])
-		for _, x := range values {
-			if !(x <= cells[0].value) { //nolint:staticcheck // With NaN this is not ">".
+		for len(values) > 0 {
+			values = values[withinBound(values, cells[0].value, s.least):]
+			for _, x := range values[:min(4, len(values))] {
 				s.meet(&cells[0], x)
+			}
+			values = values[min(4, len(values)):]
+		}
+	case s.least:
+		for i, id := range p.ids {
+			if cell := &cells[id]; !cell.seen || !(values[i] >= cell.value) { //nolint:staticcheck // With NaN this is not "<".
+				s.meet(cell, values[i])
 			}
 		}
 	default:
 		for i, id := range p.ids {
-			if cell, x := &cells[id], values[i]; !(cell.seen && (s.least && x >= cell.value || !s.least && x <= cell.value)) { //nolint:staticcheck // As above.
-				s.meet(cell, x)
+			if cell := &cells[id]; !cell.seen || !(values[i] <= cell.value) { //nolint:staticcheck // With NaN this is not ">".
+				s.meet(cell, values[i])
 			}
 		}
 	}
+}
+
+// withinBound counts the first values, four at a time, that are surely no less than a least bound, or no more than a greatest.
+func withinBound[T int64 | float64](values []T, bound T, least bool) int {
+	rest := values
+	for least && len(rest) >= 4 && rest[0] >= bound && rest[1] >= bound && rest[2] >= bound && rest[3] >= bound {
+		rest = rest[4:]
+	}
+	for !least && len(rest) >= 4 && rest[0] <= bound && rest[1] <= bound && rest[2] <= bound && rest[3] <= bound {
+		rest = rest[4:]
+	}
+	return len(values) - len(rest)
 }
 
 func (s *extremes[T]) merge(other accumulator, into func(int) int) {

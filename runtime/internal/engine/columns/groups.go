@@ -96,11 +96,7 @@ func (g Groups) Firsts() *Index {
 // Spread gives each row its group's value, from a column that has one for each group.
 func (g Groups) Spread() *Picker {
 	if g.IDs == nil {
-		zeros := &Index{places: packed{width: 1}, rows: g.Rows, share: newShare(0)}
-		for page := make([]int8, min(pageRows, g.Rows+1)); len(zeros.places.bytes1)<<pageBits <= g.Rows; {
-			zeros.places.bytes1 = append(zeros.places.bytes1, page)
-		}
-		return NewPicker(zeros)
+		return NewPicker(Cycle(1, g.Rows))
 	}
 	return NewPicker(NewIndex(g.IDs))
 }

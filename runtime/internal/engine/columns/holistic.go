@@ -1,6 +1,7 @@
 package columns
 
 import (
+	"errors"
 	"math"
 	"math/bits"
 	"math/rand/v2"
@@ -30,6 +31,41 @@ func (crew Crew) Least(g Groups, key Key) (*Index, error) {
 		}
 	})
 	return NewIndex(rows), err
+}
+
+var errTaken = errors.New("two rows belong in one cell")
+
+// Cells gives, for each of so many levels of a key, the row of each group that has it and a value. It gives nil if some group has two.
+func (crew Crew) Cells(g Groups, value, key Column, levels *Grouper, count int) ([]*Index, error) {
+	rows := make([][]int32, count)
+	for level := range rows {
+		rows[level] = slices.Repeat([]int32{Absent}, g.Count)
+	}
+	read, room := Readers([]Column{value, key}), make([]int32, min(g.Rows, ChunkRows))
+	err := crew.Alone().Chunks(g.Rows, func() func(first, rows int) error {
+		return func(first, length int) error {
+			vectors, found := read(first, length), room[:length]
+			levels.Find(found, vectors[1:])
+			for i, level := range found {
+				if row := int32(first + i); level != Absent && !vectors[0].IsMissing(i) {
+					cell := &rows[level][g.of(row)]
+					if *cell != Absent {
+						return errTaken
+					}
+					*cell = row
+				}
+			}
+			return nil
+		}
+	})
+	if errors.Is(err, errTaken) {
+		return nil, nil
+	}
+	cells := make([]*Index, count)
+	for level := range cells {
+		cells[level] = NewIndex(rows[level])
+	}
+	return cells, err
 }
 
 // CountDistinct counts each group's values other than missing.

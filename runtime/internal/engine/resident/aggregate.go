@@ -10,7 +10,7 @@ import (
 )
 
 // aggregate gives the groups in the order of their keys.
-func (x *evaluation) aggregate(node *plan.Aggregate) (columns.Frame, error) {
+func (x *evaluation) aggregate(node *plan.Aggregate) (*rowSet, error) {
 	var statistics distinct
 	var named expr.Schema
 	values := make([]*expr.Expr, len(node.Values))
@@ -32,31 +32,47 @@ func (x *evaluation) aggregate(node *plan.Aggregate) (columns.Frame, error) {
 	}
 	g, err := x.groups(node.Input, keys, statistics.all)
 	if err != nil {
-		return columns.Frame{}, err
+		return nil, err
 	}
-	frame := columns.Frame{Rows: g.count, Columns: map[expr.Field]columns.Column{}}
-	for i, key := range node.Keys {
-		frame.Columns[key.Field] = g.keys[i]
-	}
+	frame := columns.Frame{Rows: g.Count, Columns: map[expr.Field]columns.Column{}}
 	for i, column := range named {
 		frame.Columns[column.Field] = g.statistics[i]
 	}
 	computed, err := x.compute(input{Frame: frame}, values)
-	for i := range computed {
-		frame.Columns[node.Values[i].Field] = computed[i]
+	if err != nil {
+		return nil, err
 	}
-	return frame, err
+	made := map[expr.Field]columns.Column{}
+	for i, value := range node.Values {
+		made[value.Field] = computed[i]
+	}
+	var firsts *columns.Picker
+	return &rowSet{rows: g.Count, inherit: func(x *evaluation, wanted fields) (_ map[expr.Field]columns.Column, err error) {
+		all := subset(made, wanted)
+		for i := 0; i < len(keys) && err == nil; i++ {
+			if field := node.Keys[i].Field; wanted.has(field) {
+				if firsts == nil {
+					firsts = columns.NewPicker(g.Firsts())
+				}
+				// The groups' first rows are scattered, and later steps would jump among them but for a copy.
+				if err = x.spend(8 * g.Count); err == nil {
+					all[field], err = x.Copy(firsts.Pick(g.keys[i]))
+				}
+			}
+		}
+		return all, err
+	}}, nil
 }
 
-// grouped has a row for each group.
+// grouped has keys for each of the rows that its Groups divide, and statistics for each group.
 type grouped struct {
-	count            int
+	columns.Groups
 	keys, statistics []columns.Column
 }
 
 func (x *evaluation) groups(node plan.Node, keys, statistics []*expr.Expr) (g grouped, err error) {
 	read := slices.Concat(keys, statistics)
-	if x.streams(node, read) {
+	if x.streams(node, read) && (len(keys) == 0 || !x.engine.memory.hasRead(node, read)) {
 		if suitsDuckDB(keys, statistics) {
 			return g, errDeclined
 		}
@@ -74,15 +90,9 @@ func (x *evaluation) groups(node plan.Node, keys, statistics []*expr.Expr) (g gr
 			return g, err
 		}
 	}
-	groups, keyColumns, err := x.groupsBy(in, keys)
-	if err != nil {
-		return g, err
+	if g.Groups, g.keys, err = x.groupsBy(in, keys); err == nil {
+		g.statistics, err = x.statistics(in, g.Groups, statistics)
 	}
-	g.count = groups.Count
-	if g.statistics, err = x.statistics(in, groups, statistics); err != nil {
-		return g, err
-	}
-	g.keys, err = x.keysOf(groups, keyColumns)
 	return g, err
 }
 
@@ -96,17 +106,4 @@ func (x *evaluation) groupsBy(in input, keys []*expr.Expr) (groups columns.Group
 		groups, err = x.Group(in.Rows, keyColumns)
 	}
 	return groups, keyColumns, err
-}
-
-// keysOf copies each group's keys from its first row, since those rows are scattered and later steps would jump among them.
-func (x *evaluation) keysOf(groups columns.Groups, keys []columns.Column) (_ []columns.Column, err error) {
-	if len(keys) == 0 {
-		return nil, nil
-	}
-	picker, copied := columns.NewPicker(groups.Firsts()), make([]columns.Column, len(keys))
-	err = x.spend(8 * groups.Count * len(keys))
-	for i := 0; i < len(keys) && err == nil; i++ {
-		copied[i], err = x.Copy(picker.Pick(keys[i]))
-	}
-	return copied, err
 }

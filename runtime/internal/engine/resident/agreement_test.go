@@ -65,6 +65,20 @@ var jobs = map[string]func(d data, store func(data) data) data{
 	"one pass":        func(d data, _ func(data) data) data { return streamable(d.where("few != 0"), "odd word money") },
 	"one pass, far":   func(d data, _ func(data) data) data { return streamable(d, "far many") },
 	"one pass, text":  func(d data, _ func(data) data) data { return streamable(d, "line") },
+	"one pass, nearly all rows": func(d data, _ func(data) data) data {
+		return streamable(d.where("!(x < -900) | x == null").set("x = cond(few > 0, ln(x), exp(x / 9000) + log10(x))"), "day")
+	},
+	"pivots": func(d data, store func(data) data) data {
+		var cells []*expr.Expr
+		for _, key := range []string{"mod(id, 5)", "few"} {
+			for level := range 4 {
+				there := d.check(fmt.Sprint(key, " == ", level), "", "")
+				cells = append(cells, expr.Statistic(expr.Max, d.ref("x").Only(there)), expr.Statistic(expr.Min, d.ref("line").Only(there)))
+			}
+		}
+		d = d.set("unit = id - mod(id, 5)")
+		return store(data{d.Group(d.columns("unit"), plan.Unnamed(cells...)...)})
+	},
 	"whole groups":    func(d data, _ func(data) data) data { return holistic(d, "far") },
 	"one whole group": func(d data, _ func(data) data) data { return holistic(d, "") },
 	"windows": func(d data, store func(data) data) data {
@@ -91,7 +105,9 @@ var jobs = map[string]func(d data, store func(data) data) data{
 	"a stack of two kinds": func(d data, store func(data) data) data { return streamable(d.stack(store(d.where("flag"))), "few") },
 	"turns": func(d data, store func(data) data) data {
 		d = d.sort("few")
-		return store(data{d.Repeat(expr.Schema{expr.NewColumn("t", expr.Varchar)}, [][]*expr.Expr{{d.ref("word"), expr.String("b"), d.ref("line")}})}.keep("id t"))
+		return store(data{d.Repeat(expr.Schema{expr.NewColumn("t", expr.Varchar), expr.NewColumn("c", expr.Varchar)}, [][]*expr.Expr{
+			{d.ref("word"), expr.String("b"), d.ref("line")}, {expr.String("1"), expr.Constant(expr.Varchar, nil), expr.String("3")},
+		})}.keep("id t c"))
 	},
 }
 

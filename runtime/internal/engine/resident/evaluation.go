@@ -59,8 +59,7 @@ func (x *evaluation) settleRows(source plan.Node) (*rowSet, error) {
 	case *plan.Slice:
 		return x.slice(node)
 	case *plan.Aggregate:
-		frame, err := x.aggregate(node)
-		return setOf(frame), err
+		return x.aggregate(node)
 	case *plan.Join:
 		return x.join(node)
 	case *plan.Union:

@@ -80,6 +80,18 @@ func variablesOf(data *plan.Relation) fields {
 	return all
 }
 
+// hasRead reports whether all that values over a node's rows follow from is in memory.
+func (m *memory) hasRead(node plan.Node, values []*expr.Expr) bool {
+	set := m.sets[keyOf(plan.RowSource(node))]
+	if set == nil || set.source == nil {
+		return false
+	}
+	_, inputs := descend(node, fieldsOf(values...), set.knows)
+	return !inputs.any(func(field expr.Field) bool {
+		return field != set.source.position && (!set.knows(field) || set.known[field].Source != nil)
+	})
+}
+
 func (m *memory) forget() {
 	clear(m.sets)
 	m.bytes = 0

@@ -18,7 +18,8 @@ var errNeedsRows = errors.New("the groups are too many, or a statistic needs all
 const mostGroupsOfFile, mostGroupsOfColumns = 1 << 20, 1 << 15
 
 func (x *evaluation) inOnePass(rows feed, keys, statistics []*expr.Expr, mostGroups int) (g grouped, err error) {
-	tallies, holistic, err := sortOut(statistics, widestScan)
+	results := make([]columns.Column, len(statistics))
+	tallies, holistic, err := sortOut(statistics, results, widestScan)
 	switch {
 	case err != nil:
 		return g, err
@@ -28,7 +29,6 @@ func (x *evaluation) inOnePass(rows feed, keys, statistics []*expr.Expr, mostGro
 		tallies = []*tally{{}}
 	}
 	mostGroups = max(1, min(mostGroups, x.room/x.Workers/(2*bytesForStatistic*(len(keys)+len(statistics))+1)))
-	results := make([]columns.Column, len(statistics))
 	for _, t := range tallies {
 		if g, err = x.tallyOf(rows, keys, t, mostGroups); err != nil {
 			return g, err
@@ -46,6 +46,19 @@ type partial struct {
 	count  int
 	keys   []*columns.Builder
 	totals *columns.Totals
+	// rows counts those since the last of keepsGrowing's checks, at which there were before groups, and gained more than at the one before.
+	rows, before, gained int
+}
+
+// keepsGrowing notes more rows, and reports whether groups come often and at a rate that does not fall. They will then be too many.
+func (p *partial) keepsGrowing(rows int) bool {
+	const stretch = 1 << 17
+	if p.rows += rows; p.rows < stretch {
+		return false
+	}
+	earlier := p.gained
+	p.rows, p.before, p.gained = 0, p.count, p.count-p.before
+	return earlier > stretch/16 && p.gained > earlier/10*9
 }
 
 func (x *evaluation) tallyOf(rows feed, keys []*expr.Expr, t *tally, mostGroups int) (grouped, error) {
@@ -59,7 +72,7 @@ func (x *evaluation) tallyOf(rows feed, keys []*expr.Expr, t *tally, mostGroups 
 		number := p.numberer(keys)
 		return func(rows int, vectors []*plan.Vector) error {
 			ids := number(rows, vectors[len(t.args.all):])
-			if p.count > mostGroups {
+			if p.count > mostGroups || p.keepsGrowing(rows) {
 				return errNeedsRows
 			}
 			p.totals.Grow(p.count)
@@ -130,10 +143,6 @@ func (x *evaluation) merged(partials []*partial) (g grouped, err error) {
 			ids = ids[partials[0].count:]
 		}
 	}
-	g.count = groups.Count
-	if g.statistics, err = all.totals.Columns(x.Crew, groups.Count); err != nil {
-		return g, err
-	}
-	g.keys, err = x.keysOf(groups, keys)
-	return g, err
+	statistics, err := all.totals.Columns(x.Crew, groups.Count)
+	return grouped{groups, keys, statistics}, err
 }

@@ -265,7 +265,10 @@ func (x *evaluation) readStretch(s *source, values []*expr.Expr, first, rows int
 func (s *source) place(builders []*columns.Builder, vectors []*plan.Vector, positions []int64) {
 	for start, end := 0, 0; start < len(positions); start = end {
 		first := s.rowAt(positions[start])
-		for end = start + 1; end < len(positions) && (positions[end] == positions[end-1]+1 || s.rowAt(positions[end]) == first+end-start); {
+		if end = start + 1; s.marks == nil {
+			end = len(positions)
+		}
+		for end < len(positions) && (positions[end] == positions[end-1]+1 || s.rowAt(positions[end]) == first+end-start) {
 			end++
 		}
 		for i, b := range builders {

@@ -207,8 +207,16 @@ func (x *evaluation) repeat(node *plan.Repeat) (*rowSet, error) {
 	}}, nil
 }
 
+// inTurns holds constants once for each turn.
 func (x *evaluation) inTurns(node plan.Node, values []*expr.Expr, across *columns.Index) (columns.Column, error) {
-	pieces, err := x.values(node, values...)
+	var pieces []columns.Column
+	var err error
+	if len(fieldsOf(values...)) > 0 {
+		pieces, err = x.values(node, values...)
+	} else {
+		across = columns.Cycle(len(values), across.Len())
+		pieces, err = x.compute(input{Frame: columns.Frame{Rows: 1}}, values)
+	}
 	if err != nil {
 		return columns.Column{}, err
 	}

@@ -64,10 +64,14 @@ func streamed(statistic *expr.Expr) (s columns.Statistic, streams bool) {
 }
 
 // sortOut puts the statistics that can be kept as rows go by into tallies of at most so many arguments, and gives the places of the rest.
-func sortOut(statistics []*expr.Expr, mostArgs int) (tallies []*tally, holistic []int, err error) {
+// It passes over those that have a result.
+func sortOut(statistics []*expr.Expr, results []columns.Column, mostArgs int) (tallies []*tally, holistic []int, err error) {
 	for place, statistic := range statistics {
 		if slices.ContainsFunc(statistic.Args, func(arg *expr.Expr) bool { return !columns.Holds(arg.Type) }) || mayOverflow(statistic) {
 			return nil, nil, errDeclined
+		}
+		if results[place].Base != nil {
+			continue
 		}
 		s, streams := streamed(statistic)
 		if !streams {
@@ -98,11 +102,14 @@ const bytesForStatistic = 32
 func (x *evaluation) statistics(in input, groups columns.Groups, statistics []*expr.Expr) ([]columns.Column, error) {
 	// Where groups are many, one pass keeps few statistics, so that their cells stay in the cache and their memory is used again.
 	mostArgs := max(1, min(widestScan, (1<<16)/(groups.Count+1)))
-	tallies, holistic, err := sortOut(statistics, mostArgs)
+	results := make([]columns.Column, len(statistics))
+	if err := x.spread(in, groups, statistics, results); err != nil {
+		return nil, err
+	}
+	tallies, holistic, err := sortOut(statistics, results, mostArgs)
 	if err != nil {
 		return nil, err
 	}
-	results := make([]columns.Column, len(statistics))
 	// Each worker has cells for all groups, which must not be more work than its rows.
 	crew := columns.Crew{Context: x.Context, Workers: min(x.Workers, groups.Rows/(4*groups.Count+1))}
 	if err := x.spend(9 * groups.Count * len(statistics)); err != nil {

@@ -81,12 +81,22 @@ func (c comparison) fill(flags []bool, layout plan.Layout, a, b *plan.Vector) {
 	case plan.InTexts:
 		compare(c, flags, a.Texts, b.Texts)
 	default:
-		compare(c, flags, a.Floats, b.Floats)
-		// NaN equals itself, and is above all other numbers.
-		for i, y := range b.Floats[:len(flags)] {
-			if math.IsNaN(y) {
-				flags[i] = (math.IsNaN(a.Floats[i]) == c.equal) != c.negated
-			}
+		compareFloats(c, flags, a.Floats, b.Floats)
+	}
+}
+
+// compareFloats has NaN equal to itself, and above all other numbers.
+func compareFloats(c comparison, flags []bool, a, b []float64) {
+	a, b = a[:len(flags)], b[:len(flags)]
+	equal, negated := c.equal, c.negated
+	for i, y := range b {
+		switch x := a[i]; {
+		case math.IsNaN(y):
+			flags[i] = (math.IsNaN(x) == equal) != negated
+		case equal:
+			flags[i] = (x == y) != negated
+		default:
+			flags[i] = (x < y) != negated
 		}
 	}
 }
