@@ -26,6 +26,9 @@ WORK = [
     "use penguins.parquet\nregress body_mass flipper_length i.species",
     "use penguins.parquet\nsave copy.parquet, replace",
     "sql select i, i % 7 as g from range(20000) t(i) into numbers",
+    "use penguins.csv\nstore birds\nappend birds\nby species (body_mass): generate last = lag(body_mass)\nundo",
+    'use penguins.parquet\nreplace island = upper(island)\ncount if island == "DREAM"\nby island: keep in 1',
+    "sql select i, i % 7 as g from range(100000) t(i) into long\nby g: generate m = mean(i)\njoin long on i\ncodebook",
     "describe\ncount\nstatus",
     "help tabulate",
 ]
@@ -93,6 +96,21 @@ def goroutines(process, log):
         assert time.monotonic() < deadline
         time.sleep(0.05)
     return int(found[1])
+
+
+def test_memory_that_no_state_reaches_goes_back_to_the_system(folder):
+    with Kernel(folder) as kernel:
+        process = psutil.Process(kernel.manager.provisioner.pid)
+        kernel.ok("use penguins.csv")
+        at_first = process.memory_info().rss >> 20
+        kernel.ok("sql select i, md5(i::varchar) as s from range(2000000) t(i) into long\nsort s")
+        at_peak = process.memory_info().rss >> 20
+        assert at_peak > at_first + 200
+        kernel.ok("undo 2\ndrop table long")
+        deadline = time.monotonic() + TIMEOUT
+        while (now := process.memory_info().rss >> 20) > at_first + 50:
+            assert time.monotonic() < deadline, (at_first, at_peak, now)
+            time.sleep(0.2)
 
 
 def test_soak(folder, tmp_path_factory):

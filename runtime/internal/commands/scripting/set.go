@@ -25,7 +25,7 @@ var settingCommands = []command.Command{
 		"figures", syntax.Path.As("DIR"), func(s *state.Settings, folder syntax.Text) { s.ArtifactDir = folder.Text }),
 	setting("graph_open", "Set whether a saved chart opens in a viewer", "Off by default. It applies only in a terminal.",
 		"off", onOff, func(s *state.Settings, on string) { s.GraphOpen = on == "on" }),
-	setting("memory", "Set how much memory DuckDB may use", "Beyond it, tables and sorts spill to the session's private folder. The default is 80% of the machine's memory. It does not bound Polars.",
+	setting("memory", "Set how much memory tables and queries may use", "Beyond it, tables and sorts spill to the session's private folder. The default is 80% of the machine's memory. It does not bound Polars.",
 		"2GB", byteSize, func(s *state.Settings, bytes int64) { s.MemoryBytes = bytes }),
 	setting("threads", "Set how many threads a query may use", "The default is the number of cores.",
 		"2", syntax.Whole(1, 1024), func(s *state.Settings, n int64) { s.Threads = int(n) }),

@@ -45,6 +45,8 @@ func Open(folder string) (*Engine, error) {
 		"autoload_known_extensions":    "false",
 		// The cache would hold whole Parquet files in memory, which the operating system already does.
 		"enable_external_file_cache": "false",
+		// Without them, memory that a query has freed stays with the process until another allocates.
+		"allocator_background_threads": "true",
 		// The language bounds its own expressions and plans, and one of its operations is several of SQL's.
 		// Much deeper, and a user's query would overflow the stack.
 		"max_expression_depth": "5000",

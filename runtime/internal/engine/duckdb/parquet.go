@@ -86,16 +86,29 @@ func (e *Engine) RowsOf(ctx context.Context, files []*plan.File) (counts []int, 
 	return counts, err
 }
 
-// PackedBytes gives the bytes that a value of each column takes in a scan's first file. Nested columns put those after them out of step.
-func (e *Engine) PackedBytes(ctx context.Context, scan *plan.ScanFiles) (map[expr.Field]float64, error) {
-	packed := map[expr.Field]float64{}
-	return packed, e.connect(ctx, func(conn *connection) error {
-		rows, err := conn.query("SELECT sum(total_compressed_size) / sum(num_values) FROM parquet_metadata(" + pathsSQL(scan.Files[:1]) + ") GROUP BY column_id ORDER BY column_id")
-		for i, row := range rows[:min(len(rows), len(scan.Columns))] {
-			packed[scan.Columns[i].Field], _ = row[0].(float64)
+// ValueSize is the bytes that a value of a column takes in a file on average, and before the file's compression.
+type ValueSize struct{ Compressed, Encoded float64 }
+
+// ValueSizes goes by a scan's first file. Where nested columns hide which is which, each is given the size of the largest.
+func (e *Engine) ValueSizes(ctx context.Context, scan *plan.ScanFiles) (sizes map[expr.Field]ValueSize, err error) {
+	err = e.connect(ctx, func(conn *connection) error {
+		rows, err := conn.query("SELECT sum(total_compressed_size) / sum(num_values), sum(total_uncompressed_size) / sum(num_values) FROM parquet_metadata(" +
+			pathsSQL(scan.Files[:1]) + ") WHERE num_values > 0 GROUP BY column_id ORDER BY column_id")
+		each, largest := make([]ValueSize, len(rows)), ValueSize{}
+		for i, row := range rows {
+			each[i].Compressed, _ = row[0].(float64)
+			each[i].Encoded, _ = row[1].(float64)
+			largest = ValueSize{max(largest.Compressed, each[i].Compressed), max(largest.Encoded, each[i].Encoded)}
+		}
+		sizes = map[expr.Field]ValueSize{}
+		for i, column := range scan.Columns {
+			if sizes[column.Field] = largest; len(each) == len(scan.Columns) {
+				sizes[column.Field] = each[i]
+			}
 		}
 		return err
 	})
+	return sizes, err
 }
 
 // WriteParquet writes a relation's shown columns, in order, with their names and labels.

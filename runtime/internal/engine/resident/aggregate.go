@@ -84,8 +84,8 @@ func (x *evaluation) groups(node plan.Node, keys, statistics []*expr.Expr) (g gr
 	if err != nil {
 		return g, err
 	}
-	// Such keys, as the bins of a histogram are, would have to be stored and sorted.
-	if slices.ContainsFunc(keys, func(key *expr.Expr) bool { return key.Type.Floating() }) {
+	// Floating keys, as the bins of a histogram are, would have to be stored and sorted.
+	if slices.ContainsFunc(keys, func(key *expr.Expr) bool { return key.Type.Floating() }) || len(keys) > 0 && x.afford(in.Rows*bytesForRow) != nil {
 		if g, err = x.inOnePass(x.feedOfInput(in), keys, statistics, mostGroupsOfColumns); !errors.Is(err, errNeedsRows) {
 			return g, err
 		}

@@ -3,6 +3,7 @@ package resident
 import (
 	"context"
 	"maps"
+	"runtime/debug"
 	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine"
@@ -81,6 +82,9 @@ func (e *Engine) Limit(ctx context.Context, limits engine.Limits) error {
 		}); err != nil {
 			return err
 		}
+	}
+	if limits.MemoryBytes > 0 {
+		debug.FreeOSMemory()
 	}
 	return e.leaveRoom(ctx)
 }

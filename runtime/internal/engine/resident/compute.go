@@ -100,8 +100,8 @@ func (x *evaluation) build(in input, values []*expr.Expr) ([]columns.Column, err
 	return built(builders), err
 }
 
-// onDistinct computes each largest part of the steps and the values that reads one column, if that has few
-// distinct values and the work on them is costly. Fields of the input then stand in the place of those parts.
+// onDistinct computes each largest part of the steps and the values that reads one column, on the
+// distinct values of that if they are few. Fields of the input then stand in the place of those parts.
 func (x *evaluation) onDistinct(in input, values []*expr.Expr) (_ input, _ []*expr.Expr, err error) {
 	repeats := func(column columns.Column) bool { return column.Base != nil && column.Repeats() }
 	if !slices.ContainsFunc(slices.Collect(maps.Values(in.Columns)), repeats) {
@@ -154,7 +154,8 @@ func (d *distinctWork) replace(e *expr.Expr) *expr.Expr {
 	switch {
 	case only == nil:
 		d.done[e] = e
-	case len(read) == 1 && columns.Holds(e.Type):
+	// Some values may be in none of the rows, and DuckDB can fail on numbers that a filter was to keep from it.
+	case len(read) == 1 && columns.Holds(e.Type) && (only.Type == expr.Varchar || (input{Frame: d.Frame}).suffices([]*expr.Expr{e})):
 		d.done[e] = d.computeOnce(e, only.Field)
 	default:
 		rebuilt := *e

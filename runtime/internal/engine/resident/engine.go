@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"math"
 	"slices"
 	"sync"
 
@@ -68,7 +69,7 @@ func (e *Engine) evaluate(ctx context.Context, work func(*evaluation) error) (do
 	e.idle.stop()
 	err = work(e.newEvaluation(ctx))
 	if errors.Is(err, errNoRoom) {
-		e.memory.forget()
+		makeWay(e.memory.forget())
 	} else if !errors.Is(err, errDeclined) {
 		return true, err
 	}
@@ -161,7 +162,8 @@ func (e *Engine) lending(ctx context.Context, work func(lend func(plan.Relation)
 					e.mutex.Lock()
 					defer e.mutex.Unlock()
 					needed := columnsOf(frame, fields)
-					err := e.newEvaluation(ctx).read(needed)
+					// Their room was set aside when the table was stored.
+					err := e.newEvaluation(ctx).read(needed, math.MaxInt)
 					failure = errors.Join(failure, err)
 					return needed, err
 				})

@@ -38,7 +38,7 @@ type stream struct {
 // feedOf is for a node that streams.
 func (x *evaluation) feedOf(node plan.Node) feed {
 	return func(values []*expr.Expr, start func() duckdb.Receiver) error {
-		s, err := x.streamOf(node)
+		s, err := x.streamOf(node, values)
 		if err != nil {
 			return err
 		}
@@ -51,7 +51,7 @@ func (x *evaluation) feedOf(node plan.Node) feed {
 }
 
 // streamOf leaves the filters to DuckDB, which skips rows and whole parts of a file by them, unless they would spare it little.
-func (x *evaluation) streamOf(node plan.Node) (s stream, err error) {
+func (x *evaluation) streamOf(node plan.Node, values []*expr.Expr) (s stream, err error) {
 	var filters []*plan.Filter
 	var steps []plan.Node
 	for ; ; node = plan.Inputs(node)[0] {
@@ -77,6 +77,13 @@ func (x *evaluation) streamOf(node plan.Node) (s stream, err error) {
 	}
 	for _, filter := range filters {
 		whole.condition = expr.All(filter.Condition, whole.condition)
+	}
+	// DuckDB may fail on rows that a filter was to keep from it.
+	if filters != nil && slices.ContainsFunc(rowwise.Compile(steps, append(slices.Clip(values), whole.condition), 0).Needs, func(need *expr.Expr) bool {
+		_, isOwn := whole.set.source.sizes[need.Field]
+		return !isOwn
+	}) {
+		return s, nil
 	}
 	if spares, err := x.sparesWork(filters, whole); spares || err != nil {
 		return s, err
@@ -173,10 +180,7 @@ func (x *evaluation) run(s stream, values []*expr.Expr, start func() duckdb.Rece
 		}
 	}
 	from := s.set.source
-	copies, err := x.worthKeeping(s, asked)
-	if err != nil {
-		return err
-	}
+	copies := x.worthKeeping(s, asked)
 	if err := x.engine.Scan(x.Context, node, append(asked, from.order()[0].Expr), func() duckdb.Receiver {
 		program, receive, read, given := in.compile(values), start(), columns.Readers(held), make([]*plan.Vector, len(needs))
 		return func(rows int, vectors []*plan.Vector) (err error) {
@@ -214,14 +218,8 @@ func (x *evaluation) run(s stream, values []*expr.Expr, start func() duckdb.Rece
 
 // worthKeeping gives a Builder, by its place, for each of a file's columns of numbers that every look reads for the
 // sake of a filter, or that takes longer to unpack than to store. Those are the ones that the file could not shrink much.
-func (x *evaluation) worthKeeping(s stream, asked []*expr.Expr) (map[int]*columns.Builder, error) {
-	from, scan := s.set.source, s.base.(*plan.ScanFiles)
-	if from.packedBytes == nil {
-		var err error
-		if from.packedBytes, err = x.engine.PackedBytes(x.Context, scan); err != nil {
-			return nil, err
-		}
-	}
+func (x *evaluation) worthKeeping(s stream, asked []*expr.Expr) map[int]*columns.Builder {
+	from := s.set.source
 	filtered, room := fields{}, min(x.room, mostUnpacked)
 	if s.condition != nil {
 		filtered.add(s.condition)
@@ -231,11 +229,11 @@ func (x *evaluation) worthKeeping(s stream, asked []*expr.Expr) (map[int]*column
 	}
 	copies := map[int]*columns.Builder{}
 	for i, need := range asked {
-		packed, isOwn := from.packedBytes[need.Field]
+		size, isOwn := from.sizes[need.Field]
 		layout, bytes := plan.LayoutOf(need.Type), unread{from, need}.bytes()
-		if isOwn && layout != plan.InTexts && bytes <= room && (filtered.has(need.Field) || need.Type.Floating() && 2*packed*float64(from.rows) > float64(bytes)) {
+		if isOwn && layout != plan.InTexts && bytes <= room && (filtered.has(need.Field) || need.Type.Floating() && 2*size.Compressed*float64(from.rows) > float64(bytes)) {
 			copies[i], room = columns.NewBuilder(layout), room-bytes
 		}
 	}
-	return copies, nil
+	return copies
 }

@@ -92,9 +92,11 @@ func (m *memory) hasRead(node plan.Node, values []*expr.Expr) bool {
 	})
 }
 
-func (m *memory) forget() {
+// forget drops all, and says about how many bytes that was.
+func (m *memory) forget() (bytes int) {
 	clear(m.sets)
-	m.bytes = 0
+	bytes, m.bytes = m.bytes, 0
+	return bytes
 }
 
 func (m *memory) shares() (shares []plan.Share) {

@@ -38,3 +38,10 @@ func (r *idleRelease) stop() {
 		r.timer.Stop()
 	}
 }
+
+// makeWay frees garbage at once if there is much, since DuckDB is about to use that memory and Go's collector does not know it.
+func makeWay(garbage int) {
+	if garbage > mostClutter {
+		debug.FreeOSMemory()
+	}
+}

@@ -51,6 +51,11 @@ func (x *evaluation) filter(node *plan.Filter) (*rowSet, error) {
 }
 
 func (x *evaluation) slice(node *plan.Slice) (*rowSet, error) {
+	// DuckDB finds the first few rows of a file by any order, as sample needs, without holding the others.
+	const few = 100_000
+	if node.Offset < few && node.Limit < few && !plan.InPlace(node.Input, node.Order, disturbs) && x.streams(node.Input, nil) {
+		return nil, errDeclined
+	}
 	all, err := x.rowsOf(node.Input)
 	if err != nil {
 		return nil, err

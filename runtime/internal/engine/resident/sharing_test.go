@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine"
@@ -78,13 +80,43 @@ func TestACostlyColumnIsComputedOnceAndGoesWithItsVariable(t *testing.T) {
 	}
 }
 
-func TestACheapLookAtAFileKeepsNothing(t *testing.T) {
+func TestACheapLookAtFewRowsOfAFileKeepsNothing(t *testing.T) {
 	e := open(t)
 	d := data{inFiles(t, manyRows, true)}.set("y = x * 2").where("few > 0")
 	e.Retain([]plan.Relation{d.Relation})
 	rowsIn(t, e, data{d.Group(d.columns("word"), plan.Named{Expr: expr.Statistic(expr.SD, d.ref("y"))})})
 	if e.memory.bytes > 4096 {
 		t.Errorf("it keeps %d bytes", e.memory.bytes)
+	}
+}
+
+func TestLooksAtMostRowsOfAFileKeepTheFiltersColumns(t *testing.T) {
+	e, reference := open(t), plain(t)
+	source := data{inFiles(t, manyRows, false)}
+	d := source.set("x = x + few").where("many > 20 | !flag").set("odd = cond(x > 0, odd, ln(-x))")
+	e.Retain([]plan.Relation{d.Relation})
+	// The later looks find some columns in memory, and the last all.
+	for _, look := range []data{
+		streamable(d, "word"), streamable(d.where("flag"), ""), streamable(d.set("word = upper(word)"), "word"), streamable(d.where("id < 9"), "day"),
+		{d.Group(d.columns("flag"), plan.Named{Expr: expr.Statistic(expr.Sum, d.ref("many"))})},
+	} {
+		expectSame(t, rowsIn(t, e, look), rowsIn(t, reference, look))
+		if e.memory.tidy(); known(e, source, "many").Base == nil || known(e, source, "few").Base != nil {
+			t.Fatalf("it keeps %d bytes, and not just those of the filter", e.memory.bytes)
+		}
+	}
+}
+
+func TestLongTextsOfAFileAreNotBroughtPastTheLimit(t *testing.T) {
+	e := open(t)
+	d := data{inFiles(t, manyRows, true)}.set(`line = concat(line, "` + strings.Repeat("x", 1000) + `")`).where("id > 0").keep("id line few")
+	path := filepath.Join(t.TempDir(), "long.parquet")
+	must(0, e.Engine.WriteParquet(t.Context(), d.Relation, path))
+	e.limits.MemoryBytes = 150 << 20
+	file := &plan.File{Path: path, Info: must(os.Stat(path)), Private: true}
+	long := data{plan.FromFiles(&plan.ScanFiles{Files: []*plan.File{file}, Columns: d.Columns, Position: expr.NewField()}, manyRows-1)}
+	if _, isHere := frameOf(stored(t, e, long.by("few", "", "n = rowid()").where("n < 9")).Node); isHere {
+		t.Error("the texts wait to be read, with no room for them")
 	}
 }
 

@@ -3,6 +3,7 @@ package resident
 import (
 	"context"
 	"errors"
+	"runtime/debug"
 	"slices"
 	"unicode/utf8"
 
@@ -89,6 +90,7 @@ func (e *Engine) Load(ctx context.Context, schema expr.Schema, rows plan.Rows) (
 		if table, err := e.loadHere(ctx, schema, rows); !errors.Is(err, errNoRoom) {
 			return table, err
 		}
+		debug.FreeOSMemory()
 	}
 	if err := e.leaveRoom(ctx); err != nil {
 		return nil, err
