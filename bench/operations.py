@@ -1,7 +1,7 @@
 """Time the operations that make a new table, against pandas, Polars and DuckDB in ipykernel.
 
 Each time runs from the file to a look at the result, in a fresh kernel. All give the same order of rows. The look is
-the mean of one column by another: TabDat reads a file's columns only when they are needed, and must not get off with none.
+a mean, by groups or of each new column, since TabDat reads a file's columns only when they are needed.
 """
 
 from functools import partial
@@ -36,9 +36,11 @@ OPERATIONS = {
     },
     "reshape long, 10 columns": {
         "tabdat": "use {wide}\nreshape long x, i(id) j(t)",
-        "pandas": "d = pd.read_parquet('{wide}').set_index('id').stack().rename_axis(['id', 't']).reset_index(name='x')",
+        "pandas": "d = pd.read_parquet('{wide}').set_index('id').stack()"
+        ".rename_axis(['id', 't']).reset_index(name='x')",
         "polars": "d = pl.read_parquet('{wide}').with_row_index()"
-        ".unpivot(index=['index', 'id'], variable_name='t', value_name='x').sort('index', maintain_order=True).drop('index')",
+        ".unpivot(index=['index', 'id'], variable_name='t', value_name='x')"
+        ".sort('index', maintain_order=True).drop('index')",
         "duckdb": "sql('create table d as select id, t, x from ' + numbered('{wide}')"
         " + \" unpivot include nulls (x for t in (columns('x_.*'))) order by file_row_number, t\")",
     },
