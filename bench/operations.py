@@ -107,8 +107,8 @@ def main() -> None:
         }
         files = {Path(name).stem: generate(folder / f"{rows}-{name}", query).name for name, query in queries.items()}
         files["workers"] = source.name
-        tools = {name: partial(operations, name.lower(), folder, files) for name in arguments.tools}
-        compare(tools, arguments.rounds)
+        names: list[str] = arguments.tools
+        compare({name: partial(operations, name.lower(), folder, files) for name in names}, arguments.rounds)
 
 
 if __name__ == "__main__":

@@ -15,8 +15,8 @@ import (
 // keeps it. The others are named after their variables.
 func (d *Data) withSetsApart(columns expr.Schema) expr.Schema {
 	holders, clash := map[string]*expr.ValueLabels{}, false
-	for _, column := range columns {
-		switch set := column.Values; {
+	for i := range columns {
+		switch set := columns[i].Values; {
 		case set == nil || holders[set.Name] == set:
 		case holders[set.Name] == nil:
 			holders[set.Name] = set
@@ -59,9 +59,9 @@ func (d *Data) freeSetName(stem string, taken map[string]*expr.ValueLabels) stri
 func (d *Data) meetSets(columns expr.Schema) {
 	met, _ := state.SetsMet.Peek(d.state, "")
 	added := map[string]bool{}
-	for _, column := range columns {
-		if column.Values != nil && !met[column.Values.Name] {
-			added[column.Values.Name] = true
+	for i := range columns {
+		if set := columns[i].Values; set != nil && !met[set.Name] {
+			added[set.Name] = true
 		}
 	}
 	if len(added) > 0 {

@@ -20,11 +20,15 @@ const statementsInBlock = 64
 // A block of them sees only the variables that it names, and those whose value labels it names.
 // Each would else copy the list of all, and one for each variable take n² time.
 func (s *Script) RunNested(ctx context.Context, texts []string) (failed int, err error) {
+	taken := map[string]bool{}
+	for _, column := range s.call.State.Data.Columns {
+		taken[column.Name] = true
+	}
 	for failed < len(texts) {
-		done, err := s.runBlock(ctx, texts[failed:min(len(texts), failed+statementsInBlock)], true)
+		done, err := s.runBlock(ctx, texts[failed:min(len(texts), failed+statementsInBlock)], taken, true)
 		if failed += done; err != nil {
 			// Among all variables it fails for the true reason, and with the right hint.
-			if _, err = s.runBlock(ctx, texts[failed:failed+1], false); err != nil {
+			if _, err = s.runBlock(ctx, texts[failed:failed+1], taken, false); err != nil {
 				return failed, err
 			}
 			failed++
@@ -33,8 +37,8 @@ func (s *Script) RunNested(ctx context.Context, texts []string) (failed int, err
 	return len(texts) - 1, s.call.Data.Set(ctx, s.call.State.Data.Relation)
 }
 
-// runBlock keeps the work of the statements before the first that fails, and counts them.
-func (s *Script) runBlock(ctx context.Context, texts []string, narrowly bool) (done int, err error) {
+// runBlock keeps the work of the statements before the first that fails, and counts them. It keeps taken to the names of all variables.
+func (s *Script) runBlock(ctx context.Context, texts []string, taken map[string]bool, narrowly bool) (done int, err error) {
 	outer := s.call
 	var block []*Invocation
 	for _, text := range texts {
@@ -45,38 +49,41 @@ func (s *Script) runBlock(ctx context.Context, texts []string, narrowly bool) (d
 		block, narrowly = append(block, nested), narrowly && !nested.namesByPlace()
 	}
 	all, seen := outer.State.Data.Columns, s.named(texts)
-	isSeen := func(column expr.Column) bool {
-		return !narrowly || seen[column.Name] || column.Values != nil && seen[column.Values.Name]
-	}
-	hidden := make(map[string]bool, len(all))
 	var narrowed expr.Schema
-	for _, column := range all {
-		if hidden[column.Name] = !isSeen(column); isSeen(column) {
-			narrowed = append(narrowed, column)
+	var places []int
+	for i := range all {
+		if column := &all[i]; !narrowly || seen[column.Name] || column.Values != nil && seen[column.Values.Name] {
+			narrowed, places = append(narrowed, *column), append(places, i)
+			delete(taken, column.Name)
 		}
 	}
+	changed := narrowed
+	defer func() {
+		for _, column := range changed {
+			taken[column.Name] = true
+		}
+	}()
 	start, data := outer.State.State, *outer.State.Data
 	data.Columns = narrowed
 	outer.State.Data = &data
 	for ; done < len(block) && err == nil; done++ {
-		if err = s.runOne(ctx, block[done], hidden); err != nil && done == 0 {
+		if err = s.runOne(ctx, block[done], taken); err != nil && done == 0 {
 			outer.State.State = start
 			return 0, err
 		}
 	}
-	changed := outer.State.Data.Columns
-	all = slices.Clone(all)
-	for i := range all {
-		if isSeen(all[i]) {
-			all[i], changed = changed[0], changed[1:]
-		}
+	made := outer.State.Data.Columns
+	all = slices.Concat(all, made[len(places):])
+	for i, place := range places {
+		all[place] = made[i]
 	}
 	whole := *outer.Data
 	whole.postponed = !plan.IsLong(outer.State.Data.Node)
-	if failure := whole.Set(ctx, outer.State.Data.Select(append(all, changed...))); failure != nil {
+	if failure := whole.Set(ctx, outer.State.Data.Select(all)); failure != nil {
 		outer.State.State = start
 		return 0, failure
-	} else if err != nil {
+	}
+	if changed = made; err != nil {
 		return done - 1, err
 	}
 	return done, nil

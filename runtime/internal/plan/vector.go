@@ -65,6 +65,9 @@ func LayoutOf(t expr.Type) Layout {
 	return InTexts
 }
 
+// IsMachineInteger reports whether a type has whole numbers that a Vector keeps InInts, where all such types are alike.
+func IsMachineInteger(t expr.Type) bool { return t.Integral() && LayoutOf(t) == InInts }
+
 // IsShownAsText reports whether results and files give a type's values as text, for want of a type of their own.
 func IsShownAsText(t expr.Type) bool {
 	return t.Domain() != expr.Numeric && t != expr.Boolean && t != expr.Date && t != expr.Timestamp && t != expr.TimestampTZ

@@ -10,13 +10,14 @@ import (
 // Sieve takes rows out of chunks, for work to which the order of the rest does not matter. It serves one goroutine.
 type Sieve struct {
 	// With few rows out, places lists those, and rows from the end take their places. Otherwise it lists the rows that stay.
-	places   []int32
-	fewOut   bool
-	rows     int
-	out      []bool
-	rooms    []plan.Vector
-	vectors  []*plan.Vector
-	allFound []int32
+	places  []int32
+	fewOut  bool
+	rows    int
+	out     []bool
+	rooms   []plan.Vector
+	vectors []*plan.Vector
+	// room is the memory of places.
+	room []int32
 }
 
 func asBytes(flags []bool) []byte {
@@ -27,7 +28,7 @@ func asBytes(flags []bool) []byte {
 func (s *Sieve) drop(out []bool) (kept int) {
 	flags := asBytes(out)
 	dropped := bytes.Count(flags, []byte{1})
-	places := sized(&s.allFound, len(out)+1)
+	places := sized(&s.room, len(out)+1)
 	if s.rows, s.fewOut = len(out), dropped < len(out)/8; s.fewOut {
 		for i, at := 0, 0; i < dropped; i, at = i+1, at+1 {
 			at += bytes.IndexByte(flags[at:], 1)

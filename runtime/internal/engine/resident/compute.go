@@ -56,8 +56,7 @@ func (in input) narrowedTo(values []*expr.Expr, many bool) input {
 
 // bare takes off the casts that change nothing in a column, which holds all machine integers alike.
 func bare(e *expr.Expr) *expr.Expr {
-	isMachineInteger := func(t expr.Type) bool { return t.Integral() && plan.LayoutOf(t) == plan.InInts }
-	for e.Op == expr.Cast && isMachineInteger(e.Type) && isMachineInteger(e.Args[0].Type) {
+	for e.Op == expr.Cast && plan.IsMachineInteger(e.Type) && plan.IsMachineInteger(e.Args[0].Type) {
 		e = e.Args[0]
 	}
 	return e

@@ -68,6 +68,8 @@ func (x *evaluation) partitioned(node *plan.Window, outputs []plan.Output, set *
 	return nil
 }
 
+var ordered = []expr.Op{expr.RowNumber, expr.Rank, expr.RunningSum, expr.Shift, expr.ShiftInTime}
+
 // walk computes the statistics that depend on order.
 type walk struct {
 	*evaluation
@@ -89,7 +91,7 @@ func (w *walk) along(statistic *expr.Expr) (columns.Column, error) {
 		}
 		keys = time.Args
 	}
-	if mayOverflow(statistic) {
+	if mayOverflow(statistic) || !slices.Contains(ordered, statistic.Op) {
 		return columns.Column{}, errDeclined
 	}
 	if statistic.Op == expr.RowNumber && len(keys) == 0 && plan.InPlace(w.node.Input, w.node.Order, disturbs) {

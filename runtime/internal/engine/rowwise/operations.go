@@ -37,7 +37,7 @@ func operationFor(e *expr.Expr) operation {
 		return coalesce(layout)
 	case takes == expr.Double:
 		return onDoubles[e.Op]
-	case isMachineInteger(takes):
+	case plan.IsMachineInteger(takes):
 		return onIntegers[e.Op]
 	}
 	return nil
@@ -45,9 +45,9 @@ func operationFor(e *expr.Expr) operation {
 
 func castFor(op expr.Op, from, to expr.Type) operation {
 	switch {
-	case from == to, op == expr.Widen && from == expr.Float, isMachineInteger(from) && isMachineInteger(to):
+	case from == to, op == expr.Widen && from == expr.Float, plan.IsMachineInteger(from) && plan.IsMachineInteger(to):
 		return func(r *register, _ int, args []*plan.Vector) { r.Vector = *args[0] }
-	case isMachineInteger(from) && to == expr.Double:
+	case plan.IsMachineInteger(from) && to == expr.Double:
 		return func(r *register, rows int, args []*plan.Vector) {
 			floats := sized(&r.room.Floats, rows)
 			for i, whole := range args[0].Ints[:rows] {
@@ -55,14 +55,14 @@ func castFor(op expr.Op, from, to expr.Type) operation {
 			}
 			r.Floats, r.Missing = floats, args[0].Missing
 		}
-	case isMachineInteger(from) && to.Integral():
+	case plan.IsMachineInteger(from) && to.Integral():
 		return func(r *register, rows int, args []*plan.Vector) {
 			r.Wides, r.Missing = sized(&r.room.Wides, rows), args[0].Missing
 			for i, whole := range args[0].Ints[:rows] {
 				r.Wides[i] = decimal128.FromI64(whole)
 			}
 		}
-	case from == expr.Boolean && isMachineInteger(to):
+	case from == expr.Boolean && plan.IsMachineInteger(to):
 		return func(r *register, rows int, args []*plan.Vector) {
 			r.Ints, r.Missing = sized(&r.room.Ints, rows), args[0].Missing
 			for i, flag := range args[0].Bools[:rows] {

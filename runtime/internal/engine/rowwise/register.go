@@ -70,14 +70,12 @@ func isPlainConstant(e *expr.Expr) bool {
 	case bool:
 		return true
 	case int64:
-		return isMachineInteger(e.Type) || e.Type == expr.Date || e.Type == expr.Timestamp || e.Type == expr.TimestampTZ
+		return plan.IsMachineInteger(e.Type) || e.Type == expr.Date || e.Type == expr.Timestamp || e.Type == expr.TimestampTZ
 	case float64:
 		return e.Type == expr.Double || e.Type == expr.Float && float64(float32(value)) == value
 	}
 	return e.Type == expr.Varchar
 }
-
-func isMachineInteger(t expr.Type) bool { return t.Integral() && plan.LayoutOf(t) == plan.InInts }
 
 func constant(e *expr.Expr, rows int) *plan.Vector {
 	v := &plan.Vector{}
