@@ -154,6 +154,15 @@ func NewGrouper(layouts ...plan.Layout) *Grouper {
 // Meet fills ids, and gives new combinations the next numbers in the order of their rows.
 func (g *Grouper) Meet(ids []int32, keys []*plan.Vector) { g.number(ids, keys, true) }
 
+// Count is how many combinations it has met.
+func (g *Grouper) Count() int {
+	last := &g.keys[len(g.keys)-1]
+	if len(g.keys) > 1 {
+		return int(last.pairs.count)
+	}
+	return int(last.numbers.count) + last.texts.count
+}
+
 // Find fills ids, with Absent for a combination that was not met. It may be called from several goroutines.
 func (g *Grouper) Find(ids []int32, keys []*plan.Vector) { g.number(ids, keys, false) }
 

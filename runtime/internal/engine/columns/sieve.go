@@ -2,6 +2,7 @@ package columns
 
 import (
 	"bytes"
+	"crypto/subtle"
 	"unsafe"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
@@ -61,12 +62,13 @@ func sifted[T any](s *Sieve, room *[]T, values []T) []T {
 	return kept
 }
 
-// Keep gives the rows in which a condition is true. They last until the next call.
+// allTrue negates a chunk's flags by XOR, which the library does many at a time.
+var allTrue = bytes.Repeat([]byte{1}, ChunkRows)
+
+// Keep gives the rows of a chunk in which a condition is true. They last until the next call.
 func (s *Sieve) Keep(rows int, condition *plan.Vector, vectors []*plan.Vector) (int, []*plan.Vector) {
 	out := sized(&s.out, rows)
-	for i, flag := range condition.Bools[:rows] {
-		out[i] = !flag
-	}
+	subtle.XORBytes(asBytes(out), asBytes(condition.Bools[:rows]), allTrue)
 	for i := 0; condition.Missing != nil && i < rows; i++ {
 		out[i] = bit(out[i])|bit(condition.Missing[i]) != 0
 	}

@@ -102,15 +102,17 @@ func (p *partial) numberer(keys []*expr.Expr) func(rows int, vectors []*plan.Vec
 	var firsts []int32
 	return func(rows int, vectors []*plan.Vector) []int32 {
 		ids := room[:rows]
-		grouper.Meet(ids, vectors)
+		if grouper.Meet(ids, vectors); grouper.Count() == p.count {
+			return ids
+		}
 		firsts = firsts[:0]
 		for row, id := range ids {
 			if int(id) == p.count+len(firsts) {
 				firsts = append(firsts, int32(row))
 			}
 		}
-		for i := 0; i < len(vectors) && len(firsts) > 0; i++ {
-			p.keys[i].WriteSome(p.count, firsts, vectors[i])
+		for i, v := range vectors {
+			p.keys[i].WriteSome(p.count, firsts, v)
 		}
 		p.count += len(firsts)
 		return ids
