@@ -28,13 +28,14 @@ var mayImport = [][2]string{
 	{`runtime/engine`, `lang|runtime/(expr|plan|result)`},
 	{`runtime/engine/.*`, `lang|runtime/(expr|plan|result|engine.*|formats.*)`},
 	{`runtime/command`, `lang|render|runtime/(syntax|expr|plan|result|wording|tabular|state|workspace|engine|formats/atomicfile)`},
-	{`runtime/script`, `lang|runtime/(syntax|expr|plan|result|state|workspace|engine|engine/installed|command)`},
+	{`runtime/notebook`, `lang|runtime/(syntax|plan|result|wording|state|command)`},
+	{`runtime/script`, `lang|runtime/(syntax|expr|plan|result|wording|state|workspace|engine|engine/installed|command|notebook)`},
 	{`runtime/(assist|config)`, `lang|runtime/(syntax|expr|result|wording|state|command|script)`},
 	{`runtime/commands/commandtest`, `render|runtime/(result|command|commands|script)`},
 	{`runtime/commands/(files|tables|inspect|scripting)`, forCommands + `|runtime/(engine|engine/installed|formats.*)`},
 	// The other commands only compose plans.
 	{`runtime/commands.*`, forCommands},
-	{`runtime`, `lang|runtime/(syntax|result|command|commands|script|assist|config)`},
+	{`runtime`, `lang|runtime/(syntax|result|command|commands|script|notebook|assist|config)`},
 	{`kernelspec.*`, `kernelspec/.*|runtime`},
 	{`.*`, `cmd/.*|kernel.*|lang|render|runtime|runtime/result`},
 }

@@ -25,7 +25,7 @@ func OutcomeText(outcome result.Outcome) string { return markup.OutcomeText(outc
 // JSON gives an outcome in one line, as tabdat --json prints it.
 func JSON(outcome result.Outcome) []byte { return markup.JSON(outcome) }
 
-// Traceback gives a failure as lines with ANSI colours, as Jupyter shows errors.
+// Traceback gives a failure as lines with ANSI emphasis, as Jupyter shows errors.
 func Traceback(failure *result.Failure) []string { return markup.Traceback(failure) }
 
 // Save writes blocks to w in the format that path's extension names: their tables as

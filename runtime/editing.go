@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"time"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/assist"
@@ -21,9 +22,15 @@ type Completion struct {
 // Match is one text to put there. Its Kind is a variable's type, or a word such as command, option or file.
 type Match struct{ Text, Kind string }
 
-// Complete offers what the command's grammar could take at the cursor, which counts bytes and must be within the code. It runs no query.
+// completionPatience stays well within the second after which JupyterLab stops waiting.
+const completionPatience = 500 * time.Millisecond
+
+// Complete offers what the command's grammar could take at the cursor, which counts bytes and must be within the code.
+// To learn the names that the cell's earlier lines make, it tries those lines on a few rows, for half a second at most.
 func (s *Session) Complete(code string, cursor int) Completion {
-	start, end, matches := assist.Complete(s.script, code, cursor)
+	ctx, cancel := context.WithTimeout(context.Background(), completionPatience)
+	defer cancel()
+	start, end, matches := assist.Complete(ctx, s.script, code, cursor)
 	completion := Completion{start, end, make([]Match, len(matches))}
 	for i, match := range matches {
 		completion.Matches[i] = Match(match)

@@ -58,15 +58,15 @@ type Cell struct {
 type Listener struct {
 	// Outcome, if set, is called once for each command, in order.
 	Outcome func(result.Outcome)
-	// Progress, if set, is called a few times a second once a command has run for a second.
+	// Progress, if set, is called a few times a second once a cell has shown nothing for a second.
 	Progress func(Progress)
 }
 
-// Progress reports on a command that is still running.
+// Progress reports on a command that is still running, or on the outermost loop around it.
 type Progress struct {
 	Command string
 	Elapsed time.Duration
-	// Percent is how far the present query has come, or negative when the engine does not know.
+	// Percent is how far the loop or the present query has come, or negative when the engine does not know.
 	Percent float64
 }
 
@@ -77,8 +77,8 @@ type Status struct {
 	Exited bool
 }
 
-// Run checks a cell's syntax, and then runs its commands up to the first that fails. If a cell with
-// its ID is the latest to have changed the data, those changes are taken back first.
+// Run checks a cell's syntax, and then runs its commands up to the first that fails. A cell whose ID has
+// changed the state before first goes back to the state before that run, and so takes back the cells after it too.
 func (s *Session) Run(ctx context.Context, cell Cell, listener Listener) Status {
 	heard := script.Listener{Outcome: listener.Outcome}
 	if listener.Progress != nil {

@@ -12,6 +12,8 @@ type Table struct {
 	Notes []string
 	// Truncated is true when rows or columns were cut from the display.
 	Truncated bool
+	// View, unless empty, names all the data of which the table is a preview. Session.Browse reads them.
+	View string
 }
 
 // Column describes one column of a Table.

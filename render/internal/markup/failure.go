@@ -12,52 +12,44 @@ import (
 // mistake, and of the mistake itself. A line that wraps would part from its carets.
 const excerptReach = 60
 
-// These are ANSI colours, which Jupyter maps to ones that suit its theme.
-const (
-	boldRed = "1;31"
-	cyan    = "36"
-	green   = "32"
-)
-
 // FailureText shows the line at fault, carets under the mistake, its cause and the hint.
 func FailureText(failure *result.Failure) string {
-	return strings.Join(failureLines(failure, func(_, text string) string { return text }), "\n")
+	return strings.Join(failureLines(failure, func(text string) string { return text }), "\n")
 }
 
-// Traceback gives the lines of FailureText in ANSI colours, for a Jupyter error.
+// Traceback gives the lines of FailureText for a Jupyter error, with its marks in ANSI bold. They have no colour,
+// since Jupyter's are the same in every theme, and none is legible on the red of both a light and a dark one.
 func Traceback(failure *result.Failure) []string {
-	return failureLines(failure, func(colour, text string) string {
-		return "\x1b[" + colour + "m" + text + "\x1b[0m"
-	})
+	return failureLines(failure, func(text string) string { return "\x1b[1m" + text + "\x1b[0m" })
 }
 
-func failureLines(failure *result.Failure, paint func(colour, text string) string) []string {
+func failureLines(failure *result.Failure, stress func(text string) string) []string {
 	var lines []string
 	switch {
 	case failure.Line > 0 && failure.File != "":
-		lines = append(lines, paint(cyan, fmt.Sprintf("%s:%d:", display.Line(failure.File), failure.Line)))
+		lines = append(lines, fmt.Sprintf("%s:%d:", display.Line(failure.File), failure.Line))
 	case failure.Line > 0:
-		lines = append(lines, paint(cyan, fmt.Sprintf("line %d:", failure.Line)))
+		lines = append(lines, fmt.Sprintf("line %d:", failure.Line))
 	}
 	if failure.Excerpt != "" {
 		before, mistake, after := splitExcerpt(failure)
 		lines = append(lines, "  "+before+mistake+after)
 		if failure.Column > 0 {
 			carets := strings.Repeat("^", max(1, display.Width(mistake)))
-			lines = append(lines, strings.Repeat(" ", 2+display.Width(before))+paint(boldRed, carets))
+			lines = append(lines, strings.Repeat(" ", 2+display.Width(before))+stress(carets))
 		}
 	}
-	labelled := func(colour, label, text string) {
+	labelled := func(label, text string) {
 		passage := display.Lines(text)
-		passage[0] = paint(colour, label) + " " + passage[0]
+		passage[0] = stress(label) + " " + passage[0]
 		lines = append(lines, passage...)
 	}
-	labelled(boldRed, "error:", failure.Message)
+	labelled("error:", failure.Message)
 	if failure.Hint != "" {
-		labelled(green, "hint:", failure.Hint)
+		labelled("hint:", failure.Hint)
 	}
 	for _, caller := range failure.Callers {
-		labelled(cyan, "run from", caller)
+		labelled("run from", caller)
 	}
 	return lines
 }

@@ -16,12 +16,29 @@ const (
 	htmlOpen     = `<div class="tabdat tex2jax_ignore mathjax_ignore">`
 	cellStyle    = "padding:3px 10px;white-space:pre;text-align:"
 	plainRow     = `<tr style="background:rgba(0,0,0,0)">`
-	stripedRow   = `<tr style="background:rgba(128,128,128,0.09)">`
+	stripedRow   = `<tr style="background:linear-gradient(rgba(128,128,128,0.09),rgba(128,128,128,0.09))">`
 	thinRule     = "1px solid"
 	thickRule    = "2px solid"
 	passageStyle = "white-space:pre-wrap;margin:3px 0"
 	asideStyle   = passageStyle + ";opacity:0.75;font-size:12px"
 	warningStyle = passageStyle + ";padding:3px 8px;background:rgba(230,159,0,0.2)"
+)
+
+// A long or wide table scrolls within a box, to whose edges its headers stick. The sanitizer
+// removes position:sticky, so the JupyterLab extension has the same rules for these classes.
+const (
+	longTable, wideTable = 30, 6
+
+	plainBox = `<div style="overflow-x:auto">`
+	// On paper the box must not cut the table.
+	longBox = `<style>@media print{.tabdat-box{max-height:none!important}}</style>` +
+		`<div class="tabdat-box" tabindex="0" style="max-height:600px;overflow:auto;width:fit-content;max-width:100%;isolation:isolate">`
+	stuck     = "position:sticky;background-color:var(--jp-layout-color0,var(--bs-body-bg,Canvas))"
+	stuckHead = `<thead class="tabdat-head" style="` + stuck + `;top:-1px;z-index:1;box-shadow:0 1px">`
+	stuckSpan = `<span class="tabdat-span" style="position:sticky;left:0;right:0">`
+	stuckKey  = ` class="tabdat-key"`
+	// The stripe is an image, so that a cell can inherit it and still hide what scrolls beneath.
+	stuckKeyStyle = ";" + stuck + ";background-image:inherit;left:0"
 )
 
 // HTML writes a block as a fragment that needs no style sheet. A chart gives its numbers.
@@ -53,7 +70,11 @@ func writeGridHTML(page *strings.Builder, g grid) {
 	// A caption would wrap to the width of a narrow table.
 	writePassage(page, passageStyle+";font-weight:600", g.title)
 	if len(g.columns) > 0 {
-		fmt.Fprintf(page, `<div style="overflow-x:auto"><table style="border-collapse:collapse;margin:3px 0;font-size:13px;border-top:%s;border-bottom:%[1]s">`, thickRule)
+		box, head := plainBox, "<thead>"
+		if len(g.body) > longTable {
+			box, head = longBox, stuckHead
+		}
+		fmt.Fprintf(page, `%s<table style="border-collapse:collapse;margin:3px 0;font-size:13px;border-top:%s;border-bottom:%[2]s">%s`, box, thickRule, head)
 		writeHeadHTML(page, g)
 		page.WriteString("<tbody>")
 		for r, row := range g.body {
@@ -68,7 +89,6 @@ func writeGridHTML(page *strings.Builder, g grid) {
 }
 
 func writeHeadHTML(page *strings.Builder, g grid) {
-	page.WriteString("<thead>")
 	for _, row := range g.spans {
 		page.WriteString(plainRow)
 		for _, s := range row {
@@ -76,15 +96,20 @@ func writeHeadHTML(page *strings.Builder, g grid) {
 				fmt.Fprintf(page, `<td colspan="%d"></td>`, s.count)
 				continue
 			}
+			text := html.EscapeString(s.text)
+			if s.count > wideTable {
+				text = stuckSpan + text + "</span>"
+			}
 			// The rule is on an inner box, so that those of neighbours do not join.
 			fmt.Fprintf(page, `<th scope="colgroup" colspan="%d" style="padding:3px 6px 0;white-space:pre;text-align:center;font-weight:600"><div style="padding:0 4px 3px;border-bottom:%s">%s</div></th>`,
-				s.count, thinRule, html.EscapeString(s.text))
+				s.count, thinRule, text)
 		}
 		page.WriteString("</tr>")
 	}
 	page.WriteString(plainRow)
-	for _, column := range g.columns {
-		writeCellHTML(page, "th", ` scope="col"`, column.header, column.right, ";font-weight:600;border-bottom:"+thinRule)
+	for c, column := range g.columns {
+		class, style := stickingOf(g, c)
+		writeCellHTML(page, "th", ` scope="col"`+class, column.header, column.right, ";font-weight:600;border-bottom:"+thinRule+style)
 	}
 	page.WriteString("</tr></thead>")
 }
@@ -115,9 +140,19 @@ func writeRowHTML(page *strings.Builder, g grid, row []cell, total bool, rule st
 		} else if column.key {
 			style += ";font-weight:normal"
 		}
-		writeCellHTML(page, tag, scope, cell, column.right, style)
+		class, sticking := stickingOf(g, c)
+		writeCellHTML(page, tag, scope+class, cell, column.right, style+sticking)
 	}
 	page.WriteString("</tr>")
+}
+
+// stickingOf gives the attribute and the style that keep a wide table's first column in view, if it names the rows.
+// A second could stick only beside the first, whose width the browser alone knows.
+func stickingOf(g grid, column int) (class, style string) {
+	if column == 0 && g.columns[0].key && len(g.columns) > wideTable {
+		return stuckKey, stuckKeyStyle
+	}
+	return "", ""
 }
 
 // tooltipLimit keeps a cell of a megabyte out of the notebook.

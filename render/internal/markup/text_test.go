@@ -113,7 +113,7 @@ b.td:2:
 error: no variable named incme
 hint: did you mean income?
 run from a.td:7`)
-	equal(t, markup.Traceback(f)[3], "\x1b[1;31merror:\x1b[0m no variable named incme")
+	equal(t, markup.Traceback(f)[3], "\x1b[1merror:\x1b[0m no variable named incme")
 }
 
 func TestFailureInALongLineOrPastItsEnd(t *testing.T) {

@@ -2,8 +2,10 @@
 package assist
 
 import (
+	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lexical"
 	"github.com/tabdat/tabdat-jupyter/lang"
@@ -22,10 +24,11 @@ type proposal struct {
 // Match is runtime.Match.
 type Match struct{ Text, Kind string }
 
-// Complete gives what could replace the code from start to end.
-func Complete(session *script.Session, code string, cursor int) (start, end int, matches []Match) {
+// Complete gives what could replace the code from start to end. Once ctx ends, it makes do with what it knows.
+func Complete(ctx context.Context, session *script.Session, code string, cursor int) (start, end int, matches []Match) {
 	if t, found := typingAt(session, code, cursor); found {
-		for _, propose := range []func() (proposal, bool){t.macros, t.paths, t.names} {
+		t.known = sync.OnceValue(func() names { return t.namesAtCursor(ctx) })
+		for _, propose := range []func() (proposal, bool){t.macros, t.paths, t.identifiers} {
 			if p, applies := propose(); applies {
 				return cursor - (len(t.text) - p.start), cursor + p.closing, p.matches
 			}
@@ -66,7 +69,7 @@ func (t typing) macros() (proposal, bool) {
 	if !braced && !strings.HasSuffix(t.text[:start], "$") {
 		return proposal{}, false
 	}
-	names := state.Macros.Names(t.session.State())
+	names := state.Macros.Names(t.start)
 	// The cell's own macros are offered before it has run.
 	for _, statement := range t.earlier {
 		p := syntax.NewParser(statement.Text)
@@ -78,15 +81,15 @@ func (t typing) macros() (proposal, bool) {
 			names = append(names, name.Text)
 		}
 	}
-	found, closer := offers{typed: t.text[start:]}, ""
-	if braced && !strings.HasPrefix(t.after, "}") {
+	found, closer, rest := offers{typed: t.text[start:]}, "", t.runAfter(lexical.ContinuesName)
+	if braced && !strings.HasPrefix(t.after[len(rest):], "}") {
 		closer = "}"
 	}
 	found.words("macro", closer, distinct(names)...)
-	return proposal{start: start, matches: found.matches}, true
+	return proposal{start, len(rest), found.matches}, true
 }
 
-func (t typing) names() (proposal, bool) {
+func (t typing) identifiers() (proposal, bool) {
 	start := t.runStart(inName)
 	p, found := proposal{start: start}, offers{typed: t.text[start:], spell: lang.QuoteName}
 	quote := t.openQuote()
@@ -94,9 +97,7 @@ func (t typing) names() (proposal, bool) {
 		mark := t.text[quote : quote+1]
 		p.start, found.typed = quote, strings.ReplaceAll(t.text[quote+1:], mark+mark, mark)
 		found.spell = func(name string) string { return enclosed(name, mark) }
-		if strings.HasPrefix(t.after, mark) {
-			p.closing = len(mark)
-		}
+		p.closing = len(t.quotedAfter(mark))
 	}
 	slots := t.expect(t.text[:p.start]).Slots
 	inSQL, nameQuote := offering(slots, syntax.OfferSQL), byte('`')
@@ -121,8 +122,25 @@ func (t typing) names() (proposal, bool) {
 		found.typed = t.text[p.start:]
 		t.offerData(&found, slots)
 	}
-	p.matches = found.matches
+	if p.matches = found.matches; quote < 0 && p.matches != nil {
+		t.takeRestOfName(&p)
+	}
 	return p, true
+}
+
+// takeRestOfName has a proposal replace the part of the name after the cursor too, unless that is a name of its own, before which another is being typed.
+func (t typing) takeRestOfName(p *proposal) {
+	rest := t.runAfter(lexical.ContinuesName)
+	if whole := t.text[p.start:] + t.runAfter(inName); slices.ContainsFunc(p.matches, func(match Match) bool { return match.Text == whole }) {
+		rest = t.runAfter(inName)
+	} else if rest != "" && t.known().hasVariable(rest) {
+		return
+	}
+	if p.closing = len(rest); strings.HasPrefix(t.after[len(rest):], "(") {
+		for i := range p.matches {
+			p.matches[i].Text = strings.TrimSuffix(strings.TrimSuffix(p.matches[i].Text, "()"), "(")
+		}
+	}
 }
 
 func offering(slots []syntax.Slot, wanted ...syntax.Offer) bool {
@@ -133,17 +151,16 @@ func namesOption(slot syntax.Slot) bool { return slot.Start < 0 }
 
 // offerData offers variables, each with its type, and named tables.
 func (t typing) offerData(found *offers, slots []syntax.Slot) {
-	now := t.session.State()
-	if now.Data != nil && offering(slots, syntax.OfferVariables, syntax.OfferExpression, syntax.OfferSQL, syntax.OfferTopics) {
-		for i := range now.Data.Columns {
-			found.name(now.Data.Columns[i].Name, now.Data.Columns[i].Type.String())
+	if offering(slots, syntax.OfferVariables, syntax.OfferExpression, syntax.OfferSQL, syntax.OfferTopics) {
+		for _, variable := range t.known().variables {
+			found.name(variable.Text, variable.Kind)
 		}
 	}
-	if now.Data != nil && offering(slots, syntax.OfferSQL) {
+	if offering(slots, syntax.OfferSQL) && t.known().variables != nil {
 		found.name("active", "table")
 	}
 	if offering(slots, syntax.OfferTables, syntax.OfferTablesAndPaths, syntax.OfferSQL) {
-		for _, name := range state.Tables.Names(now) {
+		for _, name := range t.known().tables {
 			found.name(name, "table")
 		}
 	}

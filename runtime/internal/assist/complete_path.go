@@ -29,7 +29,14 @@ func (t typing) paths() (proposal, bool) {
 	if quote == "`" || !offering(slots, syntax.OfferPaths, syntax.OfferTablesAndPaths) {
 		return p, false
 	}
-	closed := quote != "" && strings.HasPrefix(t.after, quote)
+	// The rest of the file's or the folder's name is replaced too, but not the path beyond it.
+	rest, closed := t.runAfter(func(r rune) bool { return !endsBarePath(r) && r != ')' }), false
+	if quote != "" {
+		rest, closed = strings.CutSuffix(t.quotedAfter(quote), quote)
+	}
+	if p.closing = len(rest); strings.Contains(rest, "/") {
+		p.closing = strings.IndexByte(rest, '/') + 1
+	}
 	if quote == "" {
 		found := offers{typed: typed, spell: lang.QuoteName}
 		t.offerData(&found, slots)

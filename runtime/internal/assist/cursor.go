@@ -15,10 +15,14 @@ import (
 // typing is a statement that stops at the cursor.
 type typing struct {
 	session *script.Session
+	// start is the state from which the cell would run.
+	start state.State
 	// text is the statement so far, with its comments blanked, and after is the rest of the cell.
 	text, after string
 	// earlier are the cell's statements before this one.
 	earlier []lang.Statement
+	// known gives the names that exist here. Finding them takes time, so only completion sets it.
+	known func() names
 }
 
 // typingAt finds the statement at the cursor. There is none within a comment.
@@ -31,7 +35,7 @@ func typingAt(session *script.Session, code string, cursor int) (t typing, found
 	}
 	last := len(statements) - 1
 	text, found := strings.CutSuffix(statements[last].Text, mark)
-	return typing{session, text, code[cursor:], statements[:last]}, found
+	return typing{session: session, start: session.StateBefore(code), text: text, after: code[cursor:], earlier: statements[:last]}, found
 }
 
 // expect says what could follow the start of the statement, looking through else and through
@@ -39,7 +43,7 @@ func typingAt(session *script.Session, code string, cursor int) (t typing, found
 func (t typing) expect(start string) command.Expectation {
 	// A macro that is not defined yet, such as a loop's, most often stands for a name.
 	start, _ = syntax.Expand(start, func(name string) (string, bool) {
-		if value, defined := state.Macros.Peek(t.session.State(), name); defined {
+		if value, defined := state.Macros.Peek(t.start, name); defined {
 			return value, true
 		}
 		return name, true
@@ -87,6 +91,20 @@ func (t typing) openQuote() int {
 // runStart gives where the characters just before the cursor that satisfy within begin.
 func (t typing) runStart(within func(rune) bool) int {
 	return len(strings.TrimRightFunc(t.text, within))
+}
+
+// runAfter gives the characters just after the cursor that satisfy within.
+func (t typing) runAfter(within func(rune) bool) string {
+	return t.after[:len(t.after)-len(strings.TrimLeftFunc(t.after, within))]
+}
+
+// quotedAfter gives the rest of a quoted text, through its closing mark. It is empty if the line has none that is its own.
+func (t typing) quotedAfter(mark string) string {
+	line, _, _ := strings.Cut(t.after, "\n")
+	if strings.Count(line, mark)%2 == 0 {
+		return ""
+	}
+	return line[:strings.Index(strings.ReplaceAll(line, mark+mark, "  "), mark)+len(mark)]
 }
 
 // inName admits the dots of names such as a.city.

@@ -19,9 +19,17 @@ import (
 // Explain gives a page on what is at the cursor, or "".
 func Explain(ctx context.Context, session *script.Session, code string, cursor int) string {
 	if t, found := typingAt(session, code, cursor); found {
+		// A variable that the cell itself makes is not in the state before it.
+		if name, _ := (&typing{text: t.text, after: t.after}).throughName(); !hasVariable(t.start, name) && hasVariable(session.State(), name) {
+			t.start = session.State()
+		}
 		return t.explain(ctx)
 	}
 	return ""
+}
+
+func hasVariable(in state.State, name string) bool {
+	return in.Data != nil && in.Data.Columns.Index(name) >= 0
 }
 
 // Evaluate gives an expression's value as display prints it.
@@ -41,7 +49,7 @@ func Evaluate(ctx context.Context, session *script.Session, expression string) (
 
 // throughName moves the cursor to the end of the name that it is in, and gives that name and its start.
 func (t *typing) throughName() (name string, start int) {
-	start, length := t.runStart(inName), len(t.after)-len(strings.TrimLeftFunc(t.after, inName))
+	start, length := t.runStart(inName), len(t.runAfter(inName))
 	if quote := t.openQuote(); quote >= 0 && t.text[quote] == '`' {
 		start, length = quote, strings.IndexByte(t.after, '`')+1
 	} else if length == 0 && strings.HasSuffix(t.text, "`") {
@@ -53,7 +61,7 @@ func (t *typing) throughName() (name string, start int) {
 
 func (t typing) explain(ctx context.Context) string {
 	name, start := t.throughName()
-	now, before := t.session.State(), t.expect(t.text[:start])
+	now, before := t.start, t.expect(t.text[:start])
 	if strings.HasSuffix(t.text[:start], "$") || strings.HasSuffix(t.text[:start], "${") {
 		if text, defined := state.Macros.Peek(now, name); defined {
 			return fmt.Sprintf("$%s: macro\n%s", name, text)
@@ -92,7 +100,7 @@ func (t typing) commandPage(ctx context.Context, name string) string {
 }
 
 func (t typing) variablePage(ctx context.Context, name string) string {
-	data := t.session.State().Data
+	data := t.start.Data
 	if data == nil {
 		return ""
 	}
@@ -114,7 +122,7 @@ func (t typing) variablePage(ctx context.Context, name string) string {
 // help gives the page that the help command would show, or "".
 func (t typing) help(ctx context.Context, topic string) string {
 	if !strings.ContainsAny(topic, "\r\n") {
-		for _, block := range t.session.Try(ctx, "help "+enclosed(topic, `"`)).Blocks {
+		for _, block := range t.session.TryFrom(ctx, "help "+enclosed(topic, `"`), t.start).Blocks {
 			if page, isPage := block.(result.Listing); isPage {
 				return page.Text
 			}

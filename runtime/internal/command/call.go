@@ -62,6 +62,10 @@ type Effect struct {
 	Blocks       []result.Block
 	OverflowRows int64
 	Flow         Flow
+	// UsedData is true when the command read or changed the active data.
+	UsedData bool
+	// View is the one that the command opened, or nil.
+	View *View
 }
 
 // Site is where a statement stands in its program.
@@ -72,6 +76,8 @@ type Site struct {
 	Text string
 	// Quiet is true within quietly.
 	Quiet bool
+	// Rehearsal is true when the user has not asked for the statement to run, so that nothing is saved or downloaded.
+	Rehearsal bool
 }
 
 // Run performs a parsed statement on a state, which it does not alter.
@@ -81,23 +87,24 @@ func (e *Environment) Run(ctx context.Context, parsed *Invocation, from state.St
 		return Effect{}, err
 	}
 	c := e.newCall(parsed, from.Begin(site.Text), e.Engines.NewJob(), site.File)
+	c.Files.Rehearsal = site.Rehearsal
 	if err := parsed.run(ctx, c); err != nil {
 		return Effect{}, err
 	}
 	if err := c.Data.followFallback(ctx); err != nil {
 		return Effect{}, err
 	}
-	if parsed.saving.Given {
+	if parsed.saving.Given && !site.Rehearsal {
 		if err := c.saveTables(ctx, parsed.saving.Value); err != nil {
 			return Effect{}, err
 		}
 	}
-	return Effect{c.State.Commit(c.Name), c.Out.shown(site.Quiet || parsed.Quiet), c.Out.overflow, c.Script.Flow}, nil
+	return Effect{c.State.Commit(c.Name), c.Out.shown(site.Quiet || parsed.Quiet), c.Out.overflow, c.Script.Flow, c.State.UsedData(), c.Out.view}, nil
 }
 
 func (e *Environment) newCall(parsed *Invocation, draft *state.Draft, job *engine.Job, file string) *Call {
 	c := &Call{Name: parsed.Name(), State: draft, Engines: job, Host: e.Host, invocation: parsed, environment: e}
-	c.Out = &Output{settings: &draft.Settings, saved: parsed.saving.Given}
+	c.Out = &Output{settings: &draft.Settings, saved: parsed.saving.Given, notebook: e.Host.Notebook}
 	c.Query = &Query{engines: job, out: c.Out, known: &e.known}
 	c.Data = &Data{command: c.Name, state: draft, engines: job, query: c.Query, out: c.Out}
 	c.Check = &Checker{by: parsed.by, byOrder: parsed.byOrder, state: draft, data: c.Data, query: c.Query, out: c.Out}

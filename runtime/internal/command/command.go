@@ -27,12 +27,26 @@ type Command struct {
 	Across bool
 	// Tables adds the option saving(), which writes the command's tables to a file.
 	Tables bool
+	// Reach says what the command may do to the state. It tells what a notebook's cell will do before the cell has run.
+	Reach Reach
 	// Script says how the command bears on the syntax check of those after it.
 	Script ScriptRole
 }
 
 // Run is a command whose arguments are parsed.
 type Run func(context.Context, *Call) error
+
+// Reach is the most that a command does to the state, unless its statement makes a new name or draws random numbers.
+type Reach int
+
+const (
+	// Changes is the reach of commands that may change what later ones work on.
+	Changes Reach = iota
+	// Reports is that of commands that only look, and save results in r().
+	Reports
+	// Looks is that of the rest. They may write files, or set what lasts when a cell is taken back.
+	Looks
+)
 
 // ScriptRole marks the commands that change how later ones read.
 type ScriptRole int

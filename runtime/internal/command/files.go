@@ -20,6 +20,8 @@ import (
 type Files struct {
 	// Workspace is the session's private folder.
 	Workspace *workspace.Workspace
+	// Rehearsal is true when the user has not asked for the command to run. It must then reach no server.
+	Rehearsal bool
 
 	state *state.Draft
 	// others gives the plans of the states to which the session may yet go back.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
 
@@ -14,10 +15,12 @@ type Invocation struct {
 	// Command is nil for a statement that names no known command.
 	Command *Command
 	// Calls are the functions that it calls, whose names can be checked without any data.
-	Calls   []*syntax.Call
-	grammar *syntax.Grammar
-	run     Run
-	saving  *syntax.Arg[savingOption]
+	Calls []*syntax.Call
+	// NewNames are those that it spells out of the variables, tables and the like that it makes.
+	NewNames []string
+	grammar  *syntax.Grammar
+	run      Run
+	saving   *syntax.Arg[savingOption]
 	prefixes
 	// word is the command's name as typed, for a statement that names no known command.
 	word string
@@ -51,6 +54,14 @@ func (i *Invocation) Name() string {
 		return i.Command.Name
 	}
 	return i.word
+}
+
+// Reach gives that of a statement which names a known command.
+func (i *Invocation) Reach() Reach {
+	if len(i.NewNames) > 0 || slices.ContainsFunc(i.Calls, expr.DrawsRandom) {
+		return Changes
+	}
+	return i.Command.Reach
 }
 
 // Parse expands a statement's macros and reads it. Even with an error it gives an Invocation, which
@@ -105,7 +116,7 @@ func (c *Catalog) parseNested(text string, outer *Invocation) (*Invocation, erro
 
 func (c *Catalog) parseArguments(call *Invocation, p *syntax.Parser) error {
 	err := call.grammar.Parse(p)
-	call.Calls, call.hasRanges = p.Calls(), p.SawRange()
+	call.Calls, call.NewNames, call.hasRanges = p.Calls(), p.NewNames(), p.SawRange()
 	if sample := call.grammar.SampleOfTemplate(); err == nil && sample != "" {
 		var nested *Invocation
 		if nested, err = c.parseNested(sample, call); err == nil {

@@ -17,6 +17,9 @@ type Output struct {
 	settings *state.Settings
 	// saved is true when the command's tables also go to a file.
 	saved bool
+	// notebook is true when a browser must lay the tables out.
+	notebook bool
+	view     *View
 }
 
 // Show adds to the command's output. Tables are cut to the session's limits afterwards.
@@ -44,9 +47,16 @@ const (
 )
 
 // RowLimit gives the number of rows worth fetching for a table: more when it is also being saved.
-func (o *Output) RowLimit() int64 {
-	if o.saved {
+func (o *Output) RowLimit() int64 { return o.rowLimitFor(1) }
+
+// rowLimitFor is RowLimit for a table that is known to have so many columns.
+func (o *Output) rowLimitFor(columns int) int64 {
+	switch {
+	case o.saved:
 		return max(MaxSavedRows, o.settings.MaxRows)
+	case o.notebook:
+		// The row that is too many has the table cut for its size, which more max_rows would not mend.
+		return min(o.settings.MaxRows, int64(tabular.MaxCells/max(1, columns)+1))
 	}
 	return o.settings.MaxRows
 }
@@ -63,7 +73,9 @@ func (o *Output) ColumnLimit() int {
 func (o *Output) shown(quiet bool) []result.Block {
 	var shown []result.Block
 	for _, block := range o.blocks {
-		if table, isTable := block.(*result.Table); isTable {
+		if table, isTable := block.(*result.Table); isTable && o.notebook {
+			block = tabular.CutToFit(cutRows(table, o.settings.MaxRows))
+		} else if isTable {
 			block = cutRows(table, o.settings.MaxRows)
 		}
 		shown = append(shown, block)

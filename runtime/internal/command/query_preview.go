@@ -10,7 +10,7 @@ import (
 
 // FetchFirst gives a relation's rows up to the RowLimit, and counts all of them if there are more.
 func (q *Query) FetchFirst(ctx context.Context, relation plan.Relation) (rows [][]result.Value, total int64, err error) {
-	limit := q.out.RowLimit()
+	limit := q.out.rowLimitFor(min(len(relation.Columns), q.out.ColumnLimit()))
 	if rows, err = q.Fetch(ctx, relation.Slice(0, limit+1)); err != nil || int64(len(rows)) <= limit {
 		return rows, int64(len(rows)), err
 	}

@@ -32,9 +32,10 @@ type Script struct {
 type Flow struct {
 	// Branch chooses the body of an if, and not its else.
 	Branch bool
-	// Values, when set, runs a block's body once with each as the text of Macro.
+	// Values, when set, runs a block's body once with each as the text of Macro. Turns counts them.
 	Macro  string
 	Values iter.Seq[string]
+	Turns  int
 	// Include, when set, is a script to run next.
 	Include *Include
 	// Exit ends the cell or the program.

@@ -3,8 +3,11 @@ package commands_test
 import (
 	"testing"
 
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/commands"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
 
 func TestEveryExampleRuns(t *testing.T) {
@@ -19,6 +22,33 @@ func TestEveryExampleRuns(t *testing.T) {
 					session.Must("use shops.parquet", example)
 				}
 			})
+		}
+	}
+}
+
+// A notebook relies on the declared reach to tell what a cell will do.
+func TestEveryCommandInTheExamplesKeepsToItsReach(t *testing.T) {
+	catalog, session := commands.Catalog(), startWithShops(t)
+	for _, name := range catalog.Names() {
+		for _, example := range catalog.Find(name).Examples {
+			blocks, _ := syntax.ParseScript("use shops.parquet\n" + example)
+			for _, block := range blocks {
+				if block.Kind != syntax.Command {
+					break
+				}
+				before := session.State()
+				_, parsed, _ := catalog.Parse(block.Head, func(name string) (string, bool) { return state.Macros.Peek(before, name) })
+				session.Must(block.Head.OneLine())
+				did := command.Looks
+				if session.State().ChangedSince(before) {
+					did = command.Changes
+				} else if session.State().Results() != before.Results() {
+					did = command.Reports
+				}
+				if did < parsed.Reach() || did == command.Looks && parsed.Reach() == command.Changes && parsed.Command.Script != command.RunsScript {
+					t.Errorf("%s has reach %d, but is declared with %d", block.Head.OneLine(), did, parsed.Reach())
+				}
+			}
 		}
 	}
 }

@@ -21,6 +21,8 @@ type Function struct {
 	check   func(*call) *Expr
 	// checkMany is set in place of check on a function that makes several columns.
 	checkMany func(c *call, targets int) []*Expr
+	// random marks a function that moves the random stream on.
+	random bool
 }
 
 // Name gives the function's name.
@@ -68,6 +70,12 @@ var functionsByName = sync.OnceValue(func() map[string]Function {
 func FindFunction(name string) (Function, bool) {
 	function, found := functionsByName()[strings.ToLower(name)]
 	return function, found
+}
+
+// DrawsRandom reports whether a call is of a function that moves the random stream on.
+func DrawsRandom(call *syntax.Call) bool {
+	function, _ := FindFunction(call.Function.Text)
+	return function.random
 }
 
 // call is one use of a function. It keeps its first error, so that a function's check reads straight through.

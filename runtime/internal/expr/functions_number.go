@@ -25,13 +25,13 @@ var numberFunctions = []Function{
 		return finite(Apply(Exp, Double, c.number(0).CastTo(Double)))
 	}},
 	{Signature: "mod(x, y)", Summary: "Remainder of x / y, with the sign of y; missing when y is zero", Example: "mod(id, 2)", check: modulo},
-	{Signature: "runiform([low, high])", Summary: "A random number between 0 and 1, or low and high, fixed by seed", Example: "runiform()", check: func(c *call) *Expr {
+	{Signature: "runiform([low, high])", Summary: "A random number between 0 and 1, or low and high, fixed by seed", Example: "runiform()", random: true, check: func(c *call) *Expr {
 		if low, high, given := c.pair(); given {
 			return Arithmetic(Add, low, Arithmetic(Multiply, Arithmetic(Subtract, high, low), c.scope.Uniform()))
 		}
 		return c.scope.Uniform()
 	}},
-	{Signature: "rnormal([mean, sd])", Summary: "A normal random number, fixed by seed", Example: "rnormal(100, 15)", check: normal},
+	{Signature: "rnormal([mean, sd])", Summary: "A normal random number, fixed by seed", Example: "rnormal(100, 15)", random: true, check: normal},
 }
 
 func realFunction(op Op) func(*call) *Expr {

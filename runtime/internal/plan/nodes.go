@@ -65,6 +65,8 @@ type Slice struct {
 	Input         Node
 	Order         Order
 	Offset, Limit int64
+	// Picks, unless nil, keeps only some of those, by their offsets in the Input. They rise, from Offset to the last row that Limit allows.
+	Picks []int64
 }
 
 // Aggregate gives one row for each combination of Keys, missing included, or one row without

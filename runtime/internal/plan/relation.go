@@ -120,15 +120,22 @@ func (r Relation) Where(condition *expr.Expr) Relation {
 
 // Slice skips offset rows and keeps the next limit.
 func (r Relation) Slice(offset, limit int64) Relation {
-	r.Node = &Slice{r.Node, r.Order, offset, limit}
+	r.Node = &Slice{Input: r.Node, Order: r.Order, Offset: offset, Limit: limit}
 	if r.Rows != UnknownRows {
 		r.Rows = max(0, min(limit, r.Rows-offset))
 	}
 	return r
 }
 
+// Pick keeps the rows at some offsets, which must exist and rise. It tells an engine that other
+// rows will be picked soon, so that finding its way among them is worth more than a scan.
+func (r Relation) Pick(offsets []int64) Relation {
+	r.Node, r.Rows = &Slice{r.Node, r.Order, offsets[0], offsets[len(offsets)-1] - offsets[0] + 1, offsets}, int64(len(offsets))
+	return r
+}
+
 // Positioned adds, without showing it, a column that rises with the order of the rows, not always
-// by 1. It is cheaper than a row number, since a source's own positions will do.
+// by 1. It is cheaper than a row number, since a source's own positions will do. Its values may differ from query to query.
 func (r Relation) Positioned() (Relation, expr.Column) {
 	position := expr.RowID(expr.Over{})
 	if key := r.Order; len(key) == 1 && key[0].Expr.Op == expr.Ref && !key[0].Descending && isPosition(r.Node, key[0].Expr.Field) {

@@ -2,7 +2,6 @@ package script_test
 
 import (
 	"context"
-	"strings"
 	"testing"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
@@ -13,8 +12,6 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
-
-const tookBack = "Took back this cell's last run"
 
 func TestFailureChangesNothing(t *testing.T) {
 	inEachMode(t, func(t *testing.T, session commandtest.Session, _ commandtest.Mode) {
@@ -74,67 +71,6 @@ func TestSyntaxIsCheckedBeforeAnythingRuns(t *testing.T) {
 	}
 }
 
-func TestRunningACellAgain(t *testing.T) {
-	inEachMode(t, func(t *testing.T, session commandtest.Session, _ commandtest.Mode) {
-		cell := []string{"replace x = x + 1", "generate u = runiform()", "sort u"}
-		runCell(session, "a", cell...)
-		first := shown(session, "list")
-		runCell(session, "look", "summarize x", "let kept = 1", "preserve", "keep in 1", "restore")
-		if text := runCell(session, "a", cell...); !strings.HasPrefix(text, tookBack) || shown(session, "list") != first {
-			t.Errorf("the second run differs:\n%s", text)
-		}
-		expect(t, shown(session, `display $kept " " r(mean)`), "1 36")
-
-		runCell(session, "b", "generate half = 1", "generate done = nope")
-		runCell(session, "b", "generate half = 2", "generate done = half")
-		expect(t, session.Rows("list half done in 1"), "[[2 2]]")
-		runCell(session, "b", "count")
-		expect(t, names(session), "id x g u")
-	})
-}
-
-func TestOnlyTheLatestChangeIsTakenBack(t *testing.T) {
-	for name, between := range map[string]script.Cell{
-		"another cell": {ID: "b", Text: "drop g"}, "a console": {Text: "drop g"}, "the setting": {Text: "set rerun off"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			session := start(t)
-			runCell(session, "load", "use six.parquet")
-			runCell(session, "a", "generate y = 1")
-			session.Cell(between)
-			if text := runCell(session, "a", "generate y = 1"); !strings.Contains(text, "already exists") {
-				t.Error(text)
-			}
-		})
-	}
-}
-
-func TestAMistypedOrInterruptedRerunLosesNothing(t *testing.T) {
-	session := start(t)
-	runCell(session, "load", "use six.parquet")
-	runCell(session, "a", "collapse (sum) x", "store total")
-	intact := func() {
-		t.Helper()
-		expect(t, session.Rows("list"), "[[210]]")
-		expect(t, session.Rows("sql from total"), "[[210]]")
-	}
-	runCell(session, "a", "collapse (sum) x,, nope")
-	intact()
-	runCell(session, "a", "keep in 1", "store total", "foreach v of varlist x {", "replace $v = *", "}")
-	intact()
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	status := session.Run(ctx, script.Cell{ID: "a", Text: "keep in 1\nstore total\ncount"}, script.Listener{Outcome: func(outcome result.Outcome) {
-		if outcome.Command == "store" {
-			cancel()
-		}
-	}})
-	expect(t, status.Interrupted, "true")
-	intact()
-	runCell(session, "a", "collapse (max) x")
-	expect(t, session.Rows("list"), "[[60]]")
-}
-
 func TestInterrupts(t *testing.T) {
 	session := start(t)
 	session.Must("use six.parquet")
@@ -155,6 +91,37 @@ func TestInterrupts(t *testing.T) {
 		expectFailure(t, last.Failure, "Interrupted", "as they were")
 		expect(t, names(session), "id x g")
 		expect(t, holdings(session), "0 tables, 1 files")
+	}
+}
+
+func TestAnInterruptSaysHowFarTheCellCame(t *testing.T) {
+	session := start(t)
+	session.Must("use six.parquet")
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var last result.Outcome
+	session.Run(ctx, script.Cell{Text: "forvalues i = 1/1000 {\nforeach v in id x {\nreplace $v = $v + 1\ndisplay \"$v$i\"\n}\n}"}, script.Listener{Outcome: func(outcome result.Outcome) {
+		if last = outcome; printed(outcome) == "id3" {
+			cancel()
+		}
+	}})
+	expect(t, last.Failure.Message, "interrupted in turn 3 of 1,000 (i = 3), in turn 2 of 2 (v = x), after 5 changes to the data; what was done until then stays")
+	expect(t, session.Rows("list id x in 1"), "[[4 12]]")
+}
+
+func TestALoopOfQuickQuietCommandsReportsProgress(t *testing.T) {
+	session := start(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var first script.Progress
+	session.Run(ctx, script.Cell{Text: "forvalues i = 1/1000000 {\nforvalues j = 1/100 {\nquietly display 1\n}\n}"}, script.Listener{Progress: func(progress script.Progress) {
+		if progress.Percent > 0 && ctx.Err() == nil {
+			first = progress
+			cancel()
+		}
+	}})
+	if first.Command != "forvalues" || first.Percent >= 100 {
+		t.Errorf("got %+v", first)
 	}
 }
 

@@ -2,10 +2,10 @@ package script
 
 import (
 	"context"
-	"time"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/notebook"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
@@ -14,15 +14,31 @@ import (
 // execution is one cell being run.
 type execution struct {
 	session   *Session
-	listener  Listener
+	audience  *audience
 	keepGoing bool
-	status    Status
+	// cell is the ID of the cell, or "".
+	cell string
+	// rehearsal passes over the commands that only look, and writes no file.
+	rehearsal bool
+	// restores is true when the cell's changes will be given up if it is interrupted.
+	restores bool
+	status   Status
+	failures int
 	// mistyped is true when the latest failure was a SyntaxError.
 	mistyped bool
 	// file is the script being run, and callers the run commands that led to it, outermost first.
 	file    string
 	callers []caller
 	quiet   bool
+	// turns are those of the loops around the statement, outermost first.
+	turns []turn
+
+	// changes counts the commands that have changed the data, and usedData is true once any has read them.
+	changes  int
+	usedData bool
+	// readResults is true once a statement has read startResults.
+	startResults state.Results
+	readResults  bool
 }
 
 func (x *execution) stopped() bool {
@@ -53,12 +69,17 @@ func (x *execution) quietly(quiet bool, run func()) {
 
 func (x *execution) report(outcome result.Outcome) {
 	if outcome.Failure != nil {
-		x.status.Failed = true
+		x.status.Failed, x.failures = true, x.failures+1
 		x.status.Interrupted = outcome.Failure.Type == string(lang.Interrupted)
 		x.mistyped = outcome.Failure.Type == string(lang.SyntaxError)
 	}
-	if x.listener.Outcome != nil {
-		x.listener.Outcome(outcome)
+	x.audience.tell(outcome)
+}
+
+// say shows notes that belong to no command.
+func (x *execution) say(notes ...result.Block) {
+	if notes != nil {
+		x.report(result.Outcome{Blocks: notes})
 	}
 }
 
@@ -78,46 +99,26 @@ func (x *execution) statement(ctx context.Context, block syntax.Block) performed
 	if err == nil && (parsed.Command.Script == command.OpensBlock) != (block.Kind != syntax.Command) {
 		err = lang.Errorf(lang.SyntaxError, "%s must start its line, as typed", parsed.Name())
 	}
-	var effect command.Effect
-	if err == nil {
-		site := command.Site{File: x.file, Text: statement.OneLine(), Quiet: x.quiet}
+	x.readResults = x.readResults || s.state.Results() == x.startResults && notebook.ReadsResults(statement.Text)
+	effect := command.Effect{State: s.state}
+	if err == nil && (!x.rehearsal || parsed.Reach() != command.Looks || block.Kind != syntax.Command) {
+		site := command.Site{File: x.file, Text: statement.OneLine(), Quiet: x.quiet, Rehearsal: x.rehearsal}
 		if block.Kind != syntax.Command {
 			// A condition that draws a random number is part of the history, as an empty block.
 			site.Text += "\nend"
 		}
-		stopProgress := x.watch(parsed.Name())
+		x.audience.begin(parsed.Name())
 		effect, err = s.commands.Run(ctx, parsed, s.state, site)
-		stopProgress()
 	}
 	if err != nil {
 		return performed{outcome: result.Outcome{Command: parsed.Name(), Failure: x.failure(ctx, statement, err)}}
 	}
-	s.state = effect.State
+	if !effect.State.SameData(s.state) {
+		x.changes++
+	}
+	if s.state, x.usedData = effect.State, x.usedData || effect.UsedData; effect.View != nil {
+		s.views = append(views{{effect.View, x.cell}}, s.views...)
+		s.survey()
+	}
 	return performed{result.Outcome{Command: parsed.Name(), Blocks: effect.Blocks, OverflowRows: effect.OverflowRows}, effect.Flow, parsed.Quiet}
-}
-
-// watch reports progress until it is stopped.
-func (x *execution) watch(name string) (stop func()) {
-	const patience, interval = time.Second, 250 * time.Millisecond
-	if x.listener.Progress == nil {
-		return func() {}
-	}
-	started, finished, stopped := time.Now(), make(chan struct{}), make(chan struct{})
-	timer := time.AfterFunc(patience, func() {
-		defer close(stopped)
-		for {
-			x.listener.Progress(Progress{name, time.Since(started), x.session.commands.Engines.Percent()})
-			select {
-			case <-finished:
-				return
-			case <-time.After(interval):
-			}
-		}
-	})
-	return func() {
-		close(finished)
-		if !timer.Stop() {
-			<-stopped
-		}
-	}
 }

@@ -3,9 +3,12 @@ package script
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
@@ -14,12 +17,12 @@ func (x *execution) failure(ctx context.Context, statement lang.Statement, err e
 	mistake, isOurs := errors.AsType[*lang.Error](err)
 	switch {
 	case ctx.Err() != nil:
-		mistake = lang.Errorf(lang.Interrupted, "interrupted; the data are as they were")
+		mistake = lang.Errorf(lang.Interrupted, "interrupted%s", x.howFar())
 		if busy := x.session.commands.Engines.StillPlanning(); busy != nil {
 			mistake = mistake.Hintf("%s is still planning a query, and cannot be stopped in that; if its use of memory keeps growing, save your work and restart", busy.Name())
 		}
 	case !isOurs:
-		mistake = lang.Errorf(lang.InternalError, "%w", err).Hintf("this is a fault in TabDat, not in your command; the data are as they were")
+		mistake = lang.Errorf(lang.InternalError, "%w", err).Hintf("this is a fault in TabDat, not in your command, which changed nothing")
 	}
 	failure := &result.Failure{Type: string(mistake.Kind), Message: shortened(mistake.Message), Hint: mistake.Hint, File: x.file}
 	failure.Line, failure.Column, failure.Width, failure.Excerpt = statement.Locate(mistake.Span)
@@ -27,6 +30,18 @@ func (x *execution) failure(ctx context.Context, statement lang.Statement, err e
 		failure.Callers = append(failure.Callers, caller.String())
 	}
 	return failure
+}
+
+// howFar says where an interrupt found the cell, and what has become of the data.
+func (x *execution) howFar() string {
+	var where strings.Builder
+	for _, t := range x.turns {
+		fmt.Fprintf(&where, " in turn %s of %s (%s = %s),", wording.Grouped(t.done+1), wording.Grouped(t.turns), t.macro, t.value)
+	}
+	if x.changes == 0 || x.restores {
+		return strings.TrimSuffix(where.String(), ",") + "; the data are as they were"
+	}
+	return fmt.Sprintf("%s after %s to the data; what was done until then stays", where.String(), wording.Plural(x.changes, "change"))
 }
 
 // shortened cuts the middle from a message that quotes a vast name or query.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
@@ -41,7 +42,7 @@ func (x *execution) follow(ctx context.Context, block syntax.Block, ran performe
 		case block.Kind == syntax.If:
 			x.blocks(ctx, block.Else)
 		case block.Kind != syntax.Command:
-			x.loop(ctx, block, flow)
+			x.loop(ctx, block, outcome.Command, flow)
 		case flow.Include != nil:
 			x.include(ctx, block.Head, *flow.Include, outcome)
 		default:
@@ -51,11 +52,22 @@ func (x *execution) follow(ctx context.Context, block syntax.Block, ran performe
 	})
 }
 
-func (x *execution) loop(ctx context.Context, block syntax.Block, flow command.Flow) {
-	s, outer := x.session, x.session.state
+// turn is how far a loop has come.
+type turn struct {
+	macro, value string
+	activity
+}
+
+func (x *execution) loop(ctx context.Context, block syntax.Block, name string, flow command.Flow) {
+	s, outer, depth := x.session, x.session.state, len(x.turns)
+	now := turn{macro: flow.Macro, activity: activity{name: name, began: time.Now(), turns: flow.Turns}}
 	for value := range flow.Values {
 		if x.stopped() {
 			break
+		}
+		now.value = value
+		if x.turns = append(x.turns[:depth], now); depth == 0 {
+			x.audience.follow(now.activity)
 		}
 		if err := ctx.Err(); err != nil {
 			x.report(result.Outcome{Failure: x.failure(ctx, block.Head, err)})
@@ -63,6 +75,10 @@ func (x *execution) loop(ctx context.Context, block syntax.Block, flow command.F
 		}
 		s.state = state.Macros.Bind(s.state, flow.Macro, value)
 		x.blocks(ctx, block.Body)
+		now.done++
+	}
+	if x.turns = x.turns[:depth]; depth == 0 {
+		x.audience.follow(activity{})
 	}
 	s.state = state.Macros.Unbind(s.state, flow.Macro, outer)
 }

@@ -73,13 +73,13 @@ type nested struct {
 func (n nested) Cleanup(clean func()) { n.property.Cleanup(clean) }
 func (n nested) Fatal(args ...any)    { n.property.Fatal(args...) }
 
-func TestHistoryOfDataKeptFromACellThatRanAgain(t *testing.T) {
+func TestHistoryOfACellThatRanAgain(t *testing.T) {
 	session := start(t)
 	session.Must("use six.parquet", "seed 5", "summarize x")
 	runCell(session, "a", "summarize id", "replace x = r(mean) + runiform()")
 	runCell(session, "b", "store first")
 	runCell(session, "a", "replace x = r(mean) + runiform()")
-	want := shown(session, "append first", "list")
+	want := shown(session, "list")
 	expect(t, shown(commandtest.Another(t), shown(session, "history"), "list"), strings.TrimSpace(want))
 }
 

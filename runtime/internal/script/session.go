@@ -1,17 +1,17 @@
-// Package script runs statements: their blocks, macros and included scripts, and a cell's place
+// Package script runs statements: their blocks, macros and included scripts, each cell from its place
 // in the notebook. A Session holds the present state, and replaces it after each command that succeeds.
 package script
 
 import (
-	"context"
 	"errors"
+	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine/installed"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/notebook"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/workspace"
-	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
 // Session runs cells one after another. It is not safe for concurrent use.
@@ -19,10 +19,16 @@ type Session struct {
 	commands command.Environment
 
 	state state.State
-	// lastChange is the latest cell to have changed the data, if it can be run again.
-	lastChange *cellChange
 	// held are states that the running cell may yet go back to.
 	held []state.State
+	// waiting are datasets beside the state's own whose computed columns are worth keeping.
+	waiting []plan.Relation
+
+	notebook *notebook.Notebook
+	views    views
+	// keptTables and keptFiles are what the notebook's states and the views read.
+	keptTables []*plan.Table
+	keptFiles  []*plan.File
 }
 
 // NewSession starts a session with no data. Python is the interpreter for the engines that need one, or "".
@@ -35,8 +41,9 @@ func NewSession(catalog *command.Catalog, host command.Host, python string) (*Se
 	if err != nil {
 		return nil, errors.Join(err, space.Close())
 	}
-	s := &Session{state: state.State{Settings: state.DefaultSettings(host.Notebook)}}
-	s.commands = command.Environment{Host: host, Catalog: catalog, Engines: engines, Workspace: space, Reachable: s.livePlans}
+	s := &Session{state: state.State{Settings: state.DefaultSettings(host.Notebook)}, notebook: notebook.New(catalog)}
+	s.commands = command.Environment{Host: host, Catalog: catalog, Engines: engines, Workspace: space}
+	s.commands.Reachable = func() []plan.Node { return append(s.plansInUse(), s.keptPlans()...) }
 	return s, nil
 }
 
@@ -57,37 +64,38 @@ func (s *Session) Holdings() (tables, files int) {
 	return s.commands.Engines.StoredCount(), s.commands.Workspace.PathCount()
 }
 
-// Try runs one command and keeps none of its changes, as a client's inspection needs.
-func (s *Session) Try(ctx context.Context, text string) (outcome result.Outcome) {
-	before, lastChange := s.state, s.lastChange
-	s.held = append(s.held, before)
-	defer func() {
-		s.state, s.lastChange, s.held = before, lastChange, s.held[:len(s.held)-1]
+// holding keeps what a state reaches, and any that are added to held, until the function that it gives is called.
+func (s *Session) holding(held state.State) (release func()) {
+	count := len(s.held)
+	s.held = append(s.held, held)
+	return func() {
+		s.held = slices.Delete(s.held, count, len(s.held))
 		s.sweep()
-	}()
-	s.Run(ctx, Cell{Text: text}, Listener{Outcome: func(last result.Outcome) { outcome = last }})
-	return outcome
+	}
 }
 
-func (s *Session) livePlans() []plan.Node {
-	plans := s.state.Plans()
-	for _, held := range s.held {
-		plans = append(plans, held.Plans()...)
-	}
-	if s.lastChange != nil {
-		plans = append(plans, s.lastChange.Before.Plans()...)
-	}
-	return plans
+// survey bounds the views, and finds what they and the notebook's states read, so that no command needs to look through them all.
+func (s *Session) survey() {
+	s.views.trim(s.state)
+	s.keptTables, s.keptFiles = plan.Sources(s.keptPlans()...)
+}
+
+func (s *Session) keptPlans() []plan.Node {
+	return append(state.PlansOf(s.notebook.Kept()...), s.views.plans()...)
+}
+
+func (s *Session) plansInUse() []plan.Node {
+	return slices.Concat(s.state.Plans(), state.PlansOf(s.held...))
 }
 
 // sweep frees the computed columns, stored tables and private files that no state reaches.
 // What cannot be freed now costs only room, and goes when the session ends.
 func (s *Session) sweep() {
-	s.commands.Engines.Retain(s.state.Relations())
+	s.commands.Engines.Retain(append(s.state.Relations(), s.waiting...))
 	if tables, files := s.Holdings(); tables+files == 0 {
 		return
 	}
-	tables, files := plan.Sources(s.livePlans()...)
-	_ = s.commands.Engines.Sweep(tables)
-	_ = s.commands.Workspace.Sweep(files)
+	tables, files := plan.Sources(s.plansInUse()...)
+	_ = s.commands.Engines.Sweep(append(tables, s.keptTables...))
+	_ = s.commands.Workspace.Sweep(append(files, s.keptFiles...))
 }

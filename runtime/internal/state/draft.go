@@ -34,6 +34,9 @@ func (d *Draft) Commit(command string) State {
 	return next
 }
 
+// UsedData reports whether the command has read or changed the active data.
+func (d *Draft) UsedData() bool { return d.usedData }
+
 // ReadData notes that the command depends on the active data, which must exist.
 func (d *Draft) ReadData() *Dataset {
 	if d.usedData = true; d.Data.step != d.step {

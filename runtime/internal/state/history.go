@@ -70,7 +70,7 @@ func (r *replay) add(next *step) {
 		case need.maker == nil && need.key.family == string(Random) && (maker != nil || !set):
 			r.lines, r.makers[need.key] = append(r.lines, "seed 0"), nil
 		case need.maker != nil && need.maker != maker:
-			// A cell that was run again took back the step that has since replaced this value.
+			// Cells that ran out of their order have put a later step's value in the place of this one.
 			r.add(need.maker)
 		}
 	}

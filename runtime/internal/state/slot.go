@@ -39,6 +39,8 @@ const (
 	AdviceGiven Slot[bool] = "advice"
 	// FilesSaved holds the paths of the tables that the session has written, and may write again.
 	FilesSaved Slot[bool] = "saved file"
+	// ChartFiles holds the names, in lower case, that the session has given to charts' files.
+	ChartFiles Slot[bool] = "chart file"
 	// SetsMet holds, under the empty name, the names of the value labels that any active data have had.
 	SetsMet Slot[map[string]bool] = "value labels met"
 )

@@ -78,6 +78,14 @@ func (s State) Plans() []plan.Node {
 	return plans
 }
 
+// PlansOf lists all the plans that some states reach.
+func PlansOf(states ...State) (plans []plan.Node) {
+	for _, s := range states {
+		plans = append(plans, s.Plans()...)
+	}
+	return plans
+}
+
 // Keeper is a value in a Slot that has datasets which may become the active one.
 type Keeper interface{ Datasets() []*Dataset }
 

@@ -22,6 +22,7 @@ type Parser struct {
 	// inBrackets is true within an option's value, where commas may part the items of a list.
 	inBrackets bool
 	calls      []*Call
+	newNames   []string
 	sawRange   bool
 }
 
@@ -38,6 +39,9 @@ func (p *Parser) Err() error {
 
 // Calls gives the calls of functions that have been read, whose names can be checked without any data.
 func (p *Parser) Calls() []*Call { return p.calls }
+
+// NewNames gives the names that have been read of things being made.
+func (p *Parser) NewNames() []string { return p.newNames }
 
 // Fail records an error, unless there is one already.
 func (p *Parser) Fail(err *lang.Error) {
@@ -178,6 +182,9 @@ func (p *Parser) NewName() Text {
 	name := p.Name("a new name")
 	if !name.Quoted && (strings.Contains(name.Text, ".") || lang.QuoteName(name.Text) != name.Text) {
 		p.Fail(lang.Errorf(lang.SyntaxError, "%s cannot be a bare name", name.Text).At(name.Span).Hintf("write `%s`", name.Text))
+	}
+	if p.err == nil {
+		p.newNames = append(p.newNames, name.Text)
 	}
 	return name
 }

@@ -68,11 +68,14 @@ func Labelled(column expr.Column, value result.Value) result.Value {
 	return value
 }
 
+// MoreRowsAdvice is part of every note on rows that max_rows has cut.
+const MoreRowsAdvice = "set max_rows shows more"
+
 // NoteCutRows says that more rows, which the noun names, follow those of the table.
 func NoteCutRows(table *result.Table, omitted int64, noun string) {
 	if omitted > 0 {
 		table.Truncated = true
-		table.Notes = append(table.Notes, fmt.Sprintf("%s not shown; set max_rows shows more.", wording.Plural(omitted, "more "+noun)))
+		table.Notes = append(table.Notes, fmt.Sprintf("%s not shown; %s.", wording.Plural(omitted, "more "+noun), MoreRowsAdvice))
 	}
 }
 

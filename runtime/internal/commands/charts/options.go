@@ -108,9 +108,6 @@ func (o Options) Show(ctx context.Context, c *command.Call, chart *result.Chart,
 	return nil
 }
 
-// artifacts holds the names, in lower case, that this session has given to charts' files.
-const artifacts state.Slot[bool] = "chart file"
-
 var unfitForFileName = regexp.MustCompile(`[^\pL\pN_]+`)
 
 // artifactName numbers the charts of one subject, so that none of a script's charts overwrites
@@ -120,8 +117,8 @@ func artifactName(c *command.Call, subjects []string) string {
 	whole := []rune(unfitForFileName.ReplaceAllString(c.Name+"-"+strings.Join(subjects, "-"), "-"))
 	stem := strings.TrimRight(string(whole[:min(len(whole), longest)]), "-")
 	for name, n := stem, 2; ; name, n = fmt.Sprintf("%s-%d", stem, n), n+1 {
-		if _, taken := artifacts.Peek(c.State, strings.ToLower(name)); !taken {
-			artifacts.Set(c.State, strings.ToLower(name), true)
+		if _, taken := state.ChartFiles.Peek(c.State, strings.ToLower(name)); !taken {
+			state.ChartFiles.Set(c.State, strings.ToLower(name), true)
 			return name
 		}
 	}

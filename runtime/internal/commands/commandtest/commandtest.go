@@ -38,16 +38,37 @@ func New(t testing.TB) Session {
 // Another starts a session in the present working folder, which may know more commands than users have.
 func Another(t testing.TB, more ...command.Family) Session {
 	t.Helper()
-	session, err := script.NewSession(command.NewCatalog(slices.Concat(commands.Catalog().Families(), more)...), command.Host{}, "")
+	return managed(open(t, command.NewCatalog(slices.Concat(commands.Catalog().Families(), more)...), command.Host{}))
+}
+
+// InNotebook starts a session in the present working folder, as a kernel would.
+func InNotebook(t testing.TB) Session {
+	t.Helper()
+	return managed(Unmanaged(t))
+}
+
+// Unmanaged is InNotebook for a test that starts many sessions, and closes each itself.
+func Unmanaged(t testing.TB) Session {
+	t.Helper()
+	return open(t, commands.Catalog(), command.Host{Notebook: true})
+}
+
+func open(t testing.TB, catalog *command.Catalog, host command.Host) Session {
+	t.Helper()
+	session, err := script.NewSession(catalog, host, "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() {
-		if err := session.Close(); err != nil {
-			t.Error(err)
+	return Session{session, t}
+}
+
+func managed(s Session) Session {
+	s.t.Cleanup(func() {
+		if err := s.Close(); err != nil {
+			s.t.Error(err)
 		}
 	})
-	return Session{session, t}
+	return s
 }
 
 // Cell runs a cell, and gives the outcome of each of its commands.

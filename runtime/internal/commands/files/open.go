@@ -60,7 +60,9 @@ func (l *loader) open(ctx context.Context, name syntax.Text) (state.Dataset, err
 	}
 	find := l.locate
 	if download.IsAddress(name.Text) {
-		find = l.download
+		if find = l.download; l.c.Files.Rehearsal {
+			return state.Dataset{}, lang.Errorf(lang.FileError, "a rehearsal downloads nothing")
+		}
 	}
 	sources, err := find(ctx, &name)
 	if err != nil {

@@ -24,7 +24,7 @@ import (
 )
 
 var saveCommand = command.Command{
-	Name:    "save",
+	Name: "save", Reach: command.Looks,
 	Summary: "Write the data to a file",
 	Manual: "The extension chooses the format, among those that use reads. Parquet keeps every value, name and label; " +
 		"another format refuses what it cannot hold, and says what will read back differently.\n\n" +
@@ -35,7 +35,7 @@ var saveCommand = command.Command{
 }
 
 var exportCommand = command.Command{
-	Name:     "export",
+	Name: "export", Reach: command.Looks,
 	Summary:  "Write the data for another program",
 	Manual:   "The same as save: the extension chooses the format. A workbook is written whole, with one sheet.",
 	Examples: []string{`export shops.csv, delimiter(";") replace`, "export shops.xlsx, sheet(Shops) replace"},

@@ -14,7 +14,7 @@ import (
 )
 
 var codebookCommand = command.Command{
-	Name: "codebook", Tables: true,
+	Name: "codebook", Tables: true, Reach: command.Looks,
 	Summary:  "Count each variable's missing and distinct values",
 	Manual:   "The examples are the first distinct values among the first thousand rows or, failing those, the smallest value.",
 	Examples: []string{"codebook", "codebook income region"},

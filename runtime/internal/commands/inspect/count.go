@@ -13,7 +13,7 @@ import (
 )
 
 var countCommand = command.Command{
-	Name: "count", By: true, Tables: true,
+	Name: "count", By: true, Tables: true, Reach: command.Reports,
 	Summary:  "Count rows",
 	Manual:   "Saves the count as r(N). Under by, there is a row for each group that has any rows to count, and r(N) is their total.",
 	Examples: []string{"count if age >= 40", "by region: count"},

@@ -14,7 +14,7 @@ import (
 )
 
 var describeCommand = command.Command{
-	Name: "describe", Aliases: []string{"d", "des", "desc"}, Tables: true,
+	Name: "describe", Aliases: []string{"d", "des", "desc"}, Tables: true, Reach: command.Looks,
 	Summary:  "List the variables, with their types and labels",
 	Manual:   "Reads no data, so it is instant in every mode.",
 	Examples: []string{"describe", "describe age-hours"},

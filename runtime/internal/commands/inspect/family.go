@@ -11,8 +11,8 @@ import (
 // Family lists the commands.
 var Family = command.Family{
 	Title:    "Looking at the data",
-	Commands: []command.Command{describeCommand, countCommand, headCommand, tailCommand, listCommand, codebookCommand, misstableCommand, statusCommand},
-	Foreign: map[string]string{"browse": "write list or head", "edit": "write replace … in N", "dir": "the file browser or the shell lists files",
+	Commands: []command.Command{describeCommand, countCommand, headCommand, tailCommand, listCommand, browseCommand, codebookCommand, misstableCommand, statusCommand},
+	Foreign: map[string]string{"edit": "write replace … in N; browse shows the data", "dir": "the file browser or the shell lists files",
 		"ds": "write describe", "inspect": "write codebook"},
 }
 

@@ -12,7 +12,7 @@ const previewRows = 5
 var rowCount = syntax.Whole(0, 1<<53)
 
 var headCommand = command.Command{
-	Name: "head", Tables: true,
+	Name: "head", Tables: true, Reach: command.Looks,
 	Summary:  "Show the first rows",
 	Manual:   "Reads only as far as it must.",
 	Examples: []string{"head", "head 3 if urban"},

@@ -10,7 +10,7 @@ import (
 )
 
 var listCommand = command.Command{
-	Name: "list", Aliases: []string{"l", "li"}, By: true, Tables: true,
+	Name: "list", Aliases: []string{"l", "li"}, By: true, Tables: true, Reach: command.Looks,
 	Summary:  "Show chosen variables and rows",
 	Manual:   "Shows at most max_rows rows (see set). Under by, the rows are listed group by group.",
 	Examples: []string{"list name age if age > 40", "list in 1/3", "by region: list name income in 1"},

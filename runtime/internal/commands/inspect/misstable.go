@@ -13,7 +13,7 @@ import (
 )
 
 var misstableCommand = command.Command{
-	Name: "misstable", Aliases: []string{"misstable summarize", "misstable sum"}, Tables: true,
+	Name: "misstable", Aliases: []string{"misstable summarize", "misstable sum"}, Tables: true, Reach: command.Looks,
 	Summary:  "Show where values are missing",
 	Manual:   "Lists the variables that have missing values, or all those that are named, and counts the rows that have none.",
 	Examples: []string{"misstable", "misstable income hours"},

@@ -14,7 +14,7 @@ import (
 )
 
 var statusCommand = command.Command{
-	Name: "status", Tables: true,
+	Name: "status", Tables: true, Reach: command.Looks,
 	Summary:  "Show how the data are held",
 	Manual:   "Runs no query, so the rows of lazy data are unknown. The reason tells why lazy data became eager: an eager operation, or a fallback from Polars.",
 	Examples: []string{"status"},

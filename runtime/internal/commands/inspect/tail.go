@@ -8,7 +8,7 @@ import (
 )
 
 var tailCommand = command.Command{
-	Name: "tail", Tables: true,
+	Name: "tail", Tables: true, Reach: command.Looks,
 	Summary:  "Show the last rows",
 	Manual:   "The rows appear in the order of the data.",
 	Examples: []string{"tail 3"},

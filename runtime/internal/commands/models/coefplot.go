@@ -23,7 +23,7 @@ const (
 )
 
 var coefplotCommand = command.Command{
-	Name:    "coefplot",
+	Name: "coefplot", Reach: command.Looks,
 	Summary: "Draw coefficients with their 95% intervals",
 	Manual:  "The intercept is left out unless keep() names it. Models that showed ratios are drawn as ratios, against a line at 1.",
 	Examples: []string{

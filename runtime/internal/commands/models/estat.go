@@ -12,7 +12,7 @@ import (
 )
 
 var vifCommand = command.Command{
-	Name: "estat vif", Tables: true,
+	Name: "estat vif", Tables: true, Reach: command.Looks,
 	Summary:  "Show variance inflation factors, after regress",
 	Manual:   "A term's VIF is 1 / (1 - R-squared) of that term on the others, once any fixed effects are taken out. Without an intercept it is uncentred.",
 	Examples: []string{"regress income age hours\nestat vif"},
@@ -20,7 +20,7 @@ var vifCommand = command.Command{
 }
 
 var hausmanCommand = command.Command{
-	Name: "estat hausman", Tables: true,
+	Name: "estat hausman", Tables: true, Reach: command.Reports,
 	Summary: "Test random effects against fixed effects, after xtreg",
 	Manual: "Fits the other of the two models to the same rows and terms, and compares them. A small p-value speaks against random effects. " +
 		"The test does not hold with robust or clustered standard errors. Saves r(chi2), r(df) and r(p).",
@@ -29,7 +29,7 @@ var hausmanCommand = command.Command{
 }
 
 var firstStageCommand = command.Command{
-	Name: "estat firststage", Tables: true,
+	Name: "estat firststage", Tables: true, Reach: command.Looks,
 	Summary: "Show the strength of the instruments, after ivregress",
 	Manual: "For each endogenous term, F tests that the instruments do not predict it, with the model's kind of standard errors. " +
 		"The partial R-squared is net of the exogenous terms, and Shea's is net of the other endogenous ones too.",
@@ -38,7 +38,7 @@ var firstStageCommand = command.Command{
 }
 
 var criteriaCommand = command.Command{
-	Name: "estat ic", Tables: true,
+	Name: "estat ic", Tables: true, Reach: command.Reports,
 	Summary:  "Show the last model's information criteria",
 	Manual:   "Of models of the same outcome in the same rows, the one with the lower AIC or BIC is preferred. Saves r(aic) and r(bic).",
 	Examples: []string{"logit urban age\nestat ic"},

@@ -15,7 +15,7 @@ import (
 )
 
 var tableCommand = command.Command{
-	Name: "estimates table", Aliases: []string{"est table", "est tab"}, Tables: true,
+	Name: "estimates table", Aliases: []string{"est table", "est tab"}, Tables: true, Reach: command.Looks,
 	Summary: "Show stored models side by side, as in a paper",
 	Manual: "Each coefficient has its stars, and its standard error beneath it. A model that showed ratios shows them here too. " +
 		"Files and --json get the cells as text, rounded as they are seen; a model's own saving() keeps every digit.",

@@ -9,7 +9,7 @@ import (
 )
 
 var lincomCommand = command.Command{
-	Name: "lincom", Tables: true,
+	Name: "lincom", Tables: true, Reach: command.Reports,
 	Summary: "Estimate a linear combination of the last model's coefficients",
 	Manual: "Terms are named as for test. The combination is of coefficients, even if the model showed ratios. " +
 		"Saves r(estimate), r(se), r(p), r(lb) and r(ub), so lincom x is also the way to use one coefficient in an expression.",

@@ -12,7 +12,7 @@ import (
 )
 
 var marginsCommand = command.Command{
-	Name: "estat margins", Tables: true,
+	Name: "estat margins", Tables: true, Reach: command.Looks,
 	Summary: "Show the last model's average marginal effects",
 	Manual: "Each variable's effect on the probability, count or mean, through every term that holds it, averaged over the rows of the fit as they were then. " +
 		"For a factor it is the change from the base level, and for a boolean the change from false to true.",

@@ -12,7 +12,7 @@ import (
 )
 
 var testCommand = command.Command{
-	Name: "test", Tables: true,
+	Name: "test", Tables: true, Reach: command.Reports,
 	Summary: "Test hypotheses about the last model's coefficients",
 	Manual: "A list of terms tests that all of them are zero, and i.x stands for every indicator of x. Several equations go in brackets. " +
 		"One level is named in backticks, as the model's table shows it.\n\n" +

@@ -15,7 +15,7 @@ import (
 )
 
 var ttestCommand = command.Command{
-	Name: "ttest", Tables: true,
+	Name: "ttest", Tables: true, Reach: command.Reports,
 	Summary: "Test a mean, or the difference between two",
 	Manual: "x == 5 tests one mean. x == y is the paired test, on the rows that have both. With by(), which must have two values, " +
 		"the difference is the first group's mean less the second's. Saves r(t), r(df_t), r(p), and the one-sided r(p_l) and r(p_u).",

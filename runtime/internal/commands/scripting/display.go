@@ -15,7 +15,7 @@ import (
 )
 
 var displayCommand = command.Command{
-	Name: "display", Aliases: []string{"di", "dis"},
+	Name: "display", Aliases: []string{"di", "dis"}, Reach: command.Looks,
 	Summary:  "Print a value",
 	Manual:   "A variable may appear only inside a statistic, as in mean(income). Several expressions are printed one after another. Fractions are rounded to 12 digits.",
 	Examples: []string{"display 2^10", "count if urban\ndisplay \"Urban shops: \" r(N)", "display mean(income) / mean(hours)"},

@@ -8,7 +8,7 @@ import (
 )
 
 var exitCommand = command.Command{
-	Name: "exit", Aliases: []string{"quit"},
+	Name: "exit", Aliases: []string{"quit"}, Reach: command.Looks,
 	Summary:  "Stop here",
 	Manual:   "Ends a script successfully. In a notebook it ends only the cell, and the kernel keeps running.",
 	Examples: []string{"exit"},

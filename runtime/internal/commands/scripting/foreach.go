@@ -10,7 +10,7 @@ import (
 )
 
 var foreachCommand = command.Command{
-	Name: "foreach", Script: command.OpensBlock,
+	Name: "foreach", Script: command.OpensBlock, Reach: command.Looks,
 	Summary: "Repeat commands for each variable or word",
 	Manual: "The commands follow on their own lines, up to end or within braces. In them $NAME, or ${NAME} before more letters, " +
 		"is the present item. Each command is a step of its own; across changes many variables in one step.",
@@ -33,7 +33,7 @@ var foreachCommand = command.Command{
 					words = append(words, lang.QuoteName(column.Name))
 				}
 			}
-			c.Script.Macro, c.Script.Values = name.Value.Text, slices.Values(words)
+			c.Script.Macro, c.Script.Values, c.Script.Turns = name.Value.Text, slices.Values(words), len(words)
 			return nil
 		}
 	},

@@ -2,7 +2,6 @@ package scripting
 
 import (
 	"context"
-	"iter"
 	"math"
 	"strconv"
 
@@ -20,22 +19,27 @@ const (
 )
 
 var forvaluesCommand = command.Command{
-	Name: "forvalues", Aliases: []string{"forval", "forv"}, Script: command.OpensBlock,
+	Name: "forvalues", Aliases: []string{"forval", "forv"}, Script: command.OpensBlock, Reach: command.Looks,
 	Summary:  "Repeat commands for a range of numbers",
 	Manual:   "The range is FIRST/LAST, or FIRST(STEP)LAST, with both ends included. The block is written as for foreach.",
 	Examples: []string{"forvalues k = 2/3 {\n  generate age$k = age^$k\n}", "forvalues low = 20(10)40\n  count if age >= $low\nend"},
 	Declare: func(g *syntax.Grammar) command.Run {
 		name := syntax.Required(g, macroName, "the macro that holds each number")
 		g.Literal("=")
-		values := syntax.Required(g, syntax.Form[iter.Seq[string]]{Usage: "FIRST/LAST|FIRST(STEP)LAST", Parse: parseNumberRange}, "the numbers")
+		values := syntax.Required(g, syntax.Form[numberRange]{Usage: "FIRST/LAST|FIRST(STEP)LAST", Parse: parseNumberRange}, "the numbers")
 		return func(_ context.Context, c *command.Call) error {
-			c.Script.Macro, c.Script.Values = name.Value.Text, values.Value
+			c.Script.Macro, c.Script.Values, c.Script.Turns = name.Value.Text, values.Value.all, values.Value.count
 			return nil
 		}
 	},
 }
 
-func parseNumberRange(p *syntax.Parser) iter.Seq[string] {
+type numberRange struct {
+	first, step float64
+	count       int
+}
+
+func parseNumberRange(p *syntax.Parser) numberRange {
 	start := p.Offset()
 	first, step := p.Float(), 1.0
 	if p.Accept("(") {
@@ -45,7 +49,7 @@ func parseNumberRange(p *syntax.Parser) iter.Seq[string] {
 		p.Expect("/")
 	}
 	// The margin keeps the last value of 0(0.1)0.3, which binary fractions would lose.
-	const margin, decimals, digits = 1e-9, 12, 15
+	const margin = 1e-9
 	last := p.Float()
 	count := math.Floor((last-first)/step+margin) + 1
 	if math.Abs(step) < 1e-9 {
@@ -55,16 +59,19 @@ func parseNumberRange(p *syntax.Parser) iter.Seq[string] {
 	} else if count > mostLoopValues {
 		p.Fail(lang.Errorf(lang.LimitExceeded, "a loop may have at most %s", wording.Plural(mostLoopValues, "value")).At(p.From(start)))
 	}
-	return func(yield func(string) bool) {
-		for i := 0.0; i < count; i++ {
-			value := first + i*step
-			if value != math.Trunc(value) {
-				value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'f', decimals, 64), 64)
-				value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64)
-			}
-			if !yield(result.Text(value + 0)) {
-				return
-			}
+	return numberRange{first, step, int(max(0, min(count, mostLoopValues)))}
+}
+
+func (r numberRange) all(yield func(string) bool) {
+	const decimals, digits = 12, 15
+	for i := range r.count {
+		value := r.first + float64(i)*r.step
+		if value != math.Trunc(value) {
+			value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'f', decimals, 64), 64)
+			value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64)
+		}
+		if !yield(result.Text(value + 0)) {
+			return
 		}
 	}
 }

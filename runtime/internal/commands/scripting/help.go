@@ -16,7 +16,7 @@ import (
 )
 
 var helpCommand = command.Command{
-	Name:     "help",
+	Name: "help", Reach: command.Looks,
 	Summary:  "Explain a command, a function or a variable",
 	Manual:   "Alone, lists the commands. help functions lists the functions, and a name followed by () asks for the function of that name.",
 	Examples: []string{"help", "help generate", "help functions", "help count()", "help income"},

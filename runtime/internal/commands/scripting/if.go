@@ -13,7 +13,7 @@ import (
 )
 
 var ifCommand = command.Command{
-	Name: "if", Script: command.OpensBlock,
+	Name: "if", Script: command.OpensBlock, Reach: command.Looks,
 	Summary: "Run commands only when a condition holds",
 	Manual: "The commands follow on their own lines, then optionally else (or else if) and more commands, then end. Braces work too.\n\n" +
 		"Two single words around == or != are compared as text, or as numbers if both are numbers, which suits macros. " +

@@ -17,21 +17,27 @@ var settingCommands = []command.Command{
 		"500", syntax.Whole(1, 1_000_000), func(s *state.Settings, n int64) { s.MaxRows = n }),
 	setting("max_columns", "Set how many columns a table shows", "The default is 50 in a notebook and 1,000 elsewhere.",
 		"20", syntax.Whole(1, 10_000), func(s *state.Settings, n int64) { s.MaxColumns = n }),
-	setting("rerun", "Set whether a cell that is run again first takes back its changes", "On by default. It applies to the latest cell to have changed the data, in clients that identify cells.",
-		"off", onOff, func(s *state.Settings, on string) { s.Rerun = on == "on" }),
+	lasting(setting("rerun", "Set whether a cell that is run again first takes back its changes", "On by default, in clients that identify cells. When it is off, every cell works on the present data.",
+		"off", onOff, func(s *state.Settings, on string) { s.Rerun = on == "on" })),
 	setting("graph_format", "Set the format of charts", "The default is png.",
 		"svg", syntax.Choice("png", "svg"), func(s *state.Settings, format string) { s.GraphFormat = format }),
 	setting("artifact_dir", "Set where charts are saved outside Jupyter", "The default is artifacts, in the working folder.",
 		"figures", syntax.Path.As("DIR"), func(s *state.Settings, folder syntax.Text) { s.ArtifactDir = folder.Text }),
 	setting("graph_open", "Set whether a saved chart opens in a viewer", "Off by default. It applies only in a terminal.",
-		"off", onOff, func(s *state.Settings, on string) { s.GraphOpen = on == "on" }),
-	setting("memory", "Set how much memory tables and queries may use", "Beyond it, tables and sorts spill to the session's private folder. The default is 80% of the machine's memory. It does not bound Polars.",
-		"2GB", byteSize, func(s *state.Settings, bytes int64) { s.MemoryBytes = bytes }),
-	setting("threads", "Set how many threads a query may use", "The default is the number of cores.",
-		"2", syntax.Whole(1, 1024), func(s *state.Settings, n int64) { s.Threads = int(n) }),
+		"on", onOff, func(s *state.Settings, on string) { s.GraphOpen = on == "on" }),
+	lasting(setting("memory", "Set how much memory tables and queries may use", "Beyond it, tables and sorts spill to the session's private folder. The default is 80% of the machine's memory. It does not bound Polars.",
+		"2GB", byteSize, func(s *state.Settings, bytes int64) { s.MemoryBytes = bytes })),
+	lasting(setting("threads", "Set how many threads a query may use", "The default is the number of cores.",
+		"2", syntax.Whole(1, 1024), func(s *state.Settings, n int64) { s.Threads = int(n) })),
 }
 
 var onOff = syntax.Choice("on", "off")
+
+// lasting marks a setting that stays when a cell is taken back: see state.State.WithLasting.
+func lasting(set command.Command) command.Command {
+	set.Reach = command.Looks
+	return set
+}
 
 func setting[T any](name, summary, manual, example string, form syntax.Form[T], apply func(*state.Settings, T)) command.Command {
 	return command.Command{

@@ -21,7 +21,7 @@ import (
 const MaxCorrelated = 100
 
 var correlateCommand = command.Command{
-	Name: "correlate", Aliases: []string{"corr", "cor"}, By: true, Tables: true,
+	Name: "correlate", Aliases: []string{"corr", "cor"}, By: true, Tables: true, Reach: command.Reports,
 	Summary: "Show Pearson's correlations",
 	Manual: "Uses the rows in which all the variables have values. Without by, saves their number as r(N), " +
 		"and the correlation of the first two variables as r(rho).",

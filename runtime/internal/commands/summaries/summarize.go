@@ -13,7 +13,7 @@ import (
 )
 
 var summarizeCommand = command.Command{
-	Name: "summarize", Aliases: []string{"su", "sum", "summ", "summarise"}, By: true, Tables: true,
+	Name: "summarize", Aliases: []string{"su", "sum", "summ", "summarise"}, By: true, Tables: true, Reach: command.Reports,
 	Summary: "Show the count, mean, standard deviation and range of numbers",
 	Manual: "Missing values are passed over. A boolean that is named counts as 0 or 1.\n\n" +
 		"Without by, the last variable's results are saved as r(N), r(mean), r(sd), r(Var), r(min), r(max) and r(sum); " +

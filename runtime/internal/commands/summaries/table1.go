@@ -20,7 +20,7 @@ import (
 const MaxTable1Categories = 100
 
 var table1Command = command.Command{
-	Name: "table1", Tables: true,
+	Name: "table1", Tables: true, Reach: command.Looks,
 	Summary: "Describe a sample, as the first table of a paper does",
 	Manual: "Shows mean (SD) for a number, and n (%) for each category of text or of a number that has value labels. A boolean has one line, for true. " +
 		"Percentages are of the rows that have a value, and the others are counted on a line of their own.",

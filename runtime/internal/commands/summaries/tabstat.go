@@ -12,7 +12,7 @@ import (
 )
 
 var tabstatCommand = command.Command{
-	Name: "tabstat", By: true, Tables: true,
+	Name: "tabstat", By: true, Tables: true, Reach: command.Looks,
 	Summary: "Show chosen statistics of variables, overall or by groups",
 	Manual: "The statistics are " + statisticNames + ". Percentiles are Stata's: the first value past the share, or midway " +
 		"between two values where the share falls exactly between them. Rows whose group is missing are a group of their own.",

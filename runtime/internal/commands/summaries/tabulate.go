@@ -14,7 +14,7 @@ import (
 )
 
 var tabulateCommand = command.Command{
-	Name: "tabulate", Aliases: []string{"tab", "ta"}, By: true, Tables: true,
+	Name: "tabulate", Aliases: []string{"tab", "ta"}, By: true, Tables: true, Reach: command.Reports,
 	Summary: "Count the rows in each category, or in each pair of categories",
 	Manual: "One variable gives counts and percentages; two give a crosstab. rows() and columns() take any number of variables. " +
 		"With values(), each cell holds a statistic of that variable: any of those of tabstat.\n\n" +

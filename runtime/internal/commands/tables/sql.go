@@ -22,7 +22,7 @@ import (
 )
 
 var sqlCommand = command.Command{
-	Name:    "sql",
+	Name: "sql", Reach: command.Looks,
 	Summary: "Run a read-only query in DuckDB's SQL",
 	Manual: `The query sees the data as active, and every named table. Between triple quotes (""") it may run over several lines. ` +
 		"Functions that do more than read, such as checkpoint(), are refused, and no extension is loaded." + "\n\n" +
@@ -111,7 +111,7 @@ func showQuery(ctx context.Context, c *command.Call, query engine.Query) error {
 		table.Rows = append(table.Rows, row[:len(shown)])
 	}
 	if len(rows) > len(table.Rows) {
-		table.Truncated, table.Notes = true, []string{"More rows follow; set max_rows shows more, and into NAME keeps them all."}
+		table.Truncated, table.Notes = true, []string{"More rows follow; " + tabular.MoreRowsAdvice + ", and into NAME keeps them all."}
 	}
 	tabular.NoteCutColumns(table, len(columns)-len(shown))
 	c.Out.Show(table)

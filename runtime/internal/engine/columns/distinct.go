@@ -1,6 +1,10 @@
 package columns
 
-import "github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+import (
+	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+)
 
 // Repeats reports whether the rows have so few values among them that work is better done on those.
 func (c Column) Repeats() bool { return !c.values.counting && c.values.count < c.Len()/4 }
@@ -63,6 +67,28 @@ func (c Column) Span() (first, last int) {
 		}
 	}
 	return first, last
+}
+
+// Picked lists the rows of its Base that a column picks.
+func (c Column) Picked() (rows []int) {
+	for _, place := range (Column{&Base{rows: c.rows}, c.picks}).places() {
+		if place != Absent {
+			rows = append(rows, int(place))
+		}
+	}
+	return rows
+}
+
+// Among gives the same column from those rows of its Base, which rise and include all that it picks.
+func (c Column) Among(part Column, rows []int) Column {
+	places := Column{&Base{rows: c.rows}, c.picks}.places()
+	for row, place := range places {
+		if place != Absent {
+			at, _ := slices.BinarySearch(rows, int(place))
+			places[row] = int32(at)
+		}
+	}
+	return NewPicker(NewIndex(places)).Pick(part)
 }
 
 // Within gives the same column from a part of its Base, which starts at that row and covers its Span.

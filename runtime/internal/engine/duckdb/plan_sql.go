@@ -121,7 +121,7 @@ func (t *translation) query(node plan.Node, r request) string {
 	case *plan.Repeat:
 		return t.repeat(node, r)
 	case *plan.Slice:
-		return r.selection(nil) + t.fromInOrder(node.Input, node.Order, r) + fmt.Sprintf(" LIMIT %d OFFSET %d", node.Limit, node.Offset)
+		return t.slice(node, r)
 	case *plan.Aggregate:
 		return t.aggregate(node, r)
 	case *plan.Join:
@@ -171,6 +171,20 @@ func opaque(sql string) string { return "CASE WHEN random() >= 0 THEN " + sql + 
 func (t *translation) sizeOf(e *expr.Expr) (size int) {
 	e.Walk(func(part *expr.Expr) { size = min(size+1+t.inlinedSize[part.Field], largestInlined+1) })
 	return size
+}
+
+func (t *translation) slice(node *plan.Slice, r request) string {
+	stretch := r.selection(nil) + t.fromInOrder(node.Input, node.Order, r) + fmt.Sprintf(" LIMIT %d OFFSET %d", node.Limit, node.Offset)
+	if node.Picks == nil || int64(len(node.Picks)) == node.Limit {
+		return stretch
+	}
+	numbers := make([]int64, len(node.Picks))
+	for i, offset := range node.Picks {
+		numbers[i] = offset - node.Offset + 1
+	}
+	// A long IN would become a join, which loses the order.
+	list := strings.ReplaceAll(fmt.Sprint(numbers), " ", ", ")
+	return r.selection(nil) + " FROM (" + stretch + ") QUALIFY " + opaque("list_contains("+list+"::BIGINT[], row_number() OVER ())")
 }
 
 func (t *translation) filter(node *plan.Filter, r request) string {

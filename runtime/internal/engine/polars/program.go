@@ -136,6 +136,7 @@ func (l *lowering) node(node plan.Node) {
 	case *plan.Filter:
 		l.add(step{Kind: "filter", Terms: []*term{l.term(node.Condition)}})
 	case *plan.Slice:
+		l.declined = l.declined || node.Picks != nil
 		l.arrange(node.Input, node.Order)
 		l.add(step{Kind: "slice", Offset: node.Offset, Limit: max(0, node.Limit)})
 	case *plan.Aggregate:

@@ -19,6 +19,10 @@ func (x *evaluation) readAffordably(all []columns.Column) error {
 			bytes += from.bytes()
 		}
 	}
+	// Rows that lie far apart are worth keeping all of, if there is room: the next few would cost as much again.
+	if arePickedFew(all) && (bytes == 0 || bytes > min(x.room, mostRemembered)) {
+		return x.readFew(all)
+	}
 	if x.sparing && bytes > mostRemembered {
 		return errDeclined
 	}

@@ -91,9 +91,11 @@ func (x *evaluation) streams(node plan.Node, values []*expr.Expr) bool {
 			if !node.Streams() {
 				return false
 			}
-		case *plan.Slice, *plan.Repeat:
+		case *plan.Slice:
 			// A look at the first rows computes nothing for the others.
-			return x.streams(plan.Inputs(node)[0], nil)
+			return node.Picks == nil && x.streams(node.Input, nil)
+		case *plan.Repeat:
+			return x.streams(node.Input, nil)
 		case *plan.Union:
 			return !slices.ContainsFunc(node.Parts, func(part plan.UnionPart) bool { return !x.streams(part.Input, nil) })
 		default:

@@ -66,13 +66,19 @@ func (x *evaluation) slice(node *plan.Slice) (*rowSet, error) {
 	}
 	first := int(min(node.Offset, int64(all.rows)))
 	rows := int(max(0, min(node.Limit, int64(all.rows-first))))
+	if node.Picks != nil {
+		rows = len(node.Picks)
+	}
 	if err := x.spend(4 * rows); err != nil {
 		return nil, err
 	}
 	places := make([]int32, rows)
 	for i := range places {
-		if places[i] = int32(first + i); order != nil {
-			places[i] = order[first+i]
+		if places[i] = int32(first + i); node.Picks != nil {
+			places[i] = int32(node.Picks[i])
+		}
+		if order != nil {
+			places[i] = order[places[i]]
 		}
 	}
 	index := columns.NewIndex(places)
