@@ -26,6 +26,17 @@ func textDisplay(blocks ...result.Block) jupyter.Display {
 	}}
 }
 
+// gridType is the MIME type that the extension shows as a grid. Other clients take one of the forms beside it.
+const gridType = "application/vnd.tabdat.grid+json"
+
+func tableDisplay(table *result.Table) jupyter.Display {
+	display := textDisplay(table)
+	if table.View != "" {
+		display.Data[gridType] = map[string]string{"view": table.View}
+	}
+	return display
+}
+
 // chartDisplay always holds a PNG, since an untrusted notebook shows no SVG.
 func chartDisplay(c *result.Chart) (jupyter.Display, error) {
 	picture, err := render.PNG(c)
@@ -46,7 +57,8 @@ func progressDisplay(progress runtime.Progress) jupyter.Display {
 	if progress.Percent > 0 {
 		text, value = fmt.Sprintf("%s, %d%%", text, int(progress.Percent)), fmt.Sprintf(` value="%.1f"`, progress.Percent)
 	}
-	return jupyter.Display{Data: jupyter.Bundle{
+	// The mark lets the extension remove a bar that its kernel did not live to replace.
+	return jupyter.Display{Metadata: map[string]any{"tabdat": "progress"}, Data: jupyter.Bundle{
 		"text/plain": text,
 		"text/html": fmt.Sprintf(`<div style="margin:3px 0"><progress max="100"%s style="vertical-align:middle"></progress> %s</div>`,
 			value, html.EscapeString(text)),
@@ -54,6 +66,6 @@ func progressDisplay(progress runtime.Progress) jupyter.Display {
 }
 
 // blankDisplay takes the place of a bar, since the protocol cannot remove one output.
-func blankDisplay() jupyter.Display {
-	return jupyter.Display{Data: jupyter.Bundle{"text/plain": ""}}
+func blankDisplay(id string) jupyter.Display {
+	return jupyter.Display{Data: jupyter.Bundle{"text/plain": "", "text/html": `<div class="tabdat-blank"></div>`}, ID: id}
 }

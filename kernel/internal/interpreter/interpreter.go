@@ -20,6 +20,8 @@ type Kernel struct {
 	// tried is closed once the first attempt to open a session has ended.
 	tried  chan struct{}
 	opened *runtime.Session
+
+	notebooks notebooks
 }
 
 // Start gives a kernel at once, and opens its session while the client connects.
@@ -71,20 +73,21 @@ func (k *Kernel) Execute(ctx context.Context, cell jupyter.Cell, out jupyter.Out
 	if failure != nil {
 		return failure
 	}
+	k.notebooks.noteRun(cell.ID)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	shown := &outputs{out: out, appendOnly: cell.Console}
+	shown := &outputs{out: out, appendOnly: cell.Console, overheard: cell.Overheard}
 	defer shown.finish()
 	session.Run(ctx, runtime.Cell{Text: cell.Code, ID: cell.ID}, runtime.Listener{
 		Progress: shown.progress,
 		Outcome: func(outcome result.Outcome) {
-			if failure != nil {
-				return
-			}
-			if err := shown.add(outcome.Blocks); err != nil {
+			// The first failure is the cell's, and the notes after it say what became of the data.
+			switch err := shown.add(outcome.Blocks); {
+			case failure != nil:
+			case err != nil:
 				failure = jupyterError(&result.Failure{Type: string(lang.ExecutionError), Message: err.Error()})
 				cancel()
-			} else if outcome.Failure != nil {
+			case outcome.Failure != nil:
 				failure = jupyterError(outcome.Failure)
 			}
 		},

@@ -25,6 +25,8 @@ type outputs struct {
 	out jupyter.Output
 	// appendOnly is for a console, which ignores updates: a result put in a bar's place would be lost.
 	appendOnly bool
+	// overheard is true when such a console may be listening beside the sender. It must not be left with the bar either.
+	overheard bool
 
 	mu        sync.Mutex
 	notes     []result.Note
@@ -50,6 +52,9 @@ func (o *outputs) add(blocks []result.Block) error {
 			}
 			o.flush()
 			o.show(display)
+		case *result.Table:
+			o.flush()
+			o.show(tableDisplay(block))
 		default:
 			o.flush()
 			o.show(textDisplay(block))
@@ -62,11 +67,14 @@ func (o *outputs) progress(progress runtime.Progress) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.flush()
-	send := o.out.Update
+	bar, send := progressDisplay(progress), o.out.Update
 	if o.barID == "" {
-		o.barID, send = uuid.NewString(), o.out.Show
+		if o.barID = uuid.NewString(); o.overheard {
+			o.out.Show(blankDisplay(o.barID))
+		} else {
+			send = o.out.Show
+		}
 	}
-	bar := progressDisplay(progress)
 	bar.ID = o.barID
 	send(bar)
 }
@@ -76,7 +84,7 @@ func (o *outputs) finish() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.flush(); o.barID != "" {
-		o.replaceBar(blankDisplay())
+		o.replaceBar(blankDisplay(o.barID))
 	}
 }
 
@@ -105,8 +113,11 @@ func (o *outputs) flush() {
 }
 
 func (o *outputs) show(display jupyter.Display) {
-	if o.barID != "" && o.appendOnly {
-		o.replaceBar(blankDisplay())
+	if o.barID != "" && (o.appendOnly || o.overheard) {
+		// The blank can be removed only together with all that is above it.
+		if o.replaceBar(blankDisplay(o.barID)); o.sent == 0 && !o.appendOnly {
+			o.out.Clear()
+		}
 	}
 	if o.barID != "" {
 		o.replaceBar(display)

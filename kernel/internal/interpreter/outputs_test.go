@@ -16,6 +16,7 @@ type recorder struct{ events []string }
 
 func (r *recorder) Show(d jupyter.Display)   { r.note("show", d) }
 func (r *recorder) Update(d jupyter.Display) { r.note("update", d) }
+func (r *recorder) Clear()                   { r.events = append(r.events, "clear") }
 
 func (r *recorder) note(kind string, d jupyter.Display) {
 	r.events = append(r.events, fmt.Sprintf("%s %s", kind, d.Data["text/plain"]))
@@ -45,6 +46,19 @@ func TestProgressKeepsItsPlaceAmongResults(t *testing.T) {
 				t.Errorf("got %q, want %q", out.events, want)
 			}
 		})
+	}
+}
+
+func TestAClientThatIgnoresUpdatesGetsTheResultAndNoBar(t *testing.T) {
+	var out recorder
+	o := &outputs{out: &out, overheard: true}
+	for _, text := range []string{"a", "b"} {
+		o.progress(runtime.Progress{Command: "sql", Elapsed: time.Second})
+		add(t, o, result.Listing{Text: text})
+	}
+	bar := []string{"show ", "update sql: running for 1s", "update "}
+	if want := slices.Concat(bar, []string{"clear", "show a"}, bar, []string{"show b"}); !slices.Equal(out.events, want) {
+		t.Errorf("got %q, want %q", out.events, want)
 	}
 }
 

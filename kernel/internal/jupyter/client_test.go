@@ -39,7 +39,9 @@ func (puppet) Execute(ctx context.Context, cell Cell, out Output) *Error {
 			out.Show(Display{Data: Bundle{"text/plain": strconv.Itoa(i)}})
 		}
 	case "mebibyte":
-		out.Show(Display{Data: Bundle{"text/plain": strings.Repeat("x", 1<<20)}})
+		for range max(1, n) {
+			out.Show(Display{Data: Bundle{"text/plain": strings.Repeat("x", 1<<20)}})
+		}
 	case "id":
 		out.Show(Display{Data: Bundle{"text/plain": "working"}, ID: "bar"})
 		out.Update(Display{Data: Bundle{"text/plain": cell.ID}, ID: "bar"})
@@ -71,6 +73,13 @@ func (puppet) Inspect(_ context.Context, code string, _ int, _ bool) Bundle {
 		panic("as ordered")
 	}
 	return nil
+}
+
+func (puppet) Comm(target string) CommHandler {
+	if target != "echo" {
+		return nil
+	}
+	return func(_ context.Context, data json.RawMessage) any { return data }
 }
 
 func (puppet) IsComplete(string) Completeness { return Incomplete }

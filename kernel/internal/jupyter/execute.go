@@ -24,11 +24,11 @@ type executeContent struct {
 
 func (s *Server) execute(ctx context.Context, r request) object {
 	if r.aborted {
-		return object{"status": "aborted", "execution_count": s.count}
+		return object{"status": "aborted"}
 	}
 	content := executeContent{StoreHistory: true, StopOnError: true}
 	failure := r.decode(&content)
-	out := cellOutput{iopub: s.iopub, parent: r.header, silent: content.Silent}
+	out := cellOutput{iopub: s.iopub, cancelled: ctx.Done(), parent: r.header, silent: content.Silent}
 	if content.StoreHistory && !content.Silent {
 		s.count++
 		s.history.add(s.count, content.Code)
@@ -37,7 +37,8 @@ func (s *Server) execute(ctx context.Context, r request) object {
 	if failure == nil {
 		_, failure = guarded(func() (any, *Error) {
 			id := r.cellID()
-			return nil, s.interpreter.Execute(ctx, Cell{Code: content.Code, ID: id, Console: content.AllowStdin && id == ""}, out)
+			cell := Cell{Code: content.Code, ID: id, Console: content.AllowStdin && id == "", Overheard: len(s.iopub.subscribers()) > 1}
+			return nil, s.interpreter.Execute(ctx, cell, out)
 		})
 	}
 	if failure == nil {

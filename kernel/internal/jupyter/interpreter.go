@@ -5,7 +5,10 @@
 // and idle; and a connected client gets every message in order, or is disconnected.
 package jupyter
 
-import "context"
+import (
+	"context"
+	"encoding/json"
+)
 
 // Interpreter is the language behind a kernel. Info may be called at any time; the other
 // methods are called one at a time. Positions are byte offsets into code.
@@ -19,7 +22,12 @@ type Interpreter interface {
 	// Inspect describes what is at the cursor, or returns nil. Detailed asks for more.
 	Inspect(ctx context.Context, code string, cursor int, detailed bool) Bundle
 	IsComplete(code string) Completeness
+	// Comm gives what answers the messages of a comm that a client opens, or nil when there is no such target.
+	Comm(target string) CommHandler
 }
+
+// CommHandler takes the data of a comm's message, and gives that of the one to send back, or nil.
+type CommHandler func(ctx context.Context, data json.RawMessage) any
 
 // Info describes a kernel to its clients.
 type Info struct {
@@ -44,6 +52,8 @@ type Cell struct {
 	ID string
 	// Console is true when a person sent the code from a client that has no cells.
 	Console bool
+	// Overheard is true when more than one client listens to the output.
+	Overheard bool
 }
 
 // Bundle holds one thing in several formats, by MIME type. A []byte is sent as base64.
@@ -59,7 +69,10 @@ type Display struct {
 
 // Output publishes what a cell shows. It is safe for concurrent use.
 type Output interface {
+	// Show waits while a client that is still reading has fallen far behind.
 	Show(Display)
+	// Clear has the next output that is shown replace all those before it.
+	Clear()
 	// Update replaces the output that was shown with the same ID.
 	Update(Display)
 }

@@ -1,6 +1,7 @@
 package jupyter
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -36,6 +37,12 @@ func (b *publisher) publish(kind string, parent []byte, content any) {
 	}
 }
 
+func (b *publisher) subscribers() []*peer {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Collect(maps.Keys(b.topics))
+}
+
 // follow keeps track of what p subscribes to, for as long as it is connected.
 func (b *publisher) follow(p *peer) {
 	var topics []string
@@ -65,13 +72,15 @@ func (b *publisher) follow(p *peer) {
 
 // cellOutput is the Output of one execute request.
 type cellOutput struct {
-	iopub  *publisher
-	parent []byte
-	silent bool
+	iopub     *publisher
+	parent    []byte
+	silent    bool
+	cancelled <-chan struct{}
 }
 
 func (o cellOutput) Show(d Display)   { o.display("display_data", d) }
 func (o cellOutput) Update(d Display) { o.display("update_display_data", d) }
+func (o cellOutput) Clear()           { o.publish("clear_output", object{"wait": true}) }
 
 func (o cellOutput) display(kind string, d Display) {
 	transient := object{}
@@ -79,6 +88,9 @@ func (o cellOutput) display(kind string, d Display) {
 		transient["display_id"] = d.ID
 	}
 	o.publish(kind, object{"data": orEmpty(d.Data), "metadata": orEmpty(d.Metadata), "transient": transient})
+	for _, p := range o.iopub.subscribers() {
+		p.catchUp(o.cancelled)
+	}
 }
 
 func (o cellOutput) publish(kind string, content any) {

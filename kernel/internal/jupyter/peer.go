@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-zeromq/zmq4"
@@ -18,6 +20,10 @@ const (
 	// maxQueuedBytes is how far a peer may fall behind. Past that it is disconnected, which it
 	// can notice, where dropping single messages would leave silent gaps.
 	maxQueuedBytes = 128 << 20
+	// farBehind is where a cell's output waits for a peer, and stallTimeout for how long it waits if the peer reads nothing.
+	farBehind    = 16 << 20
+	stallTimeout = 2 * time.Second
+	catchUpPoll  = 5 * time.Millisecond
 	// frameOverhead is charged for each queued frame, so that empty ones count too.
 	frameOverhead = 32
 )
@@ -35,6 +41,8 @@ type peer struct {
 	queue   []zmq4.Msg
 	queued  int
 	closing bool
+	// stalledAt is what had been written when the peer was last given up on.
+	stalledAt int64
 }
 
 // bufferedConn gathers zmq4's many small writes into one system call.
@@ -42,6 +50,8 @@ type bufferedConn struct {
 	net.Conn
 	in  *bufio.Reader
 	out *bufio.Writer
+	// written counts the bytes that the system has taken.
+	written atomic.Int64
 }
 
 // Read serves only the greeting, which a peer completes after it has seen ours.
@@ -52,7 +62,17 @@ func (c *bufferedConn) Read(p []byte) (int, error) {
 	return c.in.Read(p)
 }
 
-func (c *bufferedConn) Write(p []byte) (int, error) { return c.out.Write(p) }
+// Write passes a large frame on in parts, so that a peer which is reading it shows progress.
+func (c *bufferedConn) Write(p []byte) (total int, err error) {
+	for part := range slices.Chunk(p, c.out.Size()) {
+		n, err := c.out.Write(part)
+		c.written.Add(int64(n))
+		if total += n; err != nil {
+			return total, err
+		}
+	}
+	return total, nil
+}
 
 // boundedNull is the NULL mechanism, with the peer's READY read through a frameReader.
 type boundedNull struct {
@@ -137,6 +157,30 @@ func (p *peer) enqueue(msg zmq4.Msg) {
 		p.queued += cost(msg)
 	}
 	p.nudge()
+}
+
+// catchUp waits while the peer is far behind and still reading, so that a fast cell does not
+// get a slow client disconnected. One that has stalled is not waited for again until it reads.
+func (p *peer) catchUp(cancelled <-chan struct{}) {
+	for seen, seenAt := p.wire.written.Load(), time.Now(); ; {
+		if written := p.wire.written.Load(); written != seen {
+			seen, seenAt = written, time.Now()
+		}
+		p.mu.Lock()
+		if time.Since(seenAt) > stallTimeout {
+			p.stalledAt = seen
+		}
+		waits := p.queued > farBehind && !p.closing && p.stalledAt != seen
+		p.mu.Unlock()
+		if !waits {
+			return
+		}
+		select {
+		case <-cancelled:
+			return
+		case <-time.After(catchUpPoll):
+		}
+	}
 }
 
 // finish takes no more messages, and closes the connection once the queue is written.

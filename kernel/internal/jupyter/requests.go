@@ -103,11 +103,10 @@ func (s *Server) shellReply(ctx context.Context, r request) (object, *Error) {
 	case "history_request":
 		return with(r.message, s.history.reply)
 	case "comm_info_request":
-		return object{"status": "ok", "comms": object{}}, nil
-	case "comm_open":
-		// There are no comm targets, and the protocol asks that an unknown one be closed.
-		return with(r.message, func(comm object) object {
-			s.iopub.publish("comm_close", r.header, object{"comm_id": comm["comm_id"], "data": object{}})
+		return with(r.message, s.comms.list)
+	case "comm_open", "comm_msg", "comm_close":
+		return with(r.message, func(content commContent) object {
+			s.serveComm(ctx, r, content)
 			return nil
 		})
 	}

@@ -61,7 +61,10 @@ func TestFailureAbortsOnlyTheCellsBehindIt(t *testing.T) {
 		same(t, r.shell.reply(blocker)["ename"], "Interrupted")
 		var statuses []any
 		for _, id := range ids {
-			statuses = append(statuses, r.shell.reply(id)["status"])
+			reply := r.shell.reply(id)
+			if statuses = append(statuses, reply["status"]); reply["status"] == "aborted" {
+				same(t, reply["execution_count"], nil)
+			}
 		}
 		same(t, statuses, want)
 		same(t, r.shell.ask("execute_request", object{"code": "count 1"})["status"], "ok")
@@ -94,6 +97,23 @@ func TestSmallRequests(t *testing.T) {
 	same(t, r.shell.ask("comm_info_request", object{}), object{"status": "ok", "comms": object{}})
 	closed := r.iopub.outputs(r.shell.send("comm_open", object{"comm_id": "c1"}))[0]
 	same(t, []any{closed.kind, closed.content["comm_id"]}, "[comm_close c1]")
+}
+
+func TestACommAnswersWhileItIsOpen(t *testing.T) {
+	r := start(t)
+	published := func(kind string, content object) (all []any) {
+		for _, msg := range r.iopub.outputs(r.shell.send(kind, content)) {
+			all = append(all, msg.kind, msg.content["data"])
+		}
+		return all
+	}
+	question := object{"comm_id": "c", "data": object{"n": 1}}
+	same(t, published("comm_open", object{"comm_id": "c", "target_name": "echo"}), "[]")
+	same(t, published("comm_msg", question), "[comm_msg map[n:1]]")
+	same(t, r.shell.ask("comm_info_request", object{})["comms"], "map[c:map[target_name:echo]]")
+	same(t, r.shell.ask("comm_info_request", object{"target_name": "other"})["comms"], "map[]")
+	same(t, published("comm_close", object{"comm_id": "c"}), "[]")
+	same(t, published("comm_msg", question), "[comm_close map[]]")
 }
 
 func TestHistory(t *testing.T) {

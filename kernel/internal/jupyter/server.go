@@ -30,6 +30,7 @@ type Server struct {
 	// These belong to the goroutine that serves the shell channel.
 	count   int
 	history history
+	comms   comms
 	aborted []request
 
 	mu         sync.Mutex

@@ -1,12 +1,14 @@
 package jupyter
 
 import (
+	"fmt"
 	"io"
 	"net"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-zeromq/zmq4"
 )
@@ -119,6 +121,26 @@ func TestSlowSubscriberLosesNothing(t *testing.T) {
 	same(t, len(outputs), 10000)
 	for i, output := range outputs {
 		same(t, output.content["data"], object{"text/plain": i})
+	}
+}
+
+func TestACellWaitsForASubscriberThatIsSlowerThanItself(t *testing.T) {
+	r := start(t)
+	const sent = 3 * maxQueuedBytes >> 21
+	r.shell.send("execute_request", object{"code": fmt.Sprint("mebibyte ", sent)})
+	most := 0
+	for range sent {
+		_, err := r.iopub.RecvMsg()
+		must(t, err)
+		time.Sleep(15 * time.Millisecond)
+		for _, p := range r.server.iopub.subscribers() {
+			p.mu.Lock()
+			most = max(most, p.queued)
+			p.mu.Unlock()
+		}
+	}
+	if most > 2*farBehind {
+		t.Errorf("%d bytes were queued", most)
 	}
 }
 
