@@ -50,6 +50,10 @@ def table_rows(html):
     return [[cell.get_text().strip() for cell in row.find_all(["th", "td"])] for row in rows]
 
 
+def names(kernel):
+    return [row[0] for row in kernel.ok("describe").rows]
+
+
 def uncoloured(text):
     return re.sub(r"\x1b\[[0-9;]*m", "", text)
 
@@ -99,6 +103,22 @@ class Client:
         message = self.channels.session.msg("execute_request", {"code": code, **content}, metadata=metadata)
         self.channels.shell_channel.send(message)
         return message["header"]["msg_id"]
+
+    def ask(self, question):
+        """Send a question as the extension does."""
+        for kind, content in ("comm_open", {"target_name": "tabdat"}), ("comm_msg", {"data": question}):
+            message = self.channels.session.msg(kind, {"comm_id": "test", **content})
+            self.channels.shell_channel.send(message)
+        return message["header"]["msg_id"]
+
+    def answer(self, question):
+        [answer] = [heard for heard in self.heard(self.ask(question)) if heard["msg_type"] == "comm_msg"]
+        return answer["content"]["data"]
+
+    def tell(self, cells):
+        """Send the cells' order, and give the identities of the stale ones."""
+        outline = {"notebook": "test", "cells": [{"id": cell, "text": text} for cell, text in cells]}
+        return self.answer({"outline": outline})["stale"]
 
     def heard(self, request):
         """Yield what a request publishes, up to its idle."""

@@ -6,6 +6,8 @@ import subprocess
 import pytest
 from clients import BINARY, NOTEBOOKS, Kernel
 
+pytest_plugins = ["lab"]
+
 
 @pytest.fixture(scope="session", autouse=True)
 def installed(tmp_path_factory):

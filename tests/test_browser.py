@@ -1,106 +1,21 @@
-"""JupyterLab and Notebook 7 in headless Chromium. TABDAT_SCREENSHOTS=docs/images keeps the README's pictures."""
+"""What JupyterLab and Notebook 7 show. TABDAT_SCREENSHOTS=docs/images keeps the README's pictures."""
 
-import json
 import os
 import re
-import secrets
-import shutil
 import subprocess
 import sys
-import time
-from dataclasses import dataclass
-from pathlib import Path
 
 import nbformat
 import pytest
-from clients import ENDLESS, NOTEBOOKS, ROOT, TIMEOUT, execute_notebook, program, write_notebook
-from playwright.sync_api import expect, sync_playwright
-
-QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-SETTINGS = {
-    "apputils-extension/themes": {"adaptive-theme": True},
-    "apputils-extension/notification": {"fetchNews": "false"},
-}
-expect.set_options(timeout=TIMEOUT * 1000)
+from clients import ENDLESS, ROOT, execute_notebook, write_notebook
+from lab import both_themes, cell, menu, open_console, output, picture, restart, run, run_all
+from playwright.sync_api import expect
 
 
-@dataclass
-class Server:
-    folder: Path
-    url: str
-    token: str
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
-
-
-@pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
-    folder, token = tmp_path_factory.mktemp("served"), secrets.token_hex()
-    shutil.copy(NOTEBOOKS / "data" / "penguins.csv", folder)
-    for name, values in SETTINGS.items():
-        path = Path(os.environ["JUPYTER_CONFIG_DIR"], "lab/user-settings/@jupyterlab", f"{name}.jupyterlab-settings")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(values))
-    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--LabApp.news_url=", "--log-level=WARN"]
-    options += [
-        "--LabApp.extension_manager=readonly",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
-    command = [sys.executable, "-m", "jupyterlab", *options]
-    with subprocess.Popen(command, cwd=folder, env=os.environ | {"JUPYTER_TOKEN": token}) as process:
-        try:
-            record = Path(os.environ["JUPYTER_RUNTIME_DIR"], f"jpserver-{process.pid}-open.html")
-            deadline = time.monotonic() + TIMEOUT
-            while not record.exists():
-                assert process.poll() is None and time.monotonic() < deadline, "JupyterLab did not start"
-                time.sleep(0.1)
-            yield Server(folder, json.loads(record.with_name(f"jpserver-{process.pid}.json").read_text())["url"], token)
-        finally:
-            process.terminate()
-
-
-@pytest.fixture
-def visit(browser, server):
-    pages = []
-
-    def open_notebook(path, app="lab", theme="light"):
-        page = browser.new_page(viewport={"width": 860, "height": 940}, color_scheme=theme)
-        pages.append(page)
-        page.set_default_timeout(TIMEOUT * 1000)
-        route = f"lab/workspaces/{path.stem}/tree" if app == "lab" else "notebooks"
-        page.goto(f"{server.url}{route}/{path.name}?token={server.token}")
-        expect(page.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute("data-status", "idle")
-        if app == "lab":
-            # The indicator reads idle before there is a kernel too, and a cell that is run then is dropped.
-            expect(page.locator("#jp-main-statusbar")).to_contain_text("TabDat | Idle")
-        expect(page.locator("#jupyterlab-splash")).to_have_count(0)
-        return page
-
-    yield open_notebook
-    for page in pages:
-        page.close()
-
-
-def cell(page, index):
-    return page.locator(".jp-Notebook .jp-Cell").nth(index)
-
-
-def run(page, index, count):
-    cell(page, index).locator(".cm-content").click()
-    page.keyboard.press("Control+Enter")
-    expect(cell(page, index).locator(".jp-InputPrompt")).to_have_text(f"[{count}]:")
-
-
-@pytest.mark.parametrize("theme", ["light", "dark"])
+@both_themes
 def test_lab_shows_the_table_and_the_chart(server, visit, theme):
     cells = ("use penguins.csv\ntabulate species island", "scatter body_mass flipper_length, by(species) fit")
     page = visit(write_notebook(server.folder / f"penguins-{theme}.ipynb", *cells), theme=theme)
-    expect(page.locator("body")).to_have_attribute("data-jp-theme-light", str(theme == "light").lower())
     # With the file browser open, the chart would be shrunk to fit.
     page.keyboard.press("Control+b")
     run(page, 0, 1)
@@ -116,25 +31,6 @@ def test_lab_shows_the_table_and_the_chart(server, visit, theme):
         page.screenshot(path=ROOT / folder / f"jupyterlab-{theme}.png")
 
 
-def test_lab_reruns_completes_and_explains(server, visit):
-    page = visit(write_notebook(server.folder / "typing.ipynb", "use penguins.csv", "generate kg = body_mass", ""))
-    for count, index in enumerate((0, 1, 1), 1):
-        run(page, index, count)
-    expect(page.locator("[data-mime-type='application/vnd.jupyter.error']")).to_have_count(0)
-    expect(cell(page, 1).locator(".jp-OutputArea")).to_contain_text("kg")
-
-    editor = cell(page, 2).locator(".cm-content")
-    editor.click()
-    page.keyboard.type("summarize beak_")
-    page.keyboard.press("Tab")
-    expect(page.locator(".jp-Completer-item:visible")).to_contain_text(["beak_", "beak_"])
-    expect(page.locator(".jp-Completer-item:visible").first).to_contain_text("double", ignore_case=True)
-    page.locator(".jp-Completer-item:visible", has_text="beak_depth").click()
-    expect(editor).to_have_text("summarize beak_depth")
-    page.keyboard.press("Shift+Tab")
-    expect(page.locator(".jp-Tooltip")).to_contain_text("Missing: 2 of 344 rows")
-
-
 def test_lab_shows_progress_and_interrupts(server, visit):
     page = visit(write_notebook(server.folder / "slow.ipynb", ENDLESS))
     cell(page, 0).locator(".cm-content").click()
@@ -143,6 +39,85 @@ def test_lab_shows_progress_and_interrupts(server, visit):
     page.locator("[data-command='notebook:interrupt-kernel']").first.click()
     expect(cell(page, 0).locator(".jp-OutputArea")).to_contain_text("interrupted")
     expect(cell(page, 0).locator("progress")).to_have_count(0)
+
+
+@pytest.mark.parametrize("app", ["lab", "notebook"])
+def test_a_restart_removes_the_bar(server, visit, app):
+    page = visit(write_notebook(server.folder / f"restart-{app}.ipynb", f"display 6 * 7\n{ENDLESS}"), app)
+    cell(page, 0).locator(".cm-content").click()
+    page.keyboard.press("Control+Enter")
+    expect(cell(page, 0).locator("progress")).to_be_visible()
+    restart(page)
+    expect(cell(page, 0).locator("progress")).to_have_count(0)
+    expect(output(page, 0)).to_have_text("42")
+
+
+def test_a_console_that_mirrors_the_notebook_gets_the_result(server, visit):
+    # The loop ends when the file that it polls has a row.
+    gate = server.folder / "gate.csv"
+    gate.write_text("open\n0\n")
+    wait = "forvalues i = 1/1000000 {\nquietly use gate.csv\nif max(open) == 1 {\ndisplay 6 * 7\nexit\n}\n}"
+    page = visit(write_notebook(server.folder / "mirrored.ipynb", wait))
+    console = open_console(page)
+    console.locator(".jp-CodeConsole-content").click(button="right")
+    page.get_by_text("Show All Kernel Activity").click()
+    cell(page, 0).locator(".cm-content").click()
+    page.keyboard.press("Control+Enter")
+    expect(output(page, 0)).to_contain_text("forvalues: running for")
+    gate.with_suffix(".new").write_text("open\n1\n")
+    gate.with_suffix(".new").replace(gate)
+    expect(console.locator(".jp-OutputArea-child").first).to_contain_text("42")
+    expect(console).not_to_contain_text("running for")
+    expect(output(page, 0).locator(".jp-OutputArea-child").first).to_contain_text("42")
+
+
+LEAST_CONTRAST = """root => {
+  const channels = colour => colour.match(/[\\d.]+/g).map(Number);
+  const over = ([r, g, b, alpha = 1], under) => [r, g, b].map((value, i) => alpha * value + (1 - alpha) * under[i]);
+  const behind = node => node ? over(channels(getComputedStyle(node).backgroundColor), behind(node.parentElement))
+    : [255, 255, 255];
+  const linear = value => (value /= 255) <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
+  const luminance = ([r, g, b]) => 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
+  return Math.min(...[...root.querySelectorAll('pre, span')].map(node => {
+    const ratio = luminance(over(channels(getComputedStyle(node).color), behind(node))) / luminance(behind(node));
+    return Math.max(ratio, 1 / ratio);
+  }));
+}"""
+
+
+@both_themes
+def test_an_error_is_legible_and_the_cells_after_it_get_no_count(server, visit, theme):
+    cells = ("use penguins.csv", "summarize body_mas", "count", "count")
+    page = visit(write_notebook(server.folder / f"error-{theme}.ipynb", *cells), theme=theme)
+    menu(page, "Run", "Run All Cells")
+    expect(output(page, 1)).to_contain_text("did you mean body_mass?")
+    expect(page.locator(".jp-Notebook .jp-InputPrompt")).to_have_text(["[1]:", "[2]:", "[ ]:", "[ ]:"])
+    assert 4.5 <= output(page, 1).evaluate(LEAST_CONTRAST) <= 21
+    picture(page, f"error-{theme}")
+
+
+@pytest.mark.parametrize("theme, trusted", [("light", True), ("dark", False)])
+def test_a_long_and_wide_table_keeps_its_headers_in_view(server, visit, theme, trusted):
+    text = "quietly use penguins.csv\ntabulate body_mass flipper_length"
+    path = write_notebook(server.folder / f"headers-{theme}.ipynb", text)
+    if not trusted:
+        execute_notebook(path)
+    page = visit(path, theme=theme)
+    if trusted:
+        run_all(page)
+    box = cell(page, 0).locator(".tabdat-box")
+    box.evaluate("box => box.scrollTo(700, 700)")
+    assert box.evaluate("box => [box.scrollLeft, box.scrollTop]") == [700, 700]
+    corner = box.bounding_box()
+    assert box.locator("thead").bounding_box()["y"] == pytest.approx(corner["y"], abs=2)
+    assert box.locator("tbody th").last.bounding_box()["x"] == pytest.approx(corner["x"], abs=2)
+    expect(box.get_by_text("flipper_length")).to_be_in_viewport(ratio=1)
+    picture(page, f"headers-{theme}")
+
+
+def test_the_extension_is_listed():
+    listed = subprocess.run([sys.executable, "-m", "jupyterlab.labextensions", "list"], capture_output=True, text=True)
+    assert re.search(r"jupyterlab-tabdat v\S+ .*enabled.*OK", listed.stdout + listed.stderr) and listed.returncode == 0
 
 
 HIGHLIGHTED = '''\
@@ -154,6 +129,7 @@ quietly use data/*.csv // slashes
 two */ across a b: replace @ = "C:\\" + ${tail}
 sql """select 'quoted'
 from active""" into t
+regress y i.a # i.b # lone
 foreach v in c d {
   frobnicate null # hashed
 }'''
@@ -182,9 +158,9 @@ def test_highlighting(server, visit, app):
     expect(cell(page, 0).locator(".cm-content")).to_have_attribute("data-language", "tabdat")
     expect(cell(page, 0).locator(".cm-line span", has_text="hashed")).to_be_visible()
     assert cell(page, 0).locator(".cm-editor").evaluate(STYLES) == {
-        "keyword": "bysort tabstat if quietly use across replace sql into foreach in".split(),
+        "keyword": "bysort tabstat if quietly use across replace sql into regress foreach in".split(),
         "builtin": ["sqrt", "select", "from"],
-        "comment": ["* starred", "/// continued", "// slashes", "/* one", "two */", "# hashed"],
+        "comment": ["* starred", "/// continued", "// slashes", "/* one", "two */", "# lone", "# hashed"],
         "string": ['"C:\\"', '"""', "'quoted'", '"""'],
         "meta": ["$limit", "@", "${tail}"],
         "property": ["by"],

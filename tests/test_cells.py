@@ -1,4 +1,4 @@
-"""What a cell shows: results, errors, progress, and re-runs."""
+"""What a cell shows: results, errors and progress."""
 
 import base64
 import json
@@ -7,11 +7,7 @@ import struct
 
 import pytest
 from bs4 import BeautifulSoup
-from clients import ENDLESS
-
-
-def names(kernel):
-    return [row[0] for row in kernel.ok("describe").rows]
+from clients import ENDLESS, Run, names
 
 
 def test_results_come_in_order_and_stop_at_the_first_error(penguins):
@@ -75,35 +71,11 @@ def test_svg_comes_with_a_png_for_untrusted_notebooks(penguins):
     assert "<svg" in chart["image/svg+xml"] and "image/png" in chart
 
 
-def test_rerun_takes_back_the_cell(penguins):
-    first = penguins.ok("generate kg = body_mass / 100\nkeep if kg > 50", cell="a")
-    second = penguins.ok("generate kg = body_mass / 1000\nkeep if kg > 4", cell="a")
-    assert len(second.text.splitlines()) == len(first.text.splitlines()) + 1
-    assert "172" in penguins.ok("count", cell="b").text
-    penguins.ok("generate kg = 1", cell="a")
-    assert "344" in penguins.ok("count").text
-
-
-def test_rerun_takes_back_a_cell_that_failed_halfway(penguins):
-    assert penguins.run("generate a = 1\ngenerate b = nothing", cell="a").reply["status"] == "error"
-    penguins.ok("generate a = 1\ngenerate b = a", cell="a")
-
-
-@pytest.mark.parametrize("between, cell", [("", None), ("", "other"), ("generate y = 1", "a"), ("set rerun off", "a")])
-def test_other_cells_run_on_the_present_data(penguins, between, cell):
-    penguins.ok("generate x = 1", cell="a")
-    penguins.ok(between, cell="b")
-    done = penguins.run("generate x = 2", cell=cell)
-    assert done.reply["ename"] == "TargetExists" and "hint:" in done.traceback
-
-
-def test_failed_rerun_loses_nothing(penguins):
-    penguins.ok("generate x = 1", cell="a")
-    assert penguins.run("generate x = (", cell="a").reply["ename"] == "SyntaxError"
-    assert "x" in names(penguins)
-    assert penguins.interrupted(f"{ENDLESS}\ngenerate x = 2", cell="a").reply["ename"] == "Interrupted"
-    assert "x" in names(penguins)
-    penguins.ok("generate x = 3", cell="a")
+def test_an_interrupted_loop_shows_progress_and_says_how_far_it_came(penguins):
+    done = penguins.interrupted("generate n = 0\nforvalues i = 1/1000000 {\nquietly replace n = $i\n}")
+    assert "forvalues: running for" in json.dumps([message["content"] for message in done.messages])
+    turn = int(re.search(r"in turn [\d,]+ of 1,000,000 \(i = (\d+)\), after", done.reply["evalue"])[1])
+    assert penguins.ok("display max(n)").text == str(turn - 1)
 
 
 def test_progress_bar_turns_into_the_result(kernel):
@@ -119,6 +91,36 @@ def test_progress_bar_turns_into_the_result(kernel):
 def test_interrupt_leaves_no_progress_bar(kernel):
     done = kernel.interrupted(ENDLESS)
     assert done.text.strip() == "" and "<progress" not in json.dumps(done.outputs)
+
+
+def test_a_shutdown_leaves_no_progress_bar(kernel):
+    request, messages = kernel.send(ENDLESS), []
+    for message in kernel.heard(request):
+        messages.append(message)
+        if message["msg_type"] == "display_data":
+            kernel.channels.shutdown(restart=True)
+    assert "<progress" in json.dumps([message["content"] for message in messages])
+    assert "<progress" not in json.dumps(Run({}, messages).outputs)
+
+
+def test_an_interrupt_stops_a_grids_sort_and_the_grid_goes_on(kernel):
+    shown = kernel.ok("sql select hash(i) as h from range(50000000) t(i) into long\nbrowse").outputs[-1]
+    view = shown["data"]["application/vnd.tabdat.grid+json"]["view"]
+    heard = kernel.heard(kernel.ask({"window": {"view": view, "sort": [{"name": "h"}]}}))
+    assert next(heard)["content"]["execution_state"] == "busy"
+    kernel.manager.interrupt_kernel()
+    assert [message["content"]["data"]["error"]["type"] for message in heard] == ["Interrupted"]
+    assert kernel.answer({"window": {"view": view, "firstRow": 7, "rows": 2, "columns": 1}})["numbers"] == [8, 9]
+
+
+def test_a_table_too_large_for_a_notebook_is_cut(kernel):
+    columns = ", ".join(f"i + {n} as v{n}" for n in range(40))
+    kernel.ok(f"sql select {columns}, repeat('<', 3000) as s from range(300000) t(i) into big\nset max_rows 1000000")
+    for command in ("list v*", "list", "sql select * exclude (s) from big", "tabulate v1"):
+        [table] = kernel.ok(command).outputs
+        text = table["data"]["text/plain"]
+        assert "Cut after" in text and "max_rows" not in text and len(json.dumps(table)) < 64 << 20, command
+    assert "A preview of 300,000 rows" in kernel.ok("browse").text
 
 
 def test_big_results_stay_small(kernel):

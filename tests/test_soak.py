@@ -11,6 +11,7 @@ from clients import ENDLESS, TIMEOUT, Client, Kernel
 
 CELLS = int(os.environ.get("TABDAT_SOAK_CELLS", "400"))
 SEED = int(os.environ.get("TABDAT_SOAK_SEED", "1"))
+IDENTITIES = 5
 # Enough changes to fill the bounded undo history, so that both measurements see it full.
 SETTLE = "use penguins.parquet\n" + "collapse mean body_mass, by(species)\nuse penguins.parquet\n" * 60
 
@@ -30,6 +31,7 @@ WORK = [
     'use penguins.parquet\nreplace island = upper(island)\ncount if island == "DREAM"\nby island: keep in 1',
     "sql select i, i % 7 as g from range(100000) t(i) into long\nby g: generate m = mean(i)\njoin long on i\ncodebook",
     "describe\ncount\nstatus",
+    "use penguins.parquet\nsort body_mass\nbrowse",
     "help tabulate",
 ]
 RARE = ["use penguins.parquet\nbar species", ENDLESS]
@@ -47,7 +49,7 @@ def play(kernel, sender, listener, rng, number):
     body = rng.choice(RARE if roll < 0.03 else list(MISTAKES) if roll < 0.13 else WORK)
     interrupt = body == ENDLESS or rng.random() < 0.05
     code = f"display \"MARK-{number}-1\"\n{body}\nsql select 'MARK-{number}-2' as mark"
-    request = sender.send(code, cell=f"cell-{number // 2 % 5}", stop_on_error=False)
+    request = sender.send(code, cell=f"cell-{number // 2 % IDENTITIES}", stop_on_error=False)
     heard = sender.heard(request)
     messages = [next(heard)]
     if interrupt:
@@ -76,6 +78,9 @@ def absorb_interrupt(kernel, client):
 
 
 def footprint(kernel, scratch, log):
+    # An emptied cell gives up the state and the view that it kept.
+    for number in range(IDENTITIES):
+        kernel.ok("", cell=f"cell-{number}")
     kernel.ok(SETTLE, silent=True)
     tables = kernel.ok("sql select count(*) from duckdb_tables()").rows[0][0]
     process = psutil.Process(kernel.manager.provisioner.pid)

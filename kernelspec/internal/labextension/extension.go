@@ -1,4 +1,4 @@
-// Package labextension is the extension that highlights TabDat in JupyterLab and Notebook.
+// Package labextension is the extension for JupyterLab and Notebook. See src/plugins.ts for what it adds.
 package labextension
 
 import (
@@ -42,10 +42,10 @@ func Files(vocabulary Vocabulary) (map[string][]byte, error) {
 	manifest := fmt.Appendf(nil, `{
   "name": %q,
   "version": "1.0.0",
-  "description": "Syntax highlighting and alt text for TabDat",
+  "description": "Highlighting, stale cells and the data grid for TabDat",
   "jupyterlab": {"extension": true, "_build": {"load": %q, "extension": "./extension"}}
 }
 `, Name, entry)
-	origin := []byte(`{"packageManager": "tabdat", "uninstallInstructions": "Run tabdat uninstall."}` + "\n")
+	origin := []byte(`{"packageManager": "tabdat", "packageName": "` + Name + `", "uninstallInstructions": "Run tabdat uninstall."}` + "\n")
 	return map[string][]byte{"package.json": manifest, "install.json": origin, entry: script}, nil
 }

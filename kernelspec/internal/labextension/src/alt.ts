@@ -1,11 +1,6 @@
 // JupyterLab shows a picture without the alt text in its metadata, so screen readers would skip charts.
 
-import type { IRenderMime } from '@jupyterlab/rendermime-interfaces';
-
-/** The part of the application's IRenderMimeRegistry that is used here. */
-export interface Renderers {
-  getFactory(mimeType: string): IRenderMime.IRendererFactory | undefined;
-}
+import type { IRenderMime, IRenderMimeRegistry } from '@jupyterlab/rendermime';
 
 function describing(renderer: IRenderMime.IRenderer, mimeType: string): IRenderMime.IRenderer {
   const render = renderer.renderModel.bind(renderer);
@@ -19,7 +14,7 @@ function describing(renderer: IRenderMime.IRenderer, mimeType: string): IRenderM
   return renderer;
 }
 
-export function describePictures(renderers: Renderers): void {
+export function describePictures(renderers: IRenderMimeRegistry): void {
   for (const factory of ['image/png', 'image/svg+xml'].map(mimeType => renderers.getFactory(mimeType))) {
     if (factory) {
       const create = factory.createRenderer.bind(factory);

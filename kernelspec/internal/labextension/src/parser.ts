@@ -28,6 +28,8 @@ const MACRO = /^\$(\{[\p{L}\p{N}\p{M}_]+\}|[\p{L}_][\p{L}\p{N}\p{M}_]*)/u;
 const NUMBER = /^(\d+\.?\d*|\.\d+)(e[+-]?\d+)?/i;
 const STRING = /^("[^"]*"?|'[^']*'?)/;
 const BACKTICKED = /^`[^`]*`?/;
+/** The # of i.a # i.b is no comment. */
+const INTERACTION = /^#[ \t]+(c|i|ib\d+)\.[\p{L}_]/u;
 const OPERATOR = /^[-+*/^=!~<>&|]/;
 
 const wordsOf = (text: string): Set<string> => new Set(text.split(' '));
@@ -62,7 +64,7 @@ function blockComment(stream: StringStream, state: State): Style {
 
 function lineComment(stream: StringStream, state: State): boolean {
   const opener = state.place === 'command' ? /^(\/\/|[#*])/ : /^(\/\/|#(\s|$))/;
-  if (!/\s/.test(previous(stream)) || !stream.match(opener, false)) {
+  if (!/\s/.test(previous(stream)) || !stream.match(opener, false) || (state.place !== 'command' && stream.match(INTERACTION, false))) {
     return false;
   }
   state.continued = !!stream.match('///');
@@ -75,7 +77,7 @@ function command(word: string, state: State, words: Words): Style {
   if (!LEADING.has(word)) {
     state.place = word === 'sql' ? 'sql' : 'argument';
   }
-  return words.commands.has(word) || CONTROL.has(word) || LEADING.has(word) ? 'keyword' : null;
+  return words.commands.has(word) || CONTROL.has(word) || LEADING.has(word) ? 'keyword' : 'variableName';
 }
 
 function name(stream: StringStream, state: State, words: Words): Style {
@@ -89,7 +91,7 @@ function name(stream: StringStream, state: State, words: Words): Style {
   if (stream.peek() === '(' && words.functions.has(word)) {
     return 'builtin';
   }
-  return CLAUSES.has(word) ? 'keyword' : LITERALS.has(word) ? 'atom' : null;
+  return CLAUSES.has(word) ? 'keyword' : LITERALS.has(word) ? 'atom' : 'variableName';
 }
 
 function punctuation(mark: string | undefined, state: State): Style {
@@ -113,7 +115,7 @@ function sql(stream: StringStream, state: State): Style {
   }
   if (stream.match(NAME)) {
     const word = stream.current().toLowerCase();
-    return SQL_KEYWORDS.has(word) ? 'builtin' : LITERALS.has(word) ? 'atom' : null;
+    return SQL_KEYWORDS.has(word) ? 'builtin' : LITERALS.has(word) ? 'atom' : 'variableName';
   }
   return value(stream) ?? (stream.next(), null);
 }
