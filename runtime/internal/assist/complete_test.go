@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/assist"
@@ -66,6 +68,26 @@ func TestCompletionDownloadsNothing(t *testing.T) {
 	defer server.Close()
 	if got := offered(t.Context(), start(t), "use "+server.URL+"/a.csv\ngenerate made = far\nlist ma"); got != "[{made variable}]" {
 		t.Errorf("got %s", got)
+	}
+}
+
+// A command that draws a random number is rehearsed, even if it otherwise only looks.
+func TestCompletionWritesNothing(t *testing.T) {
+	session := start(t)
+	before, _ := filepath.Glob("*")
+	for _, line := range []string{
+		"histogram x if runiform() < 2, saving(drawn.png)",
+		"scatter x id if runiform() < 2, saving(figures/drawn.svg)",
+		"bar g if runiform() < 2",
+		"count if runiform() < 2, saving(drawn.md)",
+		"across x: histogram @, saving(@.png)",
+		"sql select 1 as one into made\nsave made.parquet",
+	} {
+		offered(t.Context(), session, line+"\nlist x")
+		if after, _ := filepath.Glob("*"); !slices.Equal(after, before) {
+			t.Errorf("%q left %s", line, after)
+			before = after
+		}
 	}
 }
 

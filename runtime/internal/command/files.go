@@ -20,7 +20,7 @@ import (
 type Files struct {
 	// Workspace is the session's private folder.
 	Workspace *workspace.Workspace
-	// Rehearsal is true when the user has not asked for the command to run. It must then reach no server.
+	// Rehearsal is true when the user has not asked for the command to run. It must then reach no server, and write none of the user's files.
 	Rehearsal bool
 
 	state *state.Draft

@@ -72,6 +72,9 @@ var pictureForm = syntax.Form[syntax.Text]{Usage: "FILE", Offer: syntax.OfferPat
 // Show gives a chart the titles and the size that were asked for, and shows it. It writes the
 // file that saving() names or, outside a notebook, one named after the command and its subjects.
 func (o Options) Show(ctx context.Context, c *command.Call, chart *result.Chart, subjects ...string) error {
+	if c.Files.Rehearsal {
+		return nil
+	}
 	chart.Title = o.title.Or(syntax.Text{Text: chart.Title}).Text
 	chart.XTitle = o.xTitle.Or(syntax.Text{Text: chart.XTitle}).Text
 	chart.YTitle = o.yTitle.Or(syntax.Text{Text: chart.YTitle}).Text
