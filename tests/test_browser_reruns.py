@@ -141,3 +141,18 @@ def test_a_console_is_told_of_what_is_taken_back(five_cells, theme):
     run(page, 1, 7)
     expect(output(page, 1)).to_contain_text("took back 1 command from a console:\ngenerate typed = 1")
     picture(page, f"console-{theme}")
+
+
+ON_ONE_ROW = """() => {
+  const toolbar = document.querySelector('.jp-NotebookPanel-toolbar');
+  const { top, height } = toolbar.getBoundingClientRect();
+  return [...toolbar.children].every(item => item.getBoundingClientRect().top < top + height / 2);
+}"""
+
+
+# Whether the button comes while the toolbar is being laid out differs from one opening to the next.
+@pytest.mark.parametrize("opening", range(4))
+def test_the_button_pushes_nothing_out_of_a_narrow_toolbar(five_cells, opening):
+    page = five_cells()
+    expect(page.locator(".jp-NotebookPanel-toolbar .tabdat-run-stale")).to_be_visible()
+    page.wait_for_function(ON_ONE_ROW)

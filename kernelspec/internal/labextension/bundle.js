@@ -863,20 +863,31 @@ const BORROWED = new Map(), require = name => BORROWED.get(name);
   });
 
   // src/stale.ts
+  function refit(toolbar) {
+    for (const delay of REFITS) {
+      window.setTimeout(() => {
+        if (toolbar.isVisible) {
+          toolbar.processMessage(new import_widgets3.Widget.ResizeMessage(toolbar.node.clientWidth, toolbar.node.clientHeight));
+        }
+      }, delay);
+    }
+  }
   function showsARun({ model }) {
     return isCode(model) && model.executionState !== "running" && (model.executionCount !== null || model.outputs.length > 0);
   }
-  var import_notebook, import_ui_components, RUN_STALE, MARK, PAUSE, MOST_ROUNDS, StaleCells;
+  var import_notebook, import_ui_components, import_widgets3, RUN_STALE, MARK, PAUSE, MOST_ROUNDS, REFITS, StaleCells;
   var init_stale = __esm({
     "src/stale.ts"() {
       "use strict";
       import_notebook = __require("@jupyterlab/notebook");
       import_ui_components = __require("@jupyterlab/ui-components");
+      import_widgets3 = __require("@lumino/widgets");
       init_progress();
       RUN_STALE = "Run stale cells";
       MARK = "tabdat-stale";
       PAUSE = 250;
       MOST_ROUNDS = 5;
+      REFITS = [250, 1e3, 4e3];
       StaleCells = class {
         constructor(panel, link) {
           this.panel = panel;
@@ -983,6 +994,7 @@ const BORROWED = new Map(), require = name => BORROWED.get(name);
             if (!this.panel.toolbar.insertAfter("cellType", name2, this.button)) {
               this.panel.toolbar.addItem(name2, this.button);
             }
+            refit(this.panel.toolbar);
           }
         }
         /** Sends the outline at once. */

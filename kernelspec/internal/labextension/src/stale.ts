@@ -3,6 +3,7 @@
 import type { Cell } from '@jupyterlab/cells';
 import { NotebookActions, type NotebookPanel } from '@jupyterlab/notebook';
 import { ToolbarButton } from '@jupyterlab/ui-components';
+import { Widget } from '@lumino/widgets';
 
 import type { Link, Outdated, Outline } from './link';
 import { isCode } from './progress';
@@ -15,6 +16,19 @@ const MARK = 'tabdat-stale';
 const PAUSE = 250;
 /** Running a cell can show that it does more than its text foretold, which makes others stale. */
 const MOST_ROUNDS = 5;
+/** When a toolbar is asked again to fit its items, in milliseconds after one was added. */
+const REFITS = [250, 1000, 4000];
+
+/** A toolbar overlooks an item that comes while it is fitting the others, and a narrow one then spills over the first cell. */
+function refit(toolbar: Widget): void {
+  for (const delay of REFITS) {
+    window.setTimeout(() => {
+      if (toolbar.isVisible) {
+        toolbar.processMessage(new Widget.ResizeMessage(toolbar.node.clientWidth, toolbar.node.clientHeight));
+      }
+    }, delay);
+  }
+}
 
 function showsARun({ model }: Cell): boolean {
   return isCode(model) && model.executionState !== 'running' && (model.executionCount !== null || model.outputs.length > 0);
@@ -111,6 +125,7 @@ export class StaleCells {
       if (!this.panel.toolbar.insertAfter('cellType', name, this.button)) {
         this.panel.toolbar.addItem(name, this.button);
       }
+      refit(this.panel.toolbar);
     }
   }
 
