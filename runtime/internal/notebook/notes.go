@@ -24,9 +24,9 @@ func (r *Run) Opening() []result.Block {
 func (r *Run) Closing(usedData bool) (notes []result.Block) {
 	switch {
 	case r.takesBackOwn():
-	case r.links != nil && r.WentBack() && len(r.later) == 0:
+	case r.HasChanged() && r.WentBack() && len(r.later) == 0:
 		notes = append([]result.Block{quiet("Went back to this cell's place in the notebook.")}, r.consoleWarning()...)
-	case r.links != nil && (r.WentBack() || slices.ContainsFunc(r.later, func(run *record) bool { return !run.left })):
+	case r.HasChanged() && (r.WentBack() || slices.ContainsFunc(r.later, func(run *record) bool { return !run.left })):
 		notes = append([]result.Block{quiet("This cell ran at its place in the notebook, so %s.", r.mustRunAgain())}, r.consoleWarning()...)
 	case usedData && !r.Start.SameData(r.present) && slices.ContainsFunc(r.dropped(), func(l link) bool { return !r.notebook.isGone(l) }):
 		notes = []result.Block{quiet("These are the data as at this cell; they have since changed.")}

@@ -165,8 +165,11 @@ func (r *Run) takesBackOwn() bool {
 	return slices.ContainsFunc(r.dropped(), func(l link) bool { return l.by != nil && l.by.id == r.id })
 }
 
+// rewritesChain reports whether the links after the cell's place leave the chain.
+func (r *Run) rewritesChain() bool { return r.HasChanged() || r.takesBackOwn() }
+
 // movesPresent is false while the run has only looked at an earlier state.
-func (r *Run) movesPresent() bool { return r.links != nil || r.takesBackOwn() || !r.WentBack() }
+func (r *Run) movesPresent() bool { return r.rewritesChain() || !r.WentBack() }
 
 // GiveUp leaves the chain as it was before the run.
 func (r *Run) GiveUp() {
@@ -180,7 +183,7 @@ func (r *Run) Finish(end state.State, interrupted bool) state.State {
 	n := r.notebook
 	r.to, r.end.traces, r.interrupted = r.from+len(r.links), end.Traces(), interrupted
 	moves, inPlace := r.movesPresent(), r.id == "" || r.keepsItsPlace()
-	if r.links != nil || r.takesBackOwn() {
+	if r.rewritesChain() {
 		for _, run := range n.runs {
 			run.left = run.left || run.to > r.from
 		}

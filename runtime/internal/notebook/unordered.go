@@ -72,7 +72,7 @@ func (r *Run) revisedResults(runs []*record, rehearse Rehearser) (_ state.Result
 // keepsItsPlace handles a look that ran on the present data, away from the cell's place, and reports whether it was one.
 func (r *Run) keepsItsPlace() bool {
 	n, last := r.notebook, r.last
-	if r.told || last == nil || r.links != nil || r.takesBackOwn() || !r.present.Settings.Rerun {
+	if r.told || last == nil || r.rewritesChain() || !r.present.Settings.Rerun {
 		return false
 	}
 	at := slices.Index(n.runs, last)

@@ -47,7 +47,7 @@ func (s *Session) Run(ctx context.Context, cell Cell, listener Listener) Status 
 		return end
 	})
 	if refusal, refused := errors.AsType[*lang.Error](err); refused {
-		x.report(result.Outcome{Failure: &result.Failure{Type: string(refusal.Kind), Message: refusal.Message, Hint: refusal.Hint}})
+		x.report(result.Outcome{Failure: failureOf(refusal)})
 	} else if run != nil {
 		x.atItsPlace(ctx, text, run)
 		s.notebook.Trim(s.state)

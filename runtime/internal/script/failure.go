@@ -24,12 +24,18 @@ func (x *execution) failure(ctx context.Context, statement lang.Statement, err e
 	case !isOurs:
 		mistake = lang.Errorf(lang.InternalError, "%w", err).Hintf("this is a fault in TabDat, not in your command, which changed nothing")
 	}
-	failure := &result.Failure{Type: string(mistake.Kind), Message: shortened(mistake.Message), Hint: mistake.Hint, File: x.file}
+	failure := failureOf(mistake)
+	failure.File = x.file
 	failure.Line, failure.Column, failure.Width, failure.Excerpt = statement.Locate(mistake.Span)
 	for _, caller := range slices.Backward(x.callers) {
 		failure.Callers = append(failure.Callers, caller.String())
 	}
 	return failure
+}
+
+// failureOf gives an error as it is shown, without a place.
+func failureOf(mistake *lang.Error) *result.Failure {
+	return &result.Failure{Type: string(mistake.Kind), Message: shortened(mistake.Message), Hint: mistake.Hint}
 }
 
 // howFar says where an interrupt found the cell, and what has become of the data.

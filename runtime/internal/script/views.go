@@ -58,14 +58,13 @@ func (s *Session) Browse(ctx context.Context, id string, window command.Window) 
 		s.waiting = nil
 	}()
 	page, err := s.commands.Page(ctx, view.View, window)
-	if err == nil {
+	switch mistake, isOurs := errors.AsType[*lang.Error](err); {
+	case err == nil:
 		return page, nil
+	case ctx.Err() != nil:
+		return page, &result.Failure{Type: string(lang.Interrupted), Message: "interrupted"}
+	case isOurs:
+		return page, failureOf(mistake)
 	}
-	failure := &result.Failure{Type: string(lang.InternalError), Message: err.Error()}
-	if mistake, isOurs := errors.AsType[*lang.Error](err); ctx.Err() != nil {
-		failure.Type, failure.Message = string(lang.Interrupted), "interrupted"
-	} else if isOurs {
-		failure.Type, failure.Message, failure.Hint = string(mistake.Kind), shortened(mistake.Message), mistake.Hint
-	}
-	return page, failure
+	return page, &result.Failure{Type: string(lang.InternalError), Message: err.Error()}
 }

@@ -101,10 +101,7 @@ func (x *evaluation) readStretch(s *source, values []*expr.Expr, first, rows int
 	}
 	var written atomic.Int64
 	if rows < s.rows {
-		relation := plan.Relation{Node: s.node, Order: s.order(), Rows: plan.UnknownRows}.Slice(int64(first), int64(rows))
-		for _, value := range values {
-			relation.Columns = append(relation.Columns, expr.Column{Field: value.Field, Type: value.Type})
-		}
+		relation := s.inOrder(s.node, values).Slice(int64(first), int64(rows))
 		err = x.engine.Engine.Stream(x.Context, relation, func(batch *plan.Batch) error {
 			for i, b := range builders {
 				b.Write(int(written.Load()), batch.Rows, &batch.Vectors[i])
@@ -129,6 +126,15 @@ func (x *evaluation) readStretch(s *source, values []*expr.Expr, first, rows int
 	}
 	*room -= bytesOf(builders)
 	return built(builders), nil
+}
+
+// inOrder gives some of the source's fields in its order, from its plan or from that of one of its files.
+func (s *source) inOrder(node plan.Node, values []*expr.Expr) plan.Relation {
+	relation := plan.Relation{Node: node, Order: s.order(), Rows: plan.UnknownRows}
+	for _, value := range values {
+		relation.Columns = append(relation.Columns, expr.Column{Field: value.Field, Type: value.Type})
+	}
+	return relation
 }
 
 // place writes a chunk where its positions belong. DuckDB may join the few rows that a filter leaves of chunks that are far apart.

@@ -61,10 +61,7 @@ func (x *evaluation) readRows(s *source, values []*expr.Expr, rows []int) ([]col
 	}
 	builders, written := buildersFor(values), 0
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
-		relation := plan.Relation{Node: s.onlyFile(file), Order: s.order(), Rows: plan.UnknownRows}.Where(isAmong(s.order()[0].Expr, byFile[file]))
-		for _, value := range values {
-			relation.Columns = append(relation.Columns, expr.Column{Field: value.Field, Type: value.Type})
-		}
+		relation := s.inOrder(s.onlyFile(file), values).Where(isAmong(s.order()[0].Expr, byFile[file]))
 		if err := x.engine.Engine.Stream(x.Context, relation, func(batch *plan.Batch) error {
 			for i, b := range builders {
 				b.Write(written, batch.Rows, &batch.Vectors[i])
