@@ -18,8 +18,8 @@ if [ $source = pip ]; then
 	[ -x .env/bin/python ] || python3 -m venv .env
 	.env/bin/python -m pip install --quiet $packages
 elif [ -d .env/conda-meta ]; then
-	"$conda" install --yes --prefix "$PWD/.env" --override-channels -c conda-forge $packages
+	"$conda" install --yes --prefix "$PWD/.env" --override-channels -c conda-forge python=3.13 $packages
 else
-	"$conda" create --yes --prefix "$PWD/.env" --override-channels -c conda-forge python=3.12 $packages
+	"$conda" create --yes --prefix "$PWD/.env" --override-channels -c conda-forge python=3.13 $packages
 fi
 echo "$packages" >"$record"

@@ -50,6 +50,8 @@ type Environment struct {
 	Catalog   *Catalog
 	Engines   *engine.Set
 	Workspace *workspace.Workspace
+	// Python is the interpreter that the session was given, or "".
+	Python string
 	// Reachable gives the plans of every state to which the session may yet go back.
 	Reachable func() []plan.Node
 
@@ -109,7 +111,7 @@ func (e *Environment) newCall(parsed *Invocation, draft *state.Draft, job *engin
 	c.Data = &Data{command: c.Name, state: draft, engines: job, query: c.Query, out: c.Out}
 	c.Check = &Checker{by: parsed.by, byOrder: parsed.byOrder, state: draft, data: c.Data, query: c.Query, out: c.Out}
 	c.Query.settle = c.Check.Settle
-	c.Files = &Files{Workspace: e.Workspace, state: draft, others: e.Reachable}
+	c.Files = &Files{Workspace: e.Workspace, Python: e.Python, state: draft, others: e.Reachable}
 	c.Script = &Script{File: file, Catalog: e.Catalog, Implied: parsed.implied, UsedMacros: parsed.expanded, call: c}
 	return c
 }

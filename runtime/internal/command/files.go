@@ -20,6 +20,8 @@ import (
 type Files struct {
 	// Workspace is the session's private folder.
 	Workspace *workspace.Workspace
+	// Python is the interpreter for the formats that need one, or "" for the usual one.
+	Python string
 	// Rehearsal is true when the user has not asked for the command to run. It must then reach no server, and write none of the user's files.
 	Rehearsal bool
 

@@ -31,7 +31,7 @@ type Session struct {
 	keptFiles  []*plan.File
 }
 
-// NewSession starts a session with no data. Python is the interpreter for the engines that need one, or "".
+// NewSession starts a session with no data. Python is the interpreter for the engines and formats that need one, or "".
 func NewSession(catalog *command.Catalog, host command.Host, python string) (*Session, error) {
 	space, err := workspace.Create()
 	if err != nil {
@@ -42,7 +42,7 @@ func NewSession(catalog *command.Catalog, host command.Host, python string) (*Se
 		return nil, errors.Join(err, space.Close())
 	}
 	s := &Session{state: state.State{Settings: state.DefaultSettings(host.Notebook)}, notebook: notebook.New(catalog)}
-	s.commands = command.Environment{Host: host, Catalog: catalog, Engines: engines, Workspace: space}
+	s.commands = command.Environment{Host: host, Catalog: catalog, Engines: engines, Workspace: space, Python: python}
 	s.commands.Reachable = func() []plan.Node { return append(s.plansInUse(), s.keptPlans()...) }
 	return s, nil
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/datafile"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/download"
@@ -70,6 +69,9 @@ func (l *loader) open(ctx context.Context, name syntax.Text) (state.Dataset, err
 	}
 	if !sources[0].downloaded {
 		l.c.State.NoteInput(name.Text, pathsOf(sources), lister(name.Text))
+	}
+	if err := l.identify(ctx, sources); err != nil {
+		return state.Dataset{}, err
 	}
 	l.lazy = l.lazy && !slices.ContainsFunc(sources, func(s source) bool { return !s.format.Is(datafile.Parquet) })
 	data := state.Dataset{Source: name.Text, Lazy: l.lazy}
@@ -163,62 +165,15 @@ func (l *loader) readAll(ctx context.Context, sources []source) ([]part, error) 
 
 // store may load a file twice, if its columns are revised. A load that fails leaves nothing behind.
 func (l *loader) store(ctx context.Context, s source) (relation plan.Relation, err error) {
-	err = datafile.Read(ctx, s.path, s.format, l.options.Options, func(table *formats.Table) error {
+	options := l.options.Options
+	options.Python, options.Scratch = l.c.Files.Python, l.c.Files.Workspace.NewPath
+	err = datafile.Read(ctx, s.path, s.format, options, func(table *formats.Table) error {
 		if relation, err = l.c.Engines.Load(ctx, table.Schema, table.Rows); err == nil {
 			l.noteOn(s, table.Notes)
 		}
 		return err
 	})
 	return relation, err
-}
-
-// addParquet reads a file's footer and none of its rows. A file like the one before it joins that one's scan.
-func (l *loader) addParquet(ctx context.Context, parts []part, s source) ([]part, error) {
-	file, footer, err := openParquet(s)
-	if err == nil && !l.lazy {
-		err = l.c.Files.Workspace.Snapshot(ctx, file)
-	}
-	if err != nil {
-		return nil, err
-	}
-	var columns expr.Schema
-	if len(parts) > 0 && parts[len(parts)-1].footer.Schema == footer.Schema {
-		last := &parts[len(parts)-1]
-		if last.footer.Labels == footer.Labels {
-			last.scan.Files, last.Rows = append(last.scan.Files, file), last.Rows+footer.Rows
-			last.footer.KeepFiniteOf(footer)
-			return parts, nil
-		}
-		for _, column := range last.scan.Columns {
-			columns = append(columns, expr.NewColumn(column.Name, column.Type))
-		}
-	} else if columns, err = l.c.Engines.Home().Columns(ctx, file); err != nil {
-		return nil, formats.Errorf("%v", err)
-	}
-	scan := &plan.ScanFiles{Owner: l.c.Engines.Home(), Files: []*plan.File{file}, Columns: columns, Position: expr.NewField()}
-	relation := usable(plan.FromFiles(scan, footer.Rows))
-	table := formats.Table{Schema: slices.Clone(relation.Columns)}
-	table.SettleNames()
-	table.DecodeLabels(footer.Labels)
-	l.noteOn(s, table.Notes)
-	return append(parts, part{relation.Select(table.Schema), s, scan, footer}), nil
-}
-
-func openParquet(s source) (*plan.File, parquet.Footer, error) {
-	file, err := os.Open(s.path)
-	if err != nil {
-		return nil, parquet.Footer{}, err
-	}
-	defer func() { _ = file.Close() }()
-	info, err := file.Stat()
-	if err == nil {
-		err = datafile.CheckSignature(file, s.format)
-	}
-	if err != nil {
-		return nil, parquet.Footer{}, err
-	}
-	footer, err := parquet.ReadFooter(file, info.Size())
-	return &plan.File{Path: s.path, Info: info, Private: s.downloaded}, footer, err
 }
 
 // noteOn keeps a file's notes, each once however many files it applies to.
@@ -239,24 +194,4 @@ type fileNote struct {
 
 func (l *loader) notef(tone result.Tone, format string, args ...any) {
 	l.notes = append(l.notes, result.Note{Text: fmt.Sprintf(format, args...), Tone: tone})
-}
-
-// usable converts the columns whose types only files have to types that the language computes with.
-func usable(relation plan.Relation) plan.Relation {
-	columns := slices.Clone(relation.Columns)
-	var casts []plan.Named
-	var places []int
-	for i, column := range columns {
-		if t := column.Type.Usable(); t != column.Type {
-			casts, places = append(casts, plan.Named{Name: column.Name, Expr: expr.Apply(expr.Cast, t, column.Ref())}), append(places, i)
-		}
-	}
-	if casts == nil {
-		return relation
-	}
-	relation, converted := relation.Compute(casts...)
-	for i, place := range places {
-		columns[place] = converted[i]
-	}
-	return relation.Select(columns)
 }

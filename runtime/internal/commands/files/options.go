@@ -31,7 +31,18 @@ func declare[T any](g *syntax.Grammar, o *formatOptions, name string, form synta
 	g.Check(func() error {
 		if arg.Given {
 			set(arg.Value)
-			o.given = append(o.given, givenOption{name, arg.Span, kinds})
+			o.given = append(o.given, givenOption{name + "()", arg.Span, kinds})
+		}
+		return nil
+	})
+}
+
+// declareFlag adds a flag that applies to those kinds of file.
+func declareFlag(g *syntax.Grammar, o *formatOptions, name, help string, kinds []datafile.Kind, flag *bool) {
+	given := g.Flag(name, help)
+	g.Check(func() error {
+		if *flag = *given; *given {
+			o.given = append(o.given, givenOption{name: name, kinds: kinds})
 		}
 		return nil
 	})
@@ -45,17 +56,17 @@ func (o *formatOptions) check(format datafile.Format) error {
 			for i, kind := range option.kinds {
 				kinds[i] = string(kind)
 			}
-			return lang.Errorf(lang.SyntaxError, "%s() is only for these formats: %s", option.name, strings.Join(kinds, ", ")).At(option.span)
+			return lang.Errorf(lang.SyntaxError, "%s is only for these formats: %s", option.name, strings.Join(kinds, ", ")).At(option.span)
 		}
 	}
 	return nil
 }
 
 func readOptions(g *syntax.Grammar) *formatOptions {
-	o := writeOptions(g)
+	o := sharedOptions(g)
 	gridded := []datafile.Kind{datafile.CSV, datafile.TSV, datafile.Excel}
 	untyped := []datafile.Kind{datafile.CSV, datafile.TSV, datafile.Excel, datafile.JSON, datafile.JSONLines}
-	encoded := []datafile.Kind{datafile.CSV, datafile.TSV, datafile.JSON, datafile.JSONLines, datafile.Stata}
+	encoded := []datafile.Kind{datafile.CSV, datafile.TSV, datafile.JSON, datafile.JSONLines, datafile.Stata, datafile.SPSS, datafile.SAS, datafile.SASTransport}
 	declare(g, o, "range", parsed("CELLS", xlsx.ParseRange), "the cells of the sheet to read, as in B2:D90", []datafile.Kind{datafile.Excel},
 		func(area *xlsx.Range) { o.Range = area })
 	declare(g, o, "has_header", syntax.Choice("true", "false"), "whether the first row holds names; if not, they are v1, v2 and so on", gridded,
@@ -70,10 +81,12 @@ func readOptions(g *syntax.Grammar) *formatOptions {
 	declare(g, o, "text", columnsForm, "columns to keep as text", untyped, func(patterns []string) { o.Cells.Text = patterns })
 	declare(g, o, "encoding", encodingForm, "the text's encoding, as in windows-1252; UTF-8 by default", encoded,
 		func(name string) { o.Encoding = name })
+	labelledOptions(g, o)
 	return o
 }
 
-func writeOptions(g *syntax.Grammar) *formatOptions {
+// sharedOptions are those of reading and of writing.
+func sharedOptions(g *syntax.Grammar) *formatOptions {
 	o := &formatOptions{}
 	declare(g, o, "delimiter", delimiterForm, "the character between values, or tab or space", []datafile.Kind{datafile.CSV, datafile.TSV},
 		func(delimiter byte) { o.Delimiter = delimiter })

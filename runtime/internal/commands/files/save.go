@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
@@ -80,10 +79,12 @@ func (w *writer) save(ctx context.Context, name syntax.Text, replace bool) error
 		return err
 	}
 	format, err := datafile.FormatOf(path)
-	if err := cmp.Or(err, w.options.check(format)); err != nil {
+	if err := cmp.Or(err, format.CheckWritable(), w.options.check(format)); err != nil {
 		return err
 	}
-	if _, err := os.Stat(path); err == nil && !replace {
+	if _, err := os.Stat(path); err == nil && w.options.Modify {
+		w.options.Existing = path
+	} else if err == nil && !replace {
 		return lang.Errorf(lang.FileError, "%s already exists", name.Text).At(name.Span).Hintf("add the option replace to overwrite it")
 	}
 	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
@@ -103,28 +104,6 @@ func (w *writer) save(ctx context.Context, name syntax.Text, replace bool) error
 		}
 		return cmp.Or(w.c.Files.Release(ctx, path), ctx.Err())
 	})
-}
-
-func (w *writer) writeParquet(ctx context.Context, path string) error {
-	w.table.Schema = w.relation.Columns
-	w.table.NoteWrittenAsText(expr.Type.AlteredByParquet)
-	for _, column := range w.table.Schema {
-		if column.Type.AlteredByParquet() {
-			w.relation = w.relation.With(plan.Named{Name: column.Name, Expr: column.Ref().CastTo(expr.Varchar)})
-		}
-	}
-	if err := w.c.Engines.WriteParquet(ctx, w.relation, path); err != nil {
-		// The engines give the system's reason only as text, amid their own details and the temporary file's name.
-		for _, full := range []error{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG} {
-			if strings.Contains(strings.ToLower(err.Error()), full.Error()) {
-				return full
-			}
-		}
-		return err
-	}
-	_, footer, err := openParquet(source{path: path, format: datafile.Format{Kind: datafile.Parquet}})
-	w.relation.Rows = footer.Rows
-	return err
 }
 
 func (w *writer) writeRows(ctx context.Context, path string, format datafile.Format) error {

@@ -23,6 +23,14 @@ const (
 	Feather   Kind = "Feather"
 	JSON      Kind = "JSON"
 	JSONLines Kind = "JSON Lines"
+
+	OldExcel     Kind = "old Excel"
+	SPSS         Kind = "SPSS"
+	SPSSPortable Kind = "SPSS portable"
+	SAS          Kind = "SAS"
+	SASTransport Kind = "SAS transport"
+	SQLite       Kind = "SQLite"
+	Zip          Kind = "zip"
 )
 
 // Format is what a file's name says about it.
@@ -34,10 +42,25 @@ type Format struct {
 var kindOfExtension = map[string]Kind{
 	".parquet": Parquet, ".pq": Parquet, ".csv": CSV, ".txt": CSV, ".tsv": TSV, ".tab": TSV, ".dta": Stata, ".xlsx": Excel,
 	".feather": Feather, ".arrow": Feather, ".ipc": Feather, ".json": JSON, ".jsonl": JSONLines, ".ndjson": JSONLines,
+	".xls": OldExcel, ".sav": SPSS, ".zsav": SPSS, ".por": SPSSPortable, ".sas7bdat": SAS, ".xpt": SASTransport,
+	".sqlite": SQLite, ".sqlite3": SQLite, ".db": SQLite, ".zip": Zip,
 }
 
 // Is reports whether the format is one of those kinds.
 func (f Format) Is(kinds ...Kind) bool { return slices.Contains(kinds, f.Kind) }
+
+// CheckWritable refuses a format that is only read.
+func (f Format) CheckWritable() error {
+	switch {
+	case f.Is(OldExcel):
+		return formats.Errorf(".xls is Excel's old format, which is only read").WithHint("write .xlsx")
+	case f.Is(SPSS, SPSSPortable, SAS, SASTransport):
+		return formats.Errorf("%s files are only read", f.Kind).WithHint("write .dta, which SPSS and SAS read with its labels")
+	case f.Is(Zip):
+		return formats.Errorf("zip archives are only read").WithHint("write .csv.gz or .parquet, which are compressed")
+	}
+	return nil
+}
 
 // FormatOf reads a name's extension, in any case.
 func FormatOf(name string) (Format, error) {
@@ -46,8 +69,6 @@ func FormatOf(name string) (Format, error) {
 	format := Format{kindOfExtension[extension], gzipped}
 	const hint = "the extensions are .parquet, .csv, .tsv, .dta, .xlsx, .feather, .json and .jsonl; text formats may add .gz"
 	switch {
-	case extension == ".xls":
-		return format, formats.Errorf(".xls is Excel's old format").WithHint("use .xlsx, which Excel can save it as")
 	case extension == "":
 		return format, formats.Errorf("its name has no extension to tell its format").WithHint(hint)
 	case format.Kind == "":

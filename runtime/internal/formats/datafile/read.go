@@ -12,7 +12,6 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/cells"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/delimited"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/dta"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/feather"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/jsonfile"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/xlsx"
@@ -27,6 +26,13 @@ type Options struct {
 	Encoding  string
 	Sheet     string
 	Range     *xlsx.Range
+	LabelledOptions
+	WriteOptions
+
+	// Python is the interpreter for the formats that need one, or "" for the usual one.
+	Python string
+	// Scratch gives a path with that extension, for a private file.
+	Scratch func(extension string) string
 }
 
 // Read opens a file and gives it to use, which must read all its rows, and may be called twice; see formats.Table.Use.
@@ -56,7 +62,7 @@ func Read(ctx context.Context, path string, format Format, o Options, use func(*
 	return err
 }
 
-func read(ctx context.Context, file io.ReaderAt, size int64, format Format, o Options) (*formats.Table, error) {
+func read(ctx context.Context, file *os.File, size int64, format Format, o Options) (*formats.Table, error) {
 	if err := CheckSignature(file, format); err != nil {
 		return nil, err
 	}
@@ -72,8 +78,8 @@ func read(ctx context.Context, file io.ReaderAt, size int64, format Format, o Op
 		return stream, nil
 	}
 	switch format.Kind {
-	case Stata:
-		return dta.Read(ctx, file, size, dta.Options{Encoding: encoding, Encoded: o.Encoding != ""})
+	case Stata, SPSS, SPSSPortable, SAS, SASTransport:
+		return readLabelled(ctx, file, size, format.Kind, encoding, o)
 	case Excel:
 		return xlsx.Read(ctx, file, size, xlsx.Options{Cells: o.Cells, Sheet: o.Sheet, Range: o.Range, NoHeader: o.NoHeader, Skip: o.Skip})
 	case Feather:

@@ -15,6 +15,13 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/xlsx"
 )
 
+// WriteOptions are the user's choices for writing alone.
+type WriteOptions struct {
+	// Modify keeps a workbook's other sheets. Existing is then the workbook's path, if there is one.
+	Modify   bool
+	Existing string
+}
+
 // Write writes a table to path, which should be the temporary file of atomicfile.Replace.
 // Of the options, Delimiter and Sheet apply.
 func Write(path string, format Format, o Options, table *formats.Table) (err error) {

@@ -1,6 +1,7 @@
 """Write firms.csv, a made-up unbalanced panel, and reference.json, other programs' results on it.
 
-Run it from any folder. reference.json lists cases: TabDat commands, and rows that the last one
+Run it from any folder, in a Python that has linearmodels, which the tests do not need.
+reference.json lists cases: TabDat commands, and rows that the last one
 must show. A term's row is its coefficient, standard error, t or z, p, and 95% interval.
 The numbers come from statsmodels, linearmodels and SciPy, with Stata's small-sample factors.
 """

@@ -1,0 +1,106 @@
+package files
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/datafile"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/parquet"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+)
+
+// addParquet reads a file's footer and none of its rows. A file like the one before it joins that one's scan.
+func (l *loader) addParquet(ctx context.Context, parts []part, s source) ([]part, error) {
+	file, footer, err := openParquet(s)
+	if err == nil && !l.lazy {
+		err = l.c.Files.Workspace.Snapshot(ctx, file)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var columns expr.Schema
+	if len(parts) > 0 && parts[len(parts)-1].footer.Schema == footer.Schema {
+		last := &parts[len(parts)-1]
+		if last.footer.Labels == footer.Labels {
+			last.scan.Files, last.Rows = append(last.scan.Files, file), last.Rows+footer.Rows
+			last.footer.KeepFiniteOf(footer)
+			return parts, nil
+		}
+		for _, column := range last.scan.Columns {
+			columns = append(columns, expr.NewColumn(column.Name, column.Type))
+		}
+	} else if columns, err = l.c.Engines.Home().Columns(ctx, file); err != nil {
+		return nil, formats.Errorf("%v", err)
+	}
+	scan := &plan.ScanFiles{Owner: l.c.Engines.Home(), Files: []*plan.File{file}, Columns: columns, Position: expr.NewField()}
+	relation := usable(plan.FromFiles(scan, footer.Rows))
+	table := formats.Table{Schema: slices.Clone(relation.Columns)}
+	table.SettleNames()
+	table.DecodeLabels(footer.Labels)
+	l.noteOn(s, table.Notes)
+	return append(parts, part{relation.Select(table.Schema), s, scan, footer}), nil
+}
+
+func openParquet(s source) (*plan.File, parquet.Footer, error) {
+	file, err := os.Open(s.path)
+	if err != nil {
+		return nil, parquet.Footer{}, err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err == nil {
+		err = datafile.CheckSignature(file, s.format)
+	}
+	if err != nil {
+		return nil, parquet.Footer{}, err
+	}
+	footer, err := parquet.ReadFooter(file, info.Size())
+	return &plan.File{Path: s.path, Info: info, Private: s.downloaded}, footer, err
+}
+
+// usable converts the columns whose types only files have to types that the language computes with.
+func usable(relation plan.Relation) plan.Relation {
+	columns := slices.Clone(relation.Columns)
+	var casts []plan.Named
+	var places []int
+	for i, column := range columns {
+		if t := column.Type.Usable(); t != column.Type {
+			casts, places = append(casts, plan.Named{Name: column.Name, Expr: expr.Apply(expr.Cast, t, column.Ref())}), append(places, i)
+		}
+	}
+	if casts == nil {
+		return relation
+	}
+	relation, converted := relation.Compute(casts...)
+	for i, place := range places {
+		columns[place] = converted[i]
+	}
+	return relation.Select(columns)
+}
+
+func (w *writer) writeParquet(ctx context.Context, path string) error {
+	w.table.Schema = w.relation.Columns
+	w.table.NoteWrittenAsText(expr.Type.AlteredByParquet)
+	for _, column := range w.table.Schema {
+		if column.Type.AlteredByParquet() {
+			w.relation = w.relation.With(plan.Named{Name: column.Name, Expr: column.Ref().CastTo(expr.Varchar)})
+		}
+	}
+	if err := w.c.Engines.WriteParquet(ctx, w.relation, path); err != nil {
+		// The engines give the system's reason only as text, amid their own details and the temporary file's name.
+		for _, full := range []error{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG} {
+			if strings.Contains(strings.ToLower(err.Error()), full.Error()) {
+				return full
+			}
+		}
+		return err
+	}
+	_, footer, err := openParquet(source{path: path, format: datafile.Format{Kind: datafile.Parquet}})
+	w.relation.Rows = footer.Rows
+	return err
+}
