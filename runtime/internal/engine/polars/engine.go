@@ -147,7 +147,7 @@ func (e *Engine) askWorker(ctx context.Context, w *worker, r request, each func(
 	// Deferred, so that a panic in each leaves no worker in the middle of an answer.
 	defer func() {
 		if w.busy {
-			w.end()
+			w.End()
 		} else {
 			e.keep(w)
 		}
@@ -162,6 +162,6 @@ func (e *Engine) keep(w *worker) {
 	e.idle = w
 	e.mutex.Unlock()
 	if spare != nil {
-		spare.end()
+		spare.End()
 	}
 }

@@ -1,27 +1,19 @@
 package polars
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"embed"
-	"encoding/binary"
-	"encoding/json"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strconv"
-	"strings"
-	"syscall"
-	"time"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/python"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 )
 
@@ -39,7 +31,7 @@ type request struct {
 	Path []byte `json:"path,omitempty"`
 }
 
-// A reply is a kind, a length of eight bytes and that many bytes. Those after rowsReply end a request.
+// The kinds of reply. Those after rowsReply end a request.
 const (
 	acceptedReply = 'A'
 	rowsReply     = 'R'
@@ -50,44 +42,25 @@ const (
 	noPolarsReply = 'P'
 )
 
-// worker is one Python process. It exits when its standard input closes, as it does however the kernel ends.
+// worker is one Python process.
 type worker struct {
-	command  *exec.Cmd
-	requests io.Writer
-	// replies is a pipe of its own, where nothing that Python prints can get in the way.
-	replies *os.File
-	printed bytes.Buffer
-	payload []byte
+	*python.Process
 	// accepted is set once the worker has read the latest request, and busy until it has answered in full.
 	accepted, busy bool
 }
 
-func startWorker(python, folder string, threads int) (*worker, error) {
-	// Run as a script, Python looks for modules beside it and not in the user's working folder.
+func startWorker(interpreter, folder string, threads int) (*worker, error) {
 	scripts := filepath.Join(folder, "worker")
 	if _, err := os.Stat(scripts); errors.Is(err, fs.ErrNotExist) {
 		if err := os.CopyFS(folder, workerSource); err != nil {
 			return nil, lang.Errorf(lang.FileError, "cannot write the Polars worker: %w", errors.Join(err, os.RemoveAll(folder)))
 		}
 	}
-	replies, workersEnd, err := os.Pipe()
+	process, err := python.Start(interpreter, filepath.Join(scripts, "main.py"), settings(folder, threads)...)
 	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = workersEnd.Close() }()
-	w := &worker{command: exec.Command(cmp.Or(python, os.Getenv("TABDAT_PYTHON"), "python3"), filepath.Join(scripts, "main.py")), replies: replies}
-	w.command.Env = append(os.Environ(), settings(folder, threads)...)
-	w.command.ExtraFiles, w.command.Stderr, w.command.WaitDelay = []*os.File{workersEnd}, &w.printed, time.Second
-	// In a group of its own, the worker is spared the Ctrl-C that is meant for the kernel.
-	w.command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if w.requests, err = w.command.StdinPipe(); err == nil {
-		err = w.command.Start()
-	}
-	if err != nil {
-		_ = replies.Close()
 		return nil, lang.Errorf(lang.ExecutionError, "engine=polars needs a Python with Polars: %w", err).Hintf(installHint)
 	}
-	return w, nil
+	return &worker{Process: process}, nil
 }
 
 func settings(folder string, threads int) []string {
@@ -104,29 +77,17 @@ func settings(folder string, threads int) []string {
 	}
 }
 
-// kill takes the whole group, since the chosen Python may be a script that starts the real one.
-func (w *worker) kill() { _ = syscall.Kill(-w.command.Process.Pid, syscall.SIGKILL) }
-
-func (w *worker) end() {
-	if w.command.ProcessState == nil {
-		w.kill()
-		_ = w.command.Wait()
-		_ = w.replies.Close()
-	}
-}
-
 func (w *worker) ask(ctx context.Context, r request, each func([]byte) error) (err error) {
 	w.accepted, w.busy = false, true
-	spare := context.AfterFunc(ctx, w.kill)
+	spare := context.AfterFunc(ctx, w.Kill)
 	defer func() {
 		if !spare() {
 			w.busy, err = true, ctx.Err()
 		}
 	}()
-	// A worker that is gone shows in the replies, which may yet say why.
-	_ = json.NewEncoder(w.requests).Encode(r)
+	w.Send(r)
 	for wanted := true; ; {
-		kind, err := w.receive()
+		kind, payload, err := w.Receive()
 		switch {
 		case err != nil:
 			return w.obituary()
@@ -134,10 +95,11 @@ func (w *worker) ask(ctx context.Context, r request, each func([]byte) error) (e
 			w.accepted = true
 		case kind != rowsReply:
 			w.busy = kind == noPolarsReply
-			return w.outcome(kind)
+			return outcome(kind, payload)
 		case wanted:
-			if err := each(w.payload); errors.Is(err, plan.ErrEnough) {
-				wanted, _ = false, json.NewEncoder(w.requests).Encode(request{Action: "stop"})
+			if err := each(payload); errors.Is(err, plan.ErrEnough) {
+				wanted = false
+				w.Send(request{Action: "stop"})
 			} else if err != nil {
 				return err
 			}
@@ -145,40 +107,25 @@ func (w *worker) ask(ctx context.Context, r request, each func([]byte) error) (e
 	}
 }
 
-func (w *worker) receive() (kind byte, err error) {
-	var header [9]byte
-	if _, err := io.ReadFull(w.replies, header[:]); err != nil {
-		return 0, err
-	}
-	size := int(binary.LittleEndian.Uint64(header[1:]))
-	w.payload = slices.Grow(w.payload[:0], size)[:size]
-	_, err = io.ReadFull(w.replies, w.payload)
-	return header[0], err
-}
-
-func (w *worker) outcome(kind byte) error {
+func outcome(kind byte, payload []byte) error {
 	switch kind {
 	case doneReply:
 		return nil
 	case declinedReply:
 		return engine.ErrUnsupported
 	case fileReply:
-		return lang.Errorf(lang.FileError, "%s", w.payload)
+		return lang.Errorf(lang.FileError, "%s", payload)
 	case noPolarsReply:
-		return lang.Errorf(lang.ExecutionError, "engine=polars needs Polars, but %s", w.payload).Hintf(installHint)
+		return lang.Errorf(lang.ExecutionError, "engine=polars needs Polars, but %s", payload).Hintf(installHint)
 	}
-	return lang.Errorf(lang.ExecutionError, "Polars could not run the query: %s", w.payload).Hintf("use the file with engine=duckdb")
+	return lang.Errorf(lang.ExecutionError, "Polars could not run the query: %s", payload).Hintf("use the file with engine=duckdb")
 }
 
 // obituary says how a worker ended that should have answered.
 func (w *worker) obituary() error {
-	w.end()
-	cause := w.command.ProcessState.String()
-	if printed := strings.TrimSpace(w.printed.String()); printed != "" {
-		cause += "; " + printed[strings.LastIndexByte(printed, '\n')+1:]
-	}
+	cause := w.Obituary()
 	if !w.accepted {
-		return lang.Errorf(lang.ExecutionError, "the Polars worker did not start in %s (%s)", w.command.Path, cause).Hintf(installHint)
+		return lang.Errorf(lang.ExecutionError, "the Polars worker did not start in %s (%s)", w.Interpreter(), cause).Hintf(installHint)
 	}
 	return lang.Errorf(lang.ExecutionError, "the Polars worker ended during the query (%s)", cause).
 		Hintf("the data are as they were, and the next command starts it again; if it ran out of memory, use engine=duckdb, which spills to disk")
