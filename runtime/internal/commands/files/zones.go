@@ -1,0 +1,21 @@
+package files
+
+import (
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/result"
+)
+
+// noteZones says in which zone times are taken, since their day may not be the one that the file shows.
+func (l *loader) noteZones(relation plan.Relation) {
+	var names []string
+	for _, column := range relation.Columns {
+		if column.Type.Zoned() {
+			names = append(names, lang.QuoteName(column.Name))
+		}
+	}
+	if names != nil {
+		l.notef(result.Quiet, "The times in %s have a zone. They are shown, and their days are taken, in UTC.", formats.List(names))
+	}
+}
