@@ -81,6 +81,7 @@ func (l *loader) open(ctx context.Context, name syntax.Text) (state.Dataset, err
 	}
 	if err == nil {
 		data.Relation, err = l.stack(ctx, parts)
+		l.noteZones(data.Relation)
 	}
 	return data, cannot("read", name, err)
 }
