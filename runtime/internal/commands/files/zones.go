@@ -16,6 +16,7 @@ func (l *loader) noteZones(relation plan.Relation) {
 		}
 	}
 	if names != nil {
-		l.notef(result.Quiet, "The times in %s have a zone. They are shown, and their days are taken, in UTC.", formats.List(names))
+		l.notef(result.Quiet, "The times in %s have a zone. They are shown, and their days are taken, in UTC; "+
+			`set timezone "Asia/Tokyo" or the like chooses another.`, formats.List(names))
 	}
 }
