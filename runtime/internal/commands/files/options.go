@@ -16,7 +16,9 @@ import (
 // formatOptions are the options that only some formats take.
 type formatOptions struct {
 	datafile.Options
-	given []givenOption
+	// member chooses among the tables of an archive. The other options are those of that table.
+	member string
+	given  []givenOption
 }
 
 type givenOption struct {
@@ -81,6 +83,11 @@ func readOptions(g *syntax.Grammar) *formatOptions {
 	declare(g, o, "text", columnsForm, "columns to keep as text", untyped, func(patterns []string) { o.Cells.Text = patterns })
 	declare(g, o, "encoding", encodingForm, "the text's encoding, as in windows-1252; UTF-8 by default", encoded,
 		func(name string) { o.Encoding = name })
+	member := syntax.Option(g, "member", syntax.Phrase.As("NAME"), "the table to read from a zip archive that holds several")
+	g.Check(func() error {
+		o.member = member.Value.Text
+		return nil
+	})
 	labelledOptions(g, o)
 	return o
 }

@@ -72,10 +72,11 @@ func read(ctx context.Context, file *os.File, size int64, format Format, o Optio
 	}
 	open := func() (io.Reader, error) {
 		stream := bufio.NewReaderSize(io.NewSectionReader(file, 0, size), 1<<18)
-		if format.Gzipped {
-			return gzip.NewReader(stream)
+		if !format.Gzipped {
+			return stream, nil
 		}
-		return stream, nil
+		unpacked, err := gzip.NewReader(stream)
+		return formats.Unpacked(unpacked, func() int64 { return size }), err
 	}
 	switch format.Kind {
 	case Stata, SPSS, SPSSPortable, SAS, SASTransport:
