@@ -1,8 +1,8 @@
 package variables
 
 import (
+	"cmp"
 	"context"
-	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
@@ -10,18 +10,22 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
-	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
 var destringCommand = command.Command{
 	Name: "destring", Across: true,
 	Summary: "Turn text into numbers",
-	Manual: "Whole numbers stay exact, beside fractions too. Empty text, a dot, NA, N/A, #N/A and NULL, in any case, become missing. " +
+	Manual: "A negative number may stand in brackets or have its minus last, as in (182.77) and 182.77-. " +
+		"With decimal(comma), 1.234,5 and 1 234,5 are numbers, and with decimal(point), 1,234.5 is. " +
+		"It warns when ignore() removes what is probably the decimal mark.\n\n" +
+		"Whole numbers stay exact, beside fractions too. Empty text, a dot, NA, N/A, #N/A and NULL, in any case, become missing. " +
 		"Any other text that is not a number is an error, unless force makes it missing.",
-	Examples: []string{`generate price = concat("$", string(income))` + "\n" + `destring price, replace ignore("$,")`, "destring name, generate(number) force"},
+	Examples: []string{`generate price = concat("$", string(income))` + "\n" + `destring price, replace ignore("$,")`, "destring name, generate(number) force",
+		`generate price = "1.234,50 €"` + "\n" + `destring price, replace ignore("€") decimal(comma)`},
 	Declare: func(g *syntax.Grammar) command.Run {
 		list, outputs := syntax.Required(g, syntax.Variables, "the variables that hold digits as text"), declareOutputs(g)
 		ignore := syntax.Option(g, "ignore", syntax.Phrase.As("CHARACTERS"), "remove each of these characters first")
+		decimal := syntax.Option(g, "decimal", syntax.Choice("point", "comma"), "the decimal mark; the other one may then stand between thousands")
 		force := g.Flag("force", "make text that is not a number missing")
 		return func(ctx context.Context, c *command.Call) error {
 			sources, names, err := outputs.resolve(c, list)
@@ -36,7 +40,7 @@ var destringCommand = command.Command{
 				values[i] = plan.Named{Name: names[i], Expr: source.Ref()}
 				if source.Type != expr.Varchar {
 					c.Out.Asidef("%s is a number already.", lang.QuoteName(source.Name))
-				} else if values[i].Expr, err = destring(ctx, c, source, ignore.Value.Text, *force); err != nil {
+				} else if values[i].Expr, err = destring(ctx, c, source, notation{ignore.Value.Text, decimal.Or("")}, *force); err != nil {
 					return err
 				}
 			}
@@ -46,39 +50,70 @@ var destringCommand = command.Command{
 	},
 }
 
-func destring(ctx context.Context, c *command.Call, source expr.Column, ignored string, force bool) (*expr.Expr, error) {
-	text := source.Ref()
-	for _, character := range slices.Compact(slices.Sorted(slices.Values([]rune(ignored)))) {
-		text = expr.Apply(expr.ReplaceText, expr.Varchar, text, expr.String(string(character)), expr.String(""))
+// reading is a way to read a variable, and what comes of it.
+type reading struct {
+	text, real, whole, long              *expr.Expr
+	unread, reals, wholes, longs, widest int64
+	// firstUnread and lastUnread are the least and the greatest text that is no number.
+	firstUnread, lastUnread string
+}
+
+// read takes the numbers from text, which is made from stripped, in which the marks for missing values are sought.
+func read(ctx context.Context, c *command.Call, source expr.Column, stripped, text *expr.Expr) (reading, error) {
+	r := reading{text: text, real: expr.Apply(expr.ParseNumber, expr.Double, text),
+		whole: expr.Apply(expr.ParseExact, expr.BigInt, text), long: expr.Apply(expr.ParseExact, expr.Exact, text)}
+	unread := expr.All(r.real.Missing(), matches(stripped, `(?i)^(|\.|NA|#?N/A|NULL)$`).Not())
+	totals, err := c.Query.Totals(ctx, c.State.Data.Relation,
+		expr.Statistic(expr.Min, source.Ref().Only(unread)), expr.Statistic(expr.Max, source.Ref().Only(unread)), expr.CountWhere(unread),
+		expr.Statistic(expr.Count, r.real), expr.Statistic(expr.Count, r.whole), expr.Statistic(expr.Count, r.long), expr.CountWhere(matches(text, manyWholeDigits)))
+	if err != nil {
+		return r, err
 	}
-	text = expr.Apply(expr.Trim, expr.Varchar, text)
-	real, whole, long := expr.Apply(expr.ParseNumber, expr.Double, text), expr.Apply(expr.ParseExact, expr.BigInt, text), expr.Apply(expr.ParseExact, expr.Exact, text)
-	unread := expr.All(real.Missing(), expr.Apply(expr.Matches, expr.Boolean, text, expr.String(`(?i)^(|\.|NA|#?N/A|NULL)$`)).Not())
-	totals, err := c.Query.Totals(ctx, c.State.Data.Relation, expr.CountWhere(unread), expr.Statistic(expr.Min, source.Ref().Only(unread)),
-		expr.Statistic(expr.Count, real), expr.Statistic(expr.Count, whole), expr.Statistic(expr.Count, long),
-		expr.CountWhere(expr.Apply(expr.Matches, expr.Boolean, text, expr.String(manyWholeDigits))))
+	r.firstUnread, _ = totals[0].(string)
+	r.lastUnread, _ = totals[1].(string)
+	for i, count := range []*int64{&r.unread, &r.reals, &r.wholes, &r.longs, &r.widest} {
+		*count, _ = totals[2+i].(int64)
+	}
+	return r, nil
+}
+
+// readAs tries the text as it stands first, which spares plain numbers the patterns for the others.
+func readAs(ctx context.Context, c *command.Call, source expr.Column, n notation) (reading, error) {
+	stripped := n.strip(source.Ref())
+	if n.decimal != "comma" {
+		if r, err := read(ctx, c, source, stripped, stripped); err != nil || r.unread == 0 {
+			return r, err
+		}
+	}
+	return read(ctx, c, source, stripped, n.plain(stripped))
+}
+
+func destring(ctx context.Context, c *command.Call, source expr.Column, n notation, force bool) (*expr.Expr, error) {
+	r, err := readAs(ctx, c, source, n)
 	if err != nil {
 		return nil, err
 	}
-	if count, _ := totals[0].(int64); count > 0 {
+	if r.unread > 0 {
 		const finding = `%s is not a number in %s, such as "%s"`
-		name, rows, example := lang.QuoteName(source.Name), wording.Plural(count, "row"), result.Text(totals[1])
+		name, rows := lang.QuoteName(source.Name), wording.Plural(r.unread, "row")
 		if !force {
-			return nil, lang.Errorf(lang.TypeMismatch, finding, name, rows, example).
-				Hintf(`ignore("$,") removes characters first, and force makes such text missing`)
+			hint, err := n.remedy(ctx, c, source, r.firstUnread+r.lastUnread)
+			return nil, cmp.Or[error](err, lang.Errorf(lang.TypeMismatch, finding, name, rows, r.firstUnread).Hintf("%s", hint))
 		}
-		c.Out.Warnf(finding+"; those are now missing.", name, rows, example)
+		c.Out.Warnf(finding+"; those are now missing.", name, rows, r.firstUnread)
 	}
-	switch totals[2] {
-	case totals[3]:
-		return whole, nil
-	case totals[4]:
-		return long, nil
+	if err := n.warnOfLostMeaning(ctx, c, source, r.real.Present()); err != nil {
+		return nil, err
 	}
-	if totals[5] == int64(0) {
-		return real, nil
+	switch {
+	case r.reals == r.wholes:
+		return r.whole, nil
+	case r.reals == r.longs:
+		return r.long, nil
+	case r.widest == 0:
+		return r.real, nil
 	}
-	return keepingDigits(ctx, c, source, text, real)
+	return keepingDigits(ctx, c, source, r.text, r.real)
 }
 
 // manyWholeDigits matches a number without an exponent whose whole part a DOUBLE may round.
@@ -96,10 +131,10 @@ func keepingDigits(ctx context.Context, c *command.Call, source expr.Column, tex
 	if err != nil {
 		return nil, err
 	}
-	scale, long := int(max(most[0], 1)), expr.Apply(expr.Matches, expr.Boolean, text, expr.String(manyWholeDigits))
+	scale, long := int(max(most[0], 1)), matches(text, manyWholeDigits)
 	// Any long number that is not whole changes, so one decimal tells as well as all.
 	short := expr.Apply(expr.ParseExact, expr.DecimalType(expr.MaxDigits, 1), text)
-	changes := expr.All(long, expr.Any(short.Missing(), short.ChangesAs(expr.Double), expr.Apply(expr.Matches, expr.Boolean, text, expr.String(`\.[0-9]+[1-9]`))))
+	changes := expr.All(long, expr.Any(short.Missing(), short.ChangesAs(expr.Double), matches(text, `\.[0-9]+[1-9]`)))
 	exact := expr.Apply(expr.ParseExact, expr.DecimalType(expr.MaxDigits, min(scale, expr.MaxDigits)), text)
 	totals, err := c.Query.Totals(ctx, numbers, expr.Statistic(expr.Min, text.Only(changes)), expr.CountWhere(exact.Missing()))
 	switch {
