@@ -20,13 +20,15 @@ type Source struct {
 	Place string
 	// Rows are those whose values are taken. They are nil for a key that is only compared.
 	Rows *plan.Relation
+	// Empty is set on a column without values, whose type then does not count.
+	Empty bool
 }
 
 // ValuesOf reads each source.
 func ValuesOf(sources []Source) []*expr.Expr {
 	values := make([]*expr.Expr, len(sources))
 	for i, source := range sources {
-		if values[i] = expr.Constant(expr.Null, nil); source.Column != nil {
+		if values[i] = expr.Constant(expr.Null, nil); source.hasType() {
 			values[i] = source.Ref()
 		}
 	}
@@ -60,7 +62,7 @@ func (c *Checker) InOneType(ctx context.Context, name syntax.Text, sources []Sou
 // firstChanged finds a source with a value that a type does not hold. That value is nil if there is none.
 func (c *Checker) firstChanged(ctx context.Context, sources []Source, t expr.Type) (Source, result.Value, error) {
 	for _, source := range sources {
-		if source.Column == nil || source.Rows == nil {
+		if !source.hasType() || source.Rows == nil {
 			continue
 		}
 		if changes := source.Ref().ChangesAs(t); changes != nil {
@@ -89,7 +91,7 @@ func wouldChange(name syntax.Text, sources []Source, changed Source, example res
 
 func (s Source) fineness(beside Source) int {
 	switch {
-	case s.Column == nil || s.Type == beside.Type:
+	case !s.hasType() || s.Type == beside.Type:
 		return -1
 	case s.Type.Floating() || s.Type.Nanoseconds():
 		return expr.MaxDigits + 1
@@ -107,15 +109,14 @@ func (c *Checker) Merge(ctx context.Context, name syntax.Text, sources ...Source
 			present = append(present, *source.Column)
 		}
 	}
-	first := present[0]
-	if at := slices.IndexFunc(present, func(column expr.Column) bool { return column.Type.Domain() != first.Type.Domain() }); at >= 0 {
-		other := present[at]
+	if first, other, clash := Clash(sources); clash {
 		err := lang.Errorf(lang.TypeMismatch, "%s is %s, but %s is %s", lang.QuoteName(first.Name), first.Type.Domain(), lang.QuoteName(other.Name), other.Type.Domain())
 		if first.Name == other.Name {
 			err = lang.Errorf(lang.TypeMismatch, "%s is %s in one table, but %s in another", lang.QuoteName(name.Text), first.Type.Domain(), other.Type.Domain())
 		}
-		return first, nil, err.At(name.Span).Hintf("convert one of them first, with destring or with transform and string()")
+		return present[0], nil, err.At(name.Span).Hintf("convert one of them first, with destring or with transform and string()")
 	}
+	first := present[0]
 	values, err := c.InOneType(ctx, name, sources)
 	if err != nil {
 		return first, nil, err

@@ -68,10 +68,9 @@ func (l *loader) unify(ctx context.Context, s stacked, parts []part) ([]*expr.Ex
 			sources[i] = command.Source{Column: &s.parts[i], Place: parts[i].name.Text, Rows: &parts[i].Relation}
 		}
 	}
-	if _, agree := expr.CommonType(command.ValuesOf(sources)...); !agree {
-		if err := l.settleDomain(ctx, s.name, sources); err != nil {
-			return nil, err
-		}
+	sources, err := l.settleDomain(ctx, s.name, sources)
+	if err != nil {
+		return nil, err
 	}
 	values, err := l.c.Check.InOneType(ctx, syntax.Text{Text: s.name, Span: parts[0].name.Span}, sources)
 	if mismatch, isOurs := errors.AsType[*lang.Error](err); isOurs && mismatch.Kind == lang.TypeMismatch {
@@ -80,28 +79,18 @@ func (l *loader) unify(ctx context.Context, s stacked, parts []part) ([]*expr.Ex
 	return values, err
 }
 
-// settleDomain takes out the sources without values, which have whatever type their writer or our
-// reader fell back on. It fails unless the others agree.
-func (l *loader) settleDomain(ctx context.Context, name string, sources []command.Source) error {
-	var first *command.Source
-	for i, source := range sources {
-		if source.Column == nil {
-			continue
-		}
-		present, err := l.c.Query.Counts(ctx, *source.Rows, expr.Statistic(expr.Count, source.Ref()))
-		switch {
-		case err != nil:
-			return err
-		case present[0] == 0:
-			sources[i].Column = nil
-		case first == nil:
-			first = &source
-		case source.Type.Domain() != first.Type.Domain():
-			return formats.Errorf("%s is %s in %s, but %s in %s", name, first.Type.Domain(), first.Place, source.Type.Domain(), source.Place).
-				WithHint("load the files one by one to see why; for CSV, Excel and JSON, na(), dateformat() or text(%s) may settle it", name)
-		}
+// settleDomain passes over the sources without values, which have whatever type our reader or, failing that,
+// their writer fell back on. It fails unless the others agree.
+func (l *loader) settleDomain(ctx context.Context, name string, sources []command.Source) ([]command.Source, error) {
+	sources, err := l.c.Check.MarkEmpty(ctx, sources, func(t expr.Type) bool { return t == expr.Varchar })
+	if err == nil {
+		sources, err = l.c.Check.MarkEmpty(ctx, sources, func(t expr.Type) bool { return t != expr.Varchar })
 	}
-	return nil
+	if first, other, clash := command.Clash(sources); clash {
+		return nil, formats.Errorf("%s is %s in %s, but %s in %s", name, first.Type.Domain(), first.Place, other.Type.Domain(), other.Place).
+			WithHint("load the files one by one to see why; for CSV, Excel and JSON, na(), dateformat() or text(%s) may settle it", name)
+	}
+	return sources, err
 }
 
 // withLabels gives a column the first variable label of its parts, and all their value labels unless they disagree.

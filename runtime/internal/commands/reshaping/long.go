@@ -20,7 +20,8 @@ var longCommand = command.Command{
 	Name:    "reshape long",
 	Summary: "Turn variables such as inc_2020 and inc_2021 into rows",
 	Manual: "A stub takes the variables named stub_SUFFIX, and those named with the stub and a number, as inc1980, where there is no inc_1980. " +
-		"Each row becomes one row for each suffix, in the order of the variables. Other variables that are not in i() are dropped, with a warning.",
+		"Each row becomes one row for each suffix, in the order of the variables. Other variables that are not in i() are dropped, with a warning. " +
+		"A text variable without any value takes the type of its stub's others.",
 	Examples: []string{"rename (age hours) (v_age v_hours)\nreshape long v, i(id name) j(measure)"},
 	Declare: func(g *syntax.Grammar) command.Run {
 		stubs, identifiers := syntax.Required(g, syntax.NewNames.As("STUBS"), "the common starts of the variables' names"), declareIdentifiers(g)
@@ -166,7 +167,7 @@ func (found gathered) stack(ctx context.Context, c *command.Call, kept expr.Sche
 				absent = append(absent, suffix)
 			}
 		}
-		column, values, err := c.Check.Merge(ctx, stub, sources...)
+		column, values, err := c.Check.Stack(ctx, stub, sources...)
 		if err != nil {
 			return plan.Relation{}, err
 		}

@@ -14,7 +14,8 @@ import (
 var appendCommand = command.Command{
 	Name:    "append",
 	Summary: "Add other tables' rows after the data's",
-	Manual: "Variables are matched by name, and must be of one domain. Numbers widen to a common type, and it is an error if that would change one. " +
+	Manual: "Variables are matched by name, and must be of one domain, but text without any value, as an empty column of a CSV file is, takes the type of the others. " +
+		"Numbers widen to a common type, and it is an error if that would change one. " +
 		"Without fill, all the tables must have the same variables.",
 	Examples: []string{"append \"shops.parquet\"", "store all\nkeep id name\nappend all, fill"},
 	Declare: func(g *syntax.Grammar) command.Run {
@@ -71,7 +72,7 @@ func stack(ctx context.Context, c *command.Call, inputs []side, all expr.Schema)
 		if countPresent(sources) < len(sources) {
 			filled = append(filled, column.Name)
 		}
-		merged, values, err := c.Check.Merge(ctx, syntax.Text{Text: column.Name}, sources...)
+		merged, values, err := c.Check.Stack(ctx, syntax.Text{Text: column.Name}, sources...)
 		if err != nil {
 			return plan.Relation{}, err
 		}

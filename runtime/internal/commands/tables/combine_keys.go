@@ -124,6 +124,9 @@ func (m *multiJoin) merge(ctx context.Context, name syntax.Text, sources []comma
 	if slices.ContainsFunc(m.merged, func(key mergedKey) bool { return key.Name == name.Text }) {
 		return lang.Errorf(lang.SyntaxError, "this key is given twice").At(name.Span).Hintf("a bare name matches all the inputs that have it")
 	}
+	if err := refuseEmptyKey(ctx, m.call, name.Span, sources...); err != nil {
+		return err
+	}
 	labelled, _, err := m.call.Check.Merge(ctx, name, compared(sources...)...)
 	if err != nil {
 		return err
@@ -161,6 +164,9 @@ func (m *multiJoin) pair(ctx context.Context, first, second syntax.Text) error {
 	}
 	if earlier.Name == later.Name {
 		return m.merge(ctx, name, sources)
+	}
+	if err := refuseEmptyKey(ctx, m.call, span, sources...); err != nil {
+		return err
 	}
 	if _, _, err := m.call.Check.Merge(ctx, name, compared(sources...)...); err != nil {
 		return err

@@ -74,6 +74,18 @@ func compared(sources ...command.Source) []command.Source {
 	return sources
 }
 
+// refuseEmptyKey names the cause when keys differ in domain only because one was read from an empty column.
+func refuseEmptyKey(ctx context.Context, c *command.Call, span lang.Span, keys ...command.Source) error {
+	keys, err := c.Check.MarkEmpty(ctx, keys, func(t expr.Type) bool { return t == expr.Varchar })
+	for _, key := range keys {
+		if key.Empty {
+			return lang.Errorf(lang.TypeMismatch, "the key %s has no values in %s, where it is text", lang.QuoteName(key.Name), key.Place).At(span).
+				Hintf("a missing key matches nothing, so leave it out of the keys")
+		}
+	}
+	return err
+}
+
 // warnOfNaN points out keys that are NaN, which other programs take for missing.
 func warnOfNaN(ctx context.Context, c *command.Call, keys ...command.Source) error {
 	for _, key := range keys {

@@ -102,6 +102,9 @@ func prepareJoin(ctx context.Context, c *command.Call, name syntax.Text, list sy
 			return j, lang.Errorf(lang.UnknownVariable, "%s has no variable named %s", name.Text, lang.QuoteName(key.Name)).At(list.Where()).
 				Hintf("keys of different names are matched by combine, with on a.x = b.y").Suggest(key.Name, j.right.Columns.Names())
 		}
+		if err := refuseEmptyKey(ctx, c, list.Where(), left, right); err != nil {
+			return j, err
+		}
 		sources := compared(left, right)
 		if j.addsRows() {
 			sources[1] = right
