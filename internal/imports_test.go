@@ -19,7 +19,7 @@ const module = "github.com/tabdat/tabdat-jupyter/"
 var mayImport = [][2]string{
 	{`lang.*`, `lang/.*`},
 	{`datum|figure`, `runtime/result`},
-	{`lexical|kernel/jupyter|runtime/(result|stats)`, ``},
+	{`lexical|secrets|kernel/jupyter|runtime/(result|stats)`, ``},
 	{`render.*`, `render/.*|runtime/result`},
 	{`runtime/syntax`, `lang`},
 	{`runtime/expr`, `lang|runtime/syntax`},

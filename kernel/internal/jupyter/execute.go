@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"time"
+
+	"github.com/tabdat/tabdat-jupyter/internal/secrets"
 )
 
 const (
@@ -33,7 +35,7 @@ func (s *Server) execute(ctx context.Context, r request) object {
 		s.count++
 		s.history.add(s.count, content.Code)
 	}
-	out.publish("execute_input", object{"code": content.Code, "execution_count": s.count})
+	out.publish("execute_input", object{"code": secrets.Hide(content.Code), "execution_count": s.count})
 	if failure == nil {
 		_, failure = guarded(func() (any, *Error) {
 			id := r.cellID()

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/internal/secrets"
 )
 
 // The oldest cells are forgotten past either limit.
@@ -37,6 +39,7 @@ type historyQuery struct {
 }
 
 func (h *history) add(count int, code string) {
+	code = secrets.Hide(code)
 	h.cells = append(h.cells, pastCell{count, code})
 	h.bytes += len(code)
 	for len(h.cells) > maxHistoryCells || h.bytes > maxHistoryBytes {

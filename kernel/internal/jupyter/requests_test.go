@@ -133,6 +133,12 @@ func TestHistory(t *testing.T) {
 	}
 }
 
+func TestHistoryKeepsNoPassword(t *testing.T) {
+	var h history
+	h.add(1, "count\nuse \"postgres://me:hunter2@host/db\", table(t)")
+	same(t, h.cells[0].code, "count\nuse \"postgres://me:***@host/db\", table(t)")
+}
+
 func TestHistoryIsBounded(t *testing.T) {
 	var h history
 	for i := range 2 * maxHistoryCells {

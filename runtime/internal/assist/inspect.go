@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/tabdat/tabdat-jupyter/internal/lexical"
+	"github.com/tabdat/tabdat-jupyter/internal/secrets"
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/script"
@@ -64,7 +65,7 @@ func (t typing) explain(ctx context.Context) string {
 	now, before := t.start, t.expect(t.text[:start])
 	if strings.HasSuffix(t.text[:start], "$") || strings.HasSuffix(t.text[:start], "${") {
 		if text, defined := state.Macros.Peek(now, name); defined {
-			return fmt.Sprintf("$%s: macro\n%s", name, text)
+			return fmt.Sprintf("$%s: macro\n%s", name, secrets.Hide(text))
 		}
 	}
 	if offering(before.Slots, syntax.OfferStatement) && name != "" {

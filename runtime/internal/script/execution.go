@@ -3,6 +3,7 @@ package script
 import (
 	"context"
 
+	"github.com/tabdat/tabdat-jupyter/internal/secrets"
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/notebook"
@@ -73,6 +74,7 @@ func (x *execution) report(outcome result.Outcome) {
 		x.status.Interrupted = outcome.Failure.Type == string(lang.Interrupted)
 		x.mistyped = outcome.Failure.Type == string(lang.SyntaxError)
 	}
+	outcome.Blocks = withoutSecrets(outcome.Blocks)
 	x.audience.tell(outcome)
 }
 
@@ -102,7 +104,7 @@ func (x *execution) statement(ctx context.Context, block syntax.Block) performed
 	x.readResults = x.readResults || s.state.Results() == x.startResults && notebook.ReadsResults(statement.Text)
 	effect := command.Effect{State: s.state}
 	if err == nil && (!x.rehearsal || parsed.Reach() != command.Looks || block.Kind != syntax.Command) {
-		site := command.Site{File: x.file, Text: statement.OneLine(), Quiet: x.quiet, Rehearsal: x.rehearsal}
+		site := command.Site{File: x.file, Text: secrets.Hide(statement.OneLine()), Quiet: x.quiet, Rehearsal: x.rehearsal}
 		if block.Kind != syntax.Command {
 			// A condition that draws a random number is part of the history, as an empty block.
 			site.Text += "\nend"

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tabdat/tabdat-jupyter/internal/secrets"
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
@@ -24,6 +25,7 @@ func (x *execution) failure(ctx context.Context, statement lang.Statement, err e
 	case !isOurs:
 		mistake = lang.Errorf(lang.InternalError, "%w", err).Hintf("this is a fault in TabDat, not in your command, which changed nothing")
 	}
+	statement, mistake = hideIn(statement, mistake)
 	failure := failureOf(mistake)
 	failure.File = x.file
 	failure.Line, failure.Column, failure.Width, failure.Excerpt = statement.Locate(mistake.Span)
@@ -35,7 +37,7 @@ func (x *execution) failure(ctx context.Context, statement lang.Statement, err e
 
 // failureOf gives an error as it is shown, without a place.
 func failureOf(mistake *lang.Error) *result.Failure {
-	return &result.Failure{Type: string(mistake.Kind), Message: shortened(mistake.Message), Hint: mistake.Hint}
+	return &result.Failure{Type: string(mistake.Kind), Message: shortened(secrets.Hide(mistake.Message)), Hint: secrets.Hide(mistake.Hint)}
 }
 
 // howFar says where an interrupt found the cell, and what has become of the data.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/tabdat/tabdat-jupyter/internal/secrets"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
@@ -21,7 +22,11 @@ var historyCommand = command.Command{
 			if err != nil {
 				return err
 			}
-			c.Out.Show(result.Listing{Text: strings.Join(data.History(), "\n")})
+			script := strings.Join(data.History(), "\n")
+			c.Out.Show(result.Listing{Text: script})
+			if secrets.In(script) != nil {
+				c.Out.Warnf("%s stands for a password, or for what may be a key or a signature. Put those back before you run this script.", secrets.Mask)
+			}
 			if changed := data.ChangedInputs(ctx); changed != nil {
 				c.Out.Warnf("Overwritten, changed or removed since it was read: %s. So this script may no longer give these data.", wording.Listed(changed))
 			}
