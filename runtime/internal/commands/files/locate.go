@@ -43,7 +43,7 @@ func (l *loader) locate(ctx context.Context, name *syntax.Text) ([]source, error
 	case !errors.Is(err, fs.ErrNotExist):
 		return nil, err
 	case strings.Contains(name.Text, "://"):
-		return nil, formats.Errorf("only http and https addresses can be read").WithHint("download the file first")
+		return nil, errUnknownScheme()
 	case strings.ContainsAny(name.Text, "*?["):
 		return matching(ctx, *name, path)
 	}

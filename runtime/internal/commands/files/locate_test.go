@@ -86,7 +86,7 @@ func TestAddresses(t *testing.T) {
 	}
 	expectRows(t, session.Rows("use "+server.URL+"/encoded.csv.gz", "list id"), "[[0] [1]]")
 	session.Must("use "+server.URL+"/latest", "keep in 1")
-	for path, phrase := range map[string]string{"/none.csv": "404", "/broken.csv": "broke off", "/page.csv": "web page", "/": "extension"} {
+	for path, phrase := range map[string]string{"/none.csv": "404", "/broken.csv": "broke off", "/page.csv": "web page", "/": "web page"} {
 		expectFailure(t, session.Fails("use "+server.URL+path), "FileError", phrase)
 	}
 	expectRows(t, session.Rows("count"), "[[1]]")

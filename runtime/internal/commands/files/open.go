@@ -12,7 +12,6 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/datafile"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/download"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/parquet"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
@@ -57,17 +56,17 @@ func (l *loader) open(ctx context.Context, name syntax.Text) (state.Dataset, err
 	if l.namesTable(name) {
 		return l.table(name)
 	}
-	find := l.locate
-	if download.IsAddress(name.Text) {
-		if find = l.download; l.c.Files.Rehearsal {
-			return state.Dataset{}, lang.Errorf(lang.FileError, "a rehearsal downloads nothing")
-		}
+	remote, err := remoteOf(l.c, &name)
+	var sources []source
+	if remote != nil {
+		sources, err = remote.fetch(ctx, l)
+	} else if err == nil {
+		sources, err = l.locate(ctx, &name)
 	}
-	sources, err := find(ctx, &name)
 	if err != nil {
 		return state.Dataset{}, cannot("read", name, err)
 	}
-	if !sources[0].downloaded {
+	if remote == nil {
 		l.c.State.NoteInput(name.Text, pathsOf(sources), lister(name.Text))
 	}
 	if err := l.identify(ctx, sources); err != nil {
@@ -106,27 +105,6 @@ func (l *loader) table(name syntax.Text) (state.Dataset, error) {
 		return state.Dataset{}, err
 	}
 	return *table, l.options.check(datafile.Format{})
-}
-
-// download fetches an address into the workspace, and takes what may be secret out of the name.
-func (l *loader) download(ctx context.Context, name *syntax.Text) ([]source, error) {
-	address, path := name.Text, l.c.Files.Workspace.NewPath(".download")
-	name.Text = download.Shown(address)
-	file, err := os.Create(path)
-	if err != nil {
-		return nil, err
-	}
-	names, err := download.Fetch(ctx, address, file, download.Patience)
-	if err := errors.Join(err, file.Close()); err != nil {
-		return nil, err
-	}
-	for _, candidate := range names {
-		if format, err := datafile.FormatOf(candidate); err == nil {
-			return []source{{path: path, name: *name, format: format, downloaded: true}}, nil
-		}
-	}
-	_, err = datafile.FormatOf(names[0])
-	return nil, err
 }
 
 // part is the rows of one file, or of a run of Parquet files that one scan can read.

@@ -51,10 +51,17 @@ func declareSave(g *syntax.Grammar) command.Run {
 			return err
 		}
 		w := writer{c: c, relation: data.Relation, options: options}
-		if err := w.save(ctx, name.Value, *replace); err != nil {
-			return cannot("write", name.Value, err)
+		target := name.Value
+		remote, err := remoteOf(c, &target)
+		if remote != nil {
+			err = remote.put(ctx, &w, *replace)
+		} else if err == nil {
+			err = w.save(ctx, target, *replace)
 		}
-		c.Out.Notef("Saved %s: %s.", name.Value.Text, wording.Shape(w.relation))
+		if err != nil {
+			return cannot("write", target, err)
+		}
+		c.Out.Notef("Saved %s: %s.", target.Text, wording.Shape(w.relation))
 		for _, note := range w.table.Notes {
 			c.Out.Show(note)
 		}
@@ -72,7 +79,7 @@ type writer struct {
 
 func (w *writer) save(ctx context.Context, name syntax.Text, replace bool) error {
 	if strings.Contains(name.Text, "://") {
-		return formats.Errorf("only local files can be written")
+		return errUnknownScheme()
 	}
 	path, err := command.ExpandPath(name.Text)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tabdat/tabdat-jupyter/internal/secrets"
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
@@ -88,7 +89,7 @@ func prepareJoin(ctx context.Context, c *command.Call, name syntax.Text, list sy
 	if err != nil {
 		return j, err
 	}
-	j.kind, j.left, j.right.name = kind, side{data.Relation, theData}, name.Text
+	j.kind, j.left, j.right.name = kind, side{data.Relation, theData}, secrets.Bare(name.Text)
 	if j.right.Relation, err = open(ctx, c, name); err != nil {
 		return j, err
 	}

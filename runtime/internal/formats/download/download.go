@@ -8,88 +8,96 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"net/http/cookiejar"
 	"net/url"
 	"path"
-	"strings"
+	"syscall"
 	"time"
 
+	"github.com/tabdat/tabdat-jupyter/internal/secrets"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 )
 
 // Patience is how long a server may send nothing.
 const Patience = 30 * time.Second
 
-// IsAddress reports whether a path is to be downloaded.
-func IsAddress(path string) bool {
-	scheme, _, found := strings.Cut(strings.ToLower(path), "://")
-	return found && (scheme == "http" || scheme == "https")
+const maxRedirects = 10
+
+// Reply is what a server says of the file that it sent.
+type Reply struct {
+	// Names are those that the file goes by, most telling first.
+	Names     []string
+	MediaType string
 }
 
-// Shown gives an address without its password and query, which may hold secrets that a notebook would keep.
-func Shown(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return "that address"
-	}
-	return parsed.Scheme + "://" + parsed.Host + parsed.Path
-}
-
-// Fetch copies what is at an address. It gives the names that the file goes by, most telling first.
-func Fetch(ctx context.Context, address string, to io.Writer, patience time.Duration) (names []string, err error) {
+// Fetch copies what is at an address.
+func Fetch(ctx context.Context, address string, to io.Writer, patience time.Duration) (Reply, error) {
 	silence := formats.Errorf("the server sent nothing for %v", patience)
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	timer := time.AfterFunc(patience, func() { cancel(silence) })
 	defer timer.Stop()
-	names, err = fetch(ctx, address, watched{to, func() { timer.Reset(patience) }})
+	reply, err := fetch(ctx, address, to, func() { timer.Reset(patience) })
 	if failure, ok := errors.AsType[*url.Error](err); ok {
-		err = failure.Err
+		if err = failure.Err; failure.Op == "parse" || secrets.Unclear(address) {
+			// The cause would quote a piece of the password.
+			err = formats.BadAddress()
+		}
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return nil, context.Cause(ctx)
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return nil, formats.Errorf("the download broke off")
+		err = context.Cause(ctx)
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF), errors.Is(err, syscall.ECONNRESET):
+		err = formats.Errorf("the download broke off")
 	}
-	return names, err
+	return reply, err
 }
 
-func fetch(ctx context.Context, address string, to io.Writer) ([]string, error) {
+func fetch(ctx context.Context, address string, to io.Writer, alive func()) (Reply, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
-		return nil, err
+		return Reply{}, err
 	}
 	request.Close = true
-	response, err := http.DefaultClient.Do(request)
+	// With this header set, the client leaves the unpacking to us, who bound it.
+	request.Header.Set("Accept-Encoding", "gzip, zstd")
+	// Some archives set a cookie as they redirect, and ask for it at the next address.
+	cookies, _ := cookiejar.New(nil)
+	client := http.Client{Jar: cookies, CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
+		alive()
+		// It would tell the next server the signature.
+		next.Header.Del("Referer")
+		if next.Close = true; len(earlier) > maxRedirects {
+			return formats.Errorf("the server redirected more than %d times", maxRedirects)
+		}
+		return nil
+	}}
+	response, err := client.Do(request)
 	if err != nil {
-		return nil, err
+		return Reply{}, err
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusOK {
-		return nil, formats.Errorf("the server answered %s", response.Status)
+		refusal := formats.Errorf("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+		if response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusForbidden {
+			refusal.Hint = "the password may be wrong or missing, or a signed address may have expired"
+		}
+		return Reply{}, refusal
 	}
 	_, attachment, _ := mime.ParseMediaType(response.Header.Get("Content-Disposition"))
-	names := []string{path.Base(request.URL.Path), attachment["filename"], path.Base(response.Request.URL.Path)}
-	// text/csv, application/json and application/vnd.apache.parquet end in their extension.
-	if media, _, err := mime.ParseMediaType(response.Header.Get("Content-Type")); err == nil {
-		names = append(names, strings.ReplaceAll(media, "/", "."))
-	}
-	// Many servers send a .gz file as a compressed transfer, which the client has already unpacked.
-	if response.Uncompressed {
-		for i := range names {
-			names[i] = strings.TrimSuffix(names[i], ".gz")
-		}
-	}
-	_, err = io.Copy(to, response.Body)
-	return names, err
+	reply := Reply{Names: []string{path.Base(request.URL.Path), attachment["filename"], path.Base(response.Request.URL.Path)}}
+	reply.MediaType, _, _ = mime.ParseMediaType(response.Header.Get("Content-Type"))
+	return reply, Unpack(to, watched{response.Body, func(int) { alive() }}, response.Header.Get("Content-Encoding"))
 }
 
+// watched tells of each read.
 type watched struct {
-	io.Writer
-	alive func()
+	io.Reader
+	read func(bytes int)
 }
 
-func (w watched) Write(data []byte) (int, error) {
-	w.alive()
-	return w.Writer.Write(data)
+func (w watched) Read(to []byte) (int, error) {
+	n, err := w.Reader.Read(to)
+	w.read(n)
+	return n, err
 }

@@ -2,12 +2,18 @@ package download
 
 import (
 	"bytes"
+	"errors"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 )
 
 func TestFetch(t *testing.T) {
@@ -30,9 +36,9 @@ func TestFetch(t *testing.T) {
 	}))
 	defer server.Close()
 	var body bytes.Buffer
-	names, err := Fetch(t.Context(), server.URL+"/get?id=1", &body, Patience)
-	if err != nil || body.String() != "x\n1\n" || !slices.Contains(names, "data.csv") {
-		t.Errorf("got %q under %v, and %v", body.String(), names, err)
+	reply, err := Fetch(t.Context(), server.URL+"/get?id=1", &body, Patience)
+	if err != nil || body.String() != "x\n1\n" || !slices.Contains(reply.Names, "data.csv") {
+		t.Errorf("got %q under %v, and %v", body.String(), reply, err)
 	}
 	for path, want := range map[string]string{"/cut": "broke off", "/absent": "404", "/stall": "sent nothing", "/silent": "sent nothing"} {
 		patience := Patience
@@ -45,8 +51,10 @@ func TestFetch(t *testing.T) {
 	}
 }
 
-func TestShownHidesSecrets(t *testing.T) {
-	if got := Shown("https://me:secret@localhost/a.csv?token=1"); got != "https://localhost/a.csv" {
-		t.Error(got)
+func TestAReplyThatUnpacksWithoutBoundIsRefused(t *testing.T) {
+	packer, _ := zstd.NewWriter(nil)
+	packed := bytes.Repeat(packer.EncodeAll(make([]byte, 1<<20), nil), 1100)
+	if fault, _ := errors.AsType[*formats.Error](Unpack(io.Discard, bytes.NewReader(packed), "zstd")); fault == nil || !fault.Limit {
+		t.Errorf("got %v", fault)
 	}
 }
