@@ -117,12 +117,16 @@ func (c *Checker) Merge(ctx context.Context, name syntax.Text, sources ...Source
 		return present[0], nil, err.At(name.Span).Hintf("convert one of them first, with destring or with transform and string()")
 	}
 	first := present[0]
+	unit, err := commonUnit(name, sources)
+	if err != nil {
+		return first, nil, err
+	}
 	values, err := c.InOneType(ctx, name, sources)
 	if err != nil {
 		return first, nil, err
 	}
 	merged := values[0].Column(name.Text)
-	merged.Label, merged.Values = first.Label, first.Values
+	merged.Label, merged.Values, merged.Unit = first.Label, first.Values, unit
 	for _, other := range present[1:] {
 		if other.Name != first.Name && other.Label != first.Label {
 			merged.Label = ""

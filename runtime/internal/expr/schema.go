@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"sync/atomic"
+	"time"
 )
 
 // Field is the private name under which engines know a column. User's names never reach
@@ -37,6 +38,13 @@ type Column struct {
 	Values *ValueLabels
 	// Table is set on a name that combine prefixed, and is that prefix.
 	Table string
+	// Unit is set on a file's duration, and is what its numbers count. Nothing that is computed from it has one.
+	Unit time.Duration
+}
+
+// UnitName spells a column's Unit in the plural.
+func UnitName(unit time.Duration) string {
+	return map[time.Duration]string{time.Second: "seconds", time.Millisecond: "milliseconds", time.Microsecond: "microseconds", time.Nanosecond: "nanoseconds"}[unit]
 }
 
 // NewColumn gives a column with a Field of its own.

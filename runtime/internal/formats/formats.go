@@ -28,6 +28,8 @@ type Table struct {
 	Rows plan.Rows
 	// Notes is complete once the rows have been read or written.
 	Notes []result.Note
+	// Pandas is what pandas recorded about the table, in a Parquet or Feather file.
+	Pandas string
 }
 
 // ErrRevised ends Rows when the whole file shows that the rows so far were misread. The Table has then been put right.

@@ -148,6 +148,7 @@ func (l *loader) store(ctx context.Context, s source) (relation plan.Relation, e
 	options.Python, options.Scratch = l.c.Files.Python, l.c.Files.Workspace.NewPath
 	err = datafile.Read(ctx, s.path, s.format, options, func(table *formats.Table) error {
 		if relation, err = l.c.Engines.Load(ctx, table.Schema, table.Rows); err == nil {
+			relation = l.asFrame(relation, table)
 			l.noteOn(s, table.Notes)
 		}
 		return err

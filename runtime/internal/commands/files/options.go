@@ -19,6 +19,8 @@ type formatOptions struct {
 	// member chooses among the tables of an archive. The other options are those of that table.
 	member string
 	given  []givenOption
+	// keepsRowNumbers is for a pandas index without a name.
+	keepsRowNumbers bool
 }
 
 type givenOption struct {
@@ -88,6 +90,7 @@ func readOptions(g *syntax.Grammar) *formatOptions {
 		o.member = member.Value.Text
 		return nil
 	})
+	pandasOptions(g, o)
 	labelledOptions(g, o)
 	return o
 }

@@ -2,6 +2,7 @@ package files
 
 import (
 	"context"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/datafile"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/pandas"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/parquet"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 )
@@ -26,7 +28,8 @@ func (l *loader) addParquet(ctx context.Context, parts []part, s source) ([]part
 	var columns expr.Schema
 	if len(parts) > 0 && parts[len(parts)-1].footer.Schema == footer.Schema {
 		last := &parts[len(parts)-1]
-		if last.footer.Labels == footer.Labels {
+		if l.meanTheSame(last.footer, footer) {
+			l.shareNotes(last.source, s)
 			last.scan.Files, last.Rows = append(last.scan.Files, file), last.Rows+footer.Rows
 			last.footer.KeepFiniteOf(footer)
 			return parts, nil
@@ -39,11 +42,51 @@ func (l *loader) addParquet(ctx context.Context, parts []part, s source) ([]part
 	}
 	scan := &plan.ScanFiles{Owner: l.c.Engines.Home(), Files: []*plan.File{file}, Columns: columns, Position: expr.NewField()}
 	relation := usable(plan.FromFiles(scan, footer.Rows))
-	table := formats.Table{Schema: slices.Clone(relation.Columns)}
+	table := describeParquet(relation.Columns, footer)
+	relation = l.asFrame(relation.Select(table.Schema), table)
+	l.noteOn(s, table.Notes)
+	return append(parts, part{relation, s, scan, footer}), nil
+}
+
+// meanTheSame reports whether one scan can read two files that have the same schema.
+func (l *loader) meanTheSame(a, b parquet.Footer) bool {
+	first, firstErr := pandas.Parse(a.Pandas)
+	second, secondErr := pandas.Parse(b.Pandas)
+	return a.Labels == b.Labels && maps.Equal(a.Units, b.Units) &&
+		firstErr == nil && secondErr == nil && first.SameColumns(second) && !l.wantsRange(first) && !l.wantsRange(second)
+}
+
+// shareNotes gives a file the notes of the one whose scan it joins.
+func (l *loader) shareNotes(first, joining source) {
+	for i, note := range l.fileNotes {
+		if slices.Contains(note.files, first.name.Text) {
+			l.fileNotes[i].files = append(note.files, joining.name.Text)
+		}
+	}
+}
+
+// describeParquet adds to a file's columns what only its footer tells.
+func describeParquet(columns expr.Schema, footer parquet.Footer) *formats.Table {
+	table := &formats.Table{Schema: slices.Clone(columns), Pandas: footer.Pandas}
+	for i, column := range columns {
+		if column.Type == expr.BigInt {
+			table.Schema[i].Unit = footer.Units[column.Name]
+		}
+	}
 	table.SettleNames()
 	table.DecodeLabels(footer.Labels)
-	l.noteOn(s, table.Notes)
-	return append(parts, part{relation.Select(table.Schema), s, scan, footer}), nil
+	table.NoteDurations()
+	var wide []string
+	for i, column := range table.Schema {
+		if slices.Contains(footer.Wide, i) {
+			wide = append(wide, column.Name)
+		}
+	}
+	if wide != nil {
+		table.Warn("The decimals in %s are wider than the %d digits that a number holds, so they were rounded to DOUBLE, which keeps about 15. "+
+			"To keep every digit, have them written as text, or as decimals of at most %[2]d digits.", formats.List(wide), expr.MaxDigits)
+	}
+	return table
 }
 
 func openParquet(s source) (*plan.File, parquet.Footer, error) {

@@ -1,10 +1,12 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
@@ -26,6 +28,7 @@ func (l *loader) stack(ctx context.Context, parts []part) (plan.Relation, error)
 	if len(parts) == 1 {
 		return parts[0].Relation, nil
 	}
+	l.toFinestUnits(parts)
 	var all []stacked
 	places, unions, rows := map[string]int{}, make([]plan.Part, len(parts)), int64(0)
 	for i, p := range parts {
@@ -50,7 +53,9 @@ func (l *loader) stack(ctx context.Context, parts []part) (plan.Relation, error)
 		for i, value := range values {
 			unions[i].Values = append(unions[i].Values, value)
 		}
-		columns = append(columns, l.withLabels(values[0].Column(s.name), s))
+		column := values[0].Column(s.name)
+		column.Unit = slices.MaxFunc(s.parts, func(a, b expr.Column) int { return cmp.Compare(a.Unit, b.Unit) }).Unit
+		columns = append(columns, l.withLabels(column, s))
 	}
 	if partial != nil {
 		l.notef(result.Warning, "Not in every file, and missing in the others: %s.", formats.List(partial))
@@ -58,6 +63,33 @@ func (l *loader) stack(ctx context.Context, parts []part) (plan.Relation, error)
 	relation := plan.Stack(columns, unions...)
 	relation.Rows = rows
 	return relation, nil
+}
+
+// toFinestUnits brings each duration to the finest unit that any part has for it.
+func (l *loader) toFinestUnits(parts []part) {
+	finest := map[string]time.Duration{}
+	for _, p := range parts {
+		for _, column := range p.Columns {
+			if column.Unit != 0 {
+				finest[column.Name] = min(column.Unit, cmp.Or(finest[column.Name], column.Unit))
+			}
+		}
+	}
+	var converted []string
+	for i := range parts {
+		p := &parts[i]
+		for at, column := range p.Columns {
+			unit := finest[column.Name]
+			if column.Unit <= unit {
+				continue
+			}
+			p.Relation = p.With(plan.Named{Name: column.Name, Expr: expr.Arithmetic(expr.Multiply, column.Ref(), expr.Int(int64(column.Unit/unit)))})
+			if p.Columns[at].Unit = unit; !slices.Contains(converted, column.Name) {
+				converted = append(converted, column.Name)
+				l.notef(result.Warning, "The files count %s in different units, so all are now %s.", lang.QuoteName(column.Name), expr.UnitName(unit))
+			}
+		}
+	}
 }
 
 // unify gives a column's value in each part, in one type.

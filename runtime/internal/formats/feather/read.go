@@ -10,8 +10,10 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
+	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/pandas"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 )
 
@@ -64,22 +66,30 @@ func describe(ctx context.Context, open func() (batches, error), table *formats.
 	if len(fields) == 0 {
 		return formats.Errorf("it has no columns")
 	}
-	var asText []string
+	var asText, wide []string
 	fine := false
 	for _, field := range fields {
 		t, exact := typeOf(field.Type)
-		if table.Schema = append(table.Schema, expr.NewColumn(strings.ToValidUTF8(field.Name, "?"), t)); !exact {
-			asText = append(asText, field.Name)
+		column := expr.NewColumn(strings.ToValidUTF8(field.Name, "?"), t)
+		column.Unit = unitOf(field.Type)
+		if table.Schema = append(table.Schema, column); isWideDecimal(field.Type) {
+			wide = append(wide, column.Name)
+		} else if !exact {
+			asText = append(asText, column.Name)
 		}
-		if stamp, ok := field.Type.(*arrow.TimestampType); ok && stamp.Unit == arrow.Nanosecond {
-			fine = true
-		}
+		fine = fine || countsNanoseconds(field.Type)
 	}
 	table.SettleNames()
+	table.NoteDurations()
+	table.Pandas, _ = source.Schema().Metadata().GetValue(pandas.Key)
 	labels, _ := source.Schema().Metadata().GetValue(formats.LabelsKey)
 	table.DecodeLabels(labels)
 	if len(asText) > 0 {
 		table.Note("Nested or unusual values in %s were read as text.", formats.List(asText))
+	}
+	if len(wide) > 0 {
+		table.Warn("The decimals in %s are wider than the %d digits that a number holds, so they were read as text, with every digit. "+
+			"real(%s) gives the nearest number.", formats.List(wide), expr.MaxDigits, lang.QuoteName(wide[0]))
 	}
 	// pandas writes nanoseconds whether or not it has any, so the values decide.
 	for fine && ctx.Err() == nil {

@@ -30,9 +30,8 @@ var counterparts = map[expr.Type]arrow.DataType{
 
 // typeOf gives text, and false, for a type that has no counterpart.
 func typeOf(t arrow.DataType) (expr.Type, bool) {
+	t = decodedType(t)
 	switch t := t.(type) {
-	case *arrow.DictionaryType:
-		return typeOf(t.ValueType)
 	case *arrow.TimestampType:
 		if t.TimeZone != "" {
 			return expr.TimestampTZ, true
@@ -53,7 +52,7 @@ func typeOf(t arrow.DataType) (expr.Type, bool) {
 	case *arrow.Time32Type, *arrow.Time64Type:
 		return expr.Time, true
 	case *arrow.DurationType:
-		return expr.Interval, true
+		return expr.BigInt, true
 	}
 	for ours, theirs := range counterparts {
 		if theirs.ID() == t.ID() {
@@ -63,13 +62,24 @@ func typeOf(t arrow.DataType) (expr.Type, bool) {
 	return expr.Varchar, false
 }
 
+func countsNanoseconds(t arrow.DataType) bool {
+	stamp, isStamp := decodedType(t).(*arrow.TimestampType)
+	return isStamp && stamp.Unit == arrow.Nanosecond
+}
+
+// isWideDecimal tells a decimal that typeOf makes text of.
+func isWideDecimal(t arrow.DataType) bool {
+	_, isDecimal := decodedType(t).(arrow.DecimalType)
+	_, exact := typeOf(t)
+	return isDecimal && !exact
+}
+
 func hasNanoseconds(values arrow.Array) bool {
-	stamps, ok := values.(*array.Timestamp)
-	if !ok || stamps.DataType().(*arrow.TimestampType).Unit != arrow.Nanosecond {
+	if !countsNanoseconds(values.DataType()) {
 		return false
 	}
-	for i := range stamps.Len() {
-		if stamps.IsValid(i) && stamps.Value(i)%1000 != 0 {
+	for row := range values.Len() {
+		if stamps, i, present := decoded(values, row); present && stamps.(*array.Timestamp).Value(i)%1000 != 0 {
 			return true
 		}
 	}
@@ -77,20 +87,10 @@ func hasNanoseconds(values arrow.Array) bool {
 }
 
 func copyValues(to *plan.Vector, t expr.Type, from arrow.Array, first, rows int) error {
-	dictionary, coded := from.(*array.Dictionary)
-	if coded {
-		from = dictionary.Dictionary()
-	}
-	allMissing := from.DataType().ID() == arrow.NULL
 	for row := range rows {
-		i := first + row
-		missing := allMissing || coded && dictionary.IsNull(i)
-		if coded && !missing {
-			i = dictionary.GetValueIndex(i)
-		}
-		if missing || from.IsNull(i) {
+		if values, i, present := decoded(from, first+row); !present {
 			formats.SetMissing(to, row, rows)
-		} else if err := copyValue(to, row, t, from, i); err != nil {
+		} else if err := copyValue(to, row, t, values, i); err != nil {
 			return err
 		}
 	}
@@ -134,9 +134,7 @@ func copyValue(to *plan.Vector, row int, t expr.Type, from arrow.Array, i int) (
 	case *array.Time64:
 		to.Ints[row], err = timeOfDay(int64(from.Value(i)), from.DataType())
 	case *array.Duration:
-		var length int64
-		length, err = micros(int64(from.Value(i)), from.DataType())
-		to.Wides[row] = plan.Interval(0, int32(length/formats.MicrosPerDay), length%formats.MicrosPerDay)
+		to.Ints[row] = int64(from.Value(i))
 	case *array.Uint64:
 		to.Wides[row] = decimal128.FromU64(from.Value(i))
 	case *array.Decimal32:

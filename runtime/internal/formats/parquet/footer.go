@@ -11,9 +11,11 @@ import (
 	"math"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/pandas"
 )
 
 const magic = "PAR1"
@@ -35,6 +37,12 @@ type Footer struct {
 	Schema string
 	// Labels is the value under formats.LabelsKey.
 	Labels string
+	// Pandas is the value under pandas.Key.
+	Pandas string
+	// Units has the columns that are durations, by name.
+	Units map[string]time.Duration
+	// Wide are the places of the columns with decimals that are too wide to hold, which are read as DOUBLE.
+	Wide []int
 	// Finite is true for each floating-point column that is known to hold neither NaN nor an infinity.
 	// It is empty when nothing is known.
 	Finite []bool
@@ -52,11 +60,16 @@ func ReadFooter(file io.ReaderAt, size int64) (Footer, error) {
 	tree, _, err := readTree(file, size)
 	footer := Footer{Rows: tree.field(rowsOfFile).number(), Schema: string(tree.field(schemaOfFile).encode(nil))}
 	for _, entry := range tree.field(metadataOfFile).parts {
-		if string(entry.field(keyOfEntry).data) == formats.LabelsKey {
-			footer.Labels = string(entry.field(valueOfEntry).data)
+		switch text := string(entry.field(valueOfEntry).data); string(entry.field(keyOfEntry).data) {
+		case formats.LabelsKey:
+			footer.Labels = text
+		case pandas.Key:
+			footer.Pandas = text
+		case "ARROW:schema":
+			footer.Units = durationUnits(text)
 		}
 	}
-	footer.Finite = finiteColumns(tree)
+	footer.Finite, footer.Wide = finiteColumns(tree), wideDecimals(tree.field(schemaOfFile).parts)
 	return footer, err
 }
 
