@@ -13,14 +13,18 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
-// withFilesFrom starts a session in a folder in which a Python script of testdata has run.
-func withFilesFrom(t *testing.T, name string) commandtest.Session {
+// withFilesFrom starts a session in a folder in which a Python script of testdata has run, and gives the way to run it again.
+func withFilesFrom(t *testing.T, name string) (session commandtest.Session, run func(arguments ...string)) {
 	script, _ := filepath.Abs(filepath.Join("testdata", name))
-	session := commandtest.New(t)
-	if output, err := exec.CommandContext(t.Context(), cmp.Or(os.Getenv("TABDAT_PYTHON"), "python3"), script).CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
+	run = func(arguments ...string) {
+		python := cmp.Or(os.Getenv("TABDAT_PYTHON"), "python3")
+		if output, err := exec.CommandContext(t.Context(), python, append([]string{script}, arguments...)...).CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, output)
+		}
 	}
-	return session
+	session = commandtest.New(t)
+	run()
+	return session, run
 }
 
 // listed spells the names and the rows that list shows after some commands.
@@ -53,7 +57,7 @@ func inEachColumnarMode(test func(ending, mode string)) {
 }
 
 func TestColumnarFilesOfOtherPrograms(t *testing.T) {
-	session := withFilesFrom(t, "columnar.py")
+	session, _ := withFilesFrom(t, "columnar.py")
 	for _, c := range []struct {
 		name, options, want, remark string
 		// fallsBack is set where Polars hands the data to DuckDB.

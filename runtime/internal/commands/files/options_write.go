@@ -1,5 +1,27 @@
 package files
 
-import "github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+import (
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/datafile"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+)
 
-func writeOptions(g *syntax.Grammar) *formatOptions { return sharedOptions(g) }
+func writeOptions(g *syntax.Grammar) *formatOptions {
+	o := sharedOptions(g)
+	declareFlag(g, o, "modify", "add or replace that sheet, and keep the workbook's others", []datafile.Kind{datafile.Excel}, &o.Modify)
+	declareFlag(g, o, "bom", "start with a byte-order mark, by which Excel knows UTF-8", []datafile.Kind{datafile.CSV, datafile.TSV}, &o.BOM)
+	g.Check(func() error {
+		if o.Modify && o.Sheet == "" {
+			return lang.Errorf(lang.SyntaxError, "modify needs the name of the sheet to add or replace").Hintf("write sheet(NAME) modify")
+		}
+		return nil
+	})
+	return o
+}
+
+func overwriteHint(format datafile.Format) string {
+	if format.Is(datafile.Excel) {
+		return "add sheet(NAME) modify to write one sheet and keep the others, or replace to overwrite the whole workbook"
+	}
+	return "add the option replace to overwrite it"
+}

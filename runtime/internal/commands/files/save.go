@@ -35,10 +35,12 @@ var saveCommand = command.Command{
 
 var exportCommand = command.Command{
 	Name: "export", Reach: command.Looks,
-	Summary:  "Write the data for another program",
-	Manual:   "The same as save: the extension chooses the format. A workbook is written whole, with one sheet.",
-	Examples: []string{`export shops.csv, delimiter(";") replace`, "export shops.xlsx, sheet(Shops) replace"},
-	Declare:  declareSave,
+	Summary: "Write the data for another program",
+	Manual: "The same as save: the extension chooses the format. A workbook is written whole, with one sheet, unless modify keeps its others. " +
+		"Formulas that depend on a replaced sheet then have no results until a spreadsheet program opens the workbook and saves it.",
+	Examples: []string{`export shops.csv, delimiter(";") replace`, "export shops.csv, bom replace",
+		"export shops.xlsx, sheet(Shops) replace\nkeep if urban\nexport shops.xlsx, sheet(Urban) modify"},
+	Declare: declareSave,
 }
 
 func declareSave(g *syntax.Grammar) command.Run {
@@ -92,7 +94,7 @@ func (w *writer) save(ctx context.Context, name syntax.Text, replace bool) error
 	if _, err := os.Stat(path); err == nil && w.options.Modify {
 		w.options.Existing = path
 	} else if err == nil && !replace {
-		return lang.Errorf(lang.FileError, "%s already exists", name.Text).At(name.Span).Hintf("add the option replace to overwrite it")
+		return lang.Errorf(lang.FileError, "%s already exists", name.Text).At(name.Span).Hintf("%s", overwriteHint(format))
 	}
 	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
@@ -131,7 +133,7 @@ func (w *writer) writeRows(ctx context.Context, path string, format datafile.For
 			return cmp.Or(ctx.Err(), yield(batch))
 		})
 	}
-	return datafile.Write(path, format, w.options.Options, &w.table)
+	return datafile.Write(ctx, path, format, w.options.Options, &w.table)
 }
 
 // dropUnusedNanoseconds keeps the timestamps that pandas writes from becoming text in a format whose clock is coarser.

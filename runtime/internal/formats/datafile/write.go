@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"compress/gzip"
+	"context"
 	"io"
 	"os"
 
@@ -20,11 +21,13 @@ type WriteOptions struct {
 	// Modify keeps a workbook's other sheets. Existing is then the workbook's path, if there is one.
 	Modify   bool
 	Existing string
+	// BOM starts a text file with a byte-order mark, without which Excel does not take it for UTF-8.
+	BOM bool
 }
 
 // Write writes a table to path, which should be the temporary file of atomicfile.Replace.
-// Of the options, Delimiter and Sheet apply.
-func Write(path string, format Format, o Options, table *formats.Table) (err error) {
+// Of the options, Delimiter, Sheet and the WriteOptions apply.
+func Write(ctx context.Context, path string, format Format, o Options, table *formats.Table) (err error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
 	if err != nil {
 		return err
@@ -36,14 +39,22 @@ func Write(path string, format Format, o Options, table *formats.Table) (err err
 	buffered := bufio.NewWriterSize(file, 1<<18)
 	if format.Gzipped {
 		packed := gzip.NewWriter(buffered)
-		return cmp.Or(write(packed, format.Kind, o, table), packed.Close(), buffered.Flush())
+		return cmp.Or(write(ctx, packed, format.Kind, o, table), packed.Close(), buffered.Flush())
 	}
-	return cmp.Or(write(buffered, format.Kind, o, table), buffered.Flush())
+	return cmp.Or(write(ctx, buffered, format.Kind, o, table), buffered.Flush())
 }
 
-func write(to io.Writer, kind Kind, o Options, table *formats.Table) error {
+func write(ctx context.Context, to io.Writer, kind Kind, o Options, table *formats.Table) error {
+	if o.BOM {
+		if _, err := io.WriteString(to, "\ufeff"); err != nil {
+			return err
+		}
+	}
 	switch kind {
 	case Excel:
+		if o.Existing != "" {
+			return modifyWorkbook(ctx, to, o, table)
+		}
 		return xlsx.Write(to, table, o.Sheet)
 	case Feather:
 		return feather.Write(to, table)
@@ -53,4 +64,17 @@ func write(to io.Writer, kind Kind, o Options, table *formats.Table) error {
 		return delimited.Write(to, table, cmp.Or(o.Delimiter, '\t'))
 	}
 	return delimited.Write(to, table, cmp.Or(o.Delimiter, ','))
+}
+
+func modifyWorkbook(ctx context.Context, to io.Writer, o Options, table *formats.Table) error {
+	existing, err := os.Open(o.Existing)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = existing.Close() }()
+	info, err := existing.Stat()
+	if err != nil {
+		return err
+	}
+	return xlsx.Modify(ctx, to, existing, info.Size(), table, o.Sheet)
 }

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -31,12 +32,18 @@ func CheckSize(rows int64, columns int) error {
 	return nil
 }
 
+const dayFormat, dayAndTimeFormat = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"
+
+// styles are the numbers that our cells' styles have in a workbook.
+type styles struct{ plain, bold, day, dayAndTime int }
+
 type writer struct {
-	table                 *formats.Table
-	day, dayAndTime, bold int
-	letters               []string
-	rows                  int64
-	buffer                bytes.Buffer
+	styles
+	table    *formats.Table
+	from1904 bool
+	letters  []string
+	rows     int64
+	buffer   bytes.Buffer
 }
 
 // Write writes a workbook of one sheet. Text is never written as a formula.
@@ -54,11 +61,19 @@ func Write(to io.Writer, table *formats.Table, sheetName string) error {
 			err = cmp.Or(err, archive.Copy(part))
 		}
 	}
-	sheet, creation := archive.Create(sheetPart)
-	if err := cmp.Or(err, creation, w.header()); err != nil {
+	if err != nil {
 		return err
 	}
-	err = table.Rows(func(batch *plan.Batch) error {
+	return w.finish(archive, sheetPart)
+}
+
+// finish writes the table as an archive's last part.
+func (w *writer) finish(archive *zip.Writer, part string) error {
+	sheet, err := archive.Create(part)
+	if err := cmp.Or(err, w.header()); err != nil {
+		return err
+	}
+	err = w.table.Rows(func(batch *plan.Batch) error {
 		if err := w.batch(batch); err != nil {
 			return err
 		}
@@ -68,21 +83,33 @@ func Write(to io.Writer, table *formats.Table, sheetName string) error {
 	if err != nil {
 		return err
 	}
-	table.NoteWrittenAsText(plan.IsShownAsText)
-	table.NoteLostLabels()
+	w.table.NoteWrittenAsText(plan.IsShownAsText)
+	w.table.NoteLostLabels()
 	w.buffer.WriteString("</sheetData></worksheet>")
 	_, err = w.buffer.WriteTo(sheet)
 	return cmp.Or(err, archive.Close())
 }
 
-func (w *writer) emptyBook(name string) (*zip.Reader, error) {
+func checkSheetName(name string) error {
 	book := excelize.NewFile()
-	if err := book.SetSheetName("Sheet1", name); err != nil {
-		return nil, formats.Errorf("a sheet cannot be named %s: %v", formats.Excerpt(name), err)
+	err := book.SetSheetName("Sheet1", name)
+	if strings.ContainsFunc(name, unicode.IsControl) {
+		err = errors.New("it has a control character")
 	}
-	var failures [3]error
-	w.day, failures[0] = book.NewStyle(&excelize.Style{CustomNumFmt: new("yyyy-mm-dd")})
-	w.dayAndTime, failures[1] = book.NewStyle(&excelize.Style{CustomNumFmt: new("yyyy-mm-dd hh:mm:ss")})
+	if err != nil {
+		return formats.Errorf("a sheet cannot be named %s: %v", formats.Excerpt(name), err)
+	}
+	return book.Close()
+}
+
+func (w *writer) emptyBook(name string) (*zip.Reader, error) {
+	if err := checkSheetName(name); err != nil {
+		return nil, err
+	}
+	book := excelize.NewFile()
+	failures := [4]error{3: book.SetSheetName("Sheet1", name)}
+	w.day, failures[0] = book.NewStyle(&excelize.Style{CustomNumFmt: new(dayFormat)})
+	w.dayAndTime, failures[1] = book.NewStyle(&excelize.Style{CustomNumFmt: new(dayAndTimeFormat)})
 	w.bold, failures[2] = book.NewStyle(&excelize.Style{Font: &excelize.Font{Bold: true}})
 	var packed bytes.Buffer
 	if err := errors.Join(errors.Join(failures[:]...), book.Write(&packed), book.Close()); err != nil {
@@ -95,7 +122,7 @@ func (w *writer) header() error {
 	if err := CheckSize(0, len(w.table.Schema)); err != nil {
 		return err
 	}
-	w.buffer.WriteString(xml.Header + `<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><cols>`)
+	w.buffer.WriteString(xml.Header + `<worksheet xmlns="` + cellNamespace + `"><cols>`)
 	for i, column := range w.table.Schema {
 		if refusal := refuseText(column.Name); refusal != "" {
 			return formats.Errorf("a column cannot be named %s: %s", formats.Excerpt(column.Name), refusal).WithHint("rename it")
@@ -148,7 +175,7 @@ func numberCell(x float64, style int) cell {
 }
 
 func (w *writer) put(column int, row string, c cell) {
-	w.buffer.WriteString(`<c r="` + w.letters[column] + row + `" s="` + strconv.Itoa(c.style) + `" t="` + c.kind + `">`)
+	w.buffer.WriteString(`<c r="` + w.letters[column] + row + `" s="` + strconv.Itoa(cmp.Or(c.style, w.plain)) + `" t="` + c.kind + `">`)
 	if c.kind != "inlineStr" {
 		w.buffer.WriteString("<v>" + c.text + "</v></c>")
 		return
@@ -208,7 +235,13 @@ func (w *writer) value(t expr.Type, v *plan.Vector, row int) (value cell, refusa
 		if days+serialOf1970 < firstTrueSerial || days >= lastDay+1 {
 			return value, "Excel's calendar is right only from March 1900 to 9999"
 		}
-		return numberCell(days+serialOf1970, style), ""
+		if !w.from1904 {
+			return numberCell(days+serialOf1970, style), ""
+		}
+		if days+serialOf1970In1904 < 0 {
+			return value, "this workbook's calendar starts in 1904"
+		}
+		return numberCell(days+serialOf1970In1904, style), ""
 	}
 	if plan.IsShownAsText(t) {
 		text := v.Text(row, t)
