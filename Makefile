@@ -3,6 +3,7 @@
 # make dist      pack an archive in dist/         make soak      run the long soak
 # make bench     measure speed and memory         make quick     run the quick tests, with no Python
 # make shuffled  run the tests of order on an engine that shuffles its tables
+# make libreoffice  have LibreOffice, which must be installed, open our workbooks
 
 PREFIX ?= $(HOME)/.local
 SOAK_CELLS ?= 10000
@@ -12,7 +13,7 @@ EXTENSION := kernelspec/internal/labextension
 WITHOUT_ENGINES := ./internal/... ./lang/... ./render/... ./runtime/result $(addprefix ./runtime/internal/,syntax expr plan stats workspace formats/...)
 GOLANGCI_LINT = $$(command -v golangci-lint || echo go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0)
 
-.PHONY: build lab install uninstall dist env quick test shuffled soak bench lint extension
+.PHONY: build lab install uninstall dist env quick test shuffled libreoffice soak bench lint extension
 
 build:
 	go build -o bin/tabdat ./cmd/tabdat
@@ -57,6 +58,9 @@ test: build env
 shuffled: env
 	go build -tags shuffled -o bin/tabdat-shuffled ./cmd/tabdat
 	$(IN_ENV) go test -tags shuffled -timeout 30m ./runtime/internal/agreement ./runtime/internal/commands/...
+
+libreoffice: env
+	$(IN_ENV) go test -count 1 -tags libreoffice -run LibreOffice ./runtime/internal/commands/files
 
 soak: env
 	go build -race -o bin/tabdat-race ./cmd/tabdat
