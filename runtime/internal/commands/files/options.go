@@ -2,14 +2,13 @@ package files
 
 import (
 	"errors"
-	"math"
+	"slices"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/cells"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/datafile"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/xlsx"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
 
@@ -67,21 +66,25 @@ func (o *formatOptions) check(format datafile.Format) error {
 }
 
 func readOptions(g *syntax.Grammar) *formatOptions {
-	o := sharedOptions(g)
-	gridded := []datafile.Kind{datafile.CSV, datafile.TSV, datafile.Excel}
-	untyped := []datafile.Kind{datafile.CSV, datafile.TSV, datafile.Excel, datafile.JSON, datafile.JSONLines}
-	encoded := []datafile.Kind{datafile.CSV, datafile.TSV, datafile.JSON, datafile.JSONLines, datafile.Stata, datafile.SPSS, datafile.SAS, datafile.SASTransport}
-	declare(g, o, "range", parsed("CELLS", xlsx.ParseRange), "the cells of the sheet to read, as in B2:D90", []datafile.Kind{datafile.Excel},
-		func(area *xlsx.Range) { o.Range = area })
-	declare(g, o, "has_header", syntax.Choice("true", "false"), "whether the first row holds names; if not, they are v1, v2 and so on", gridded,
-		func(answer string) { o.NoHeader = answer == "false" })
-	declare(g, o, "skip", syntax.Whole(0, math.MaxInt32), "the number of lines above the table", gridded,
-		func(lines int64) { o.Skip = new(int(lines)) })
+	o := &formatOptions{}
+	layoutOptions(g, o)
+	untyped := slices.Concat(textKinds, workbookKinds, jsonKinds)
+	encoded := slices.Concat(textKinds, jsonKinds, []datafile.Kind{datafile.OldExcel, datafile.Stata, datafile.SPSS, datafile.SAS, datafile.SASTransport})
 	declare(g, o, "na", markersForm, "the texts that mean missing; na() means that none does", untyped,
 		func(markers []string) { o.Cells.Markers = markers })
 	declare(g, o, "decimal", decimalForm, "the decimal mark", untyped, func(mark byte) { o.Cells.Decimal = mark })
 	declare(g, o, "dateformat", parsed("PATTERN", cells.ParseDateFormat), `how dates are written, as in "%d/%m/%Y"`, untyped,
 		func(format *cells.DateFormat) { o.Cells.Dates = format })
+	century := syntax.Option(g, "century", syntax.Whole(1, 9900), "the first of the hundred years that a two-digit year can mean")
+	g.Check(func() (err error) {
+		if century.Given {
+			o.Cells.Dates, err = o.Cells.Dates.InCentury(int(century.Value))
+		}
+		if mistake := mistakeAt(century.Span, err); mistake != nil {
+			return mistake
+		}
+		return nil
+	})
 	declare(g, o, "text", columnsForm, "columns to keep as text", untyped, func(patterns []string) { o.Cells.Text = patterns })
 	declare(g, o, "encoding", encodingForm, "the text's encoding, as in windows-1252; UTF-8 by default", encoded,
 		func(name string) { o.Encoding = name })
@@ -95,7 +98,7 @@ func readOptions(g *syntax.Grammar) *formatOptions {
 	return o
 }
 
-// sharedOptions are those of reading and of writing.
+// sharedOptions are those of writing that reading has too.
 func sharedOptions(g *syntax.Grammar) *formatOptions {
 	o := &formatOptions{}
 	declare(g, o, "delimiter", delimiterForm, "the character between values, or tab or space", []datafile.Kind{datafile.CSV, datafile.TSV},
@@ -110,23 +113,26 @@ func parsed[T any](usage string, parse func(string) (T, error)) syntax.Form[T] {
 	return syntax.Form[T]{Usage: usage, Parse: func(p *syntax.Parser) T {
 		typed := p.Phrase()
 		value, err := parse(typed.Text)
-		if fault, failed := errors.AsType[*formats.Error](err); failed {
-			p.Fail(lang.Errorf(lang.SyntaxError, "%w", fault).At(typed.Span).Hintf("%s", fault.Hint))
-		}
+		failAt(p, typed, err)
 		return value
 	}}
 }
 
+func failAt(p *syntax.Parser, typed syntax.Text, err error) {
+	if mistake := mistakeAt(typed.Span, err); mistake != nil {
+		p.Fail(mistake)
+	}
+}
+
+func mistakeAt(span lang.Span, err error) *lang.Error {
+	if fault, failed := errors.AsType[*formats.Error](err); failed {
+		return lang.Errorf(lang.SyntaxError, "%w", fault).At(span).Hintf("%s", fault.Hint)
+	}
+	return nil
+}
+
 var (
-	delimiterForm = parsed("CHARACTER", func(typed string) (byte, error) {
-		if named, found := map[string]byte{"tab": '\t', `\t`: '\t', "space": ' ', "comma": ','}[strings.ToLower(typed)]; found {
-			return named, nil
-		}
-		if len(typed) != 1 || typed == `"` {
-			return 0, formats.Errorf("a delimiter is one ASCII character, other than a quote").WithHint(`write delimiter(";") or delimiter(tab)`)
-		}
-		return typed[0], nil
-	})
+	delimiterForm = parsed("CHARACTER", parseDelimiter)
 	decimalForm = parsed("point|comma", func(typed string) (byte, error) {
 		if mark, found := map[string]byte{"point": '.', ".": '.', "comma": ',', ",": ','}[strings.ToLower(typed)]; found {
 			return mark, nil

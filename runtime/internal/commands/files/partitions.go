@@ -69,7 +69,7 @@ func partitionTable(sources []source) (*formats.Table, error) {
 		return nil, nil
 	}
 	table := &formats.Table{}
-	return table, cells.Fill(table, keys, rows, cells.Options{Markers: []string{}, Decimal: '.'})
+	return table, cells.Fill(table, cells.Named(keys), rows, cells.Options{Markers: []string{}, Decimal: '.'})
 }
 
 func unescape(text string) string {

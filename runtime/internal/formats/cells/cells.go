@@ -11,6 +11,8 @@ import "slices"
 type Cell struct {
 	Text string
 	Form Form
+	// Style, unless 0, is the sheet's own number for how the cell is shown; see Options.Shown.
+	Style uint16
 }
 
 // Form is what a file says about a cell, beyond its text.
@@ -41,6 +43,12 @@ type Options struct {
 	QuotesAll bool
 	// LiteralDates is set for a format that has no dates but strings.
 	LiteralDates bool
+	// Points is set when the file's writer is known to use a decimal point.
+	Points bool
+	// TypedNumbers is set for a format in which only a Literal can be a code that looks like a number.
+	TypedNumbers bool
+	// Shown, unless nil, gives a cell as its Style shows it, and a remark for a column that is not read so.
+	Shown func(Cell) (text, remark string)
 	// Place is the word for a position in the file: line, row or record.
 	Place string
 }

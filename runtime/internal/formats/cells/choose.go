@@ -2,6 +2,7 @@ package cells
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
@@ -15,8 +16,19 @@ func (d *decision) choose(name string, p *Profile, r *Reader) expr.Type {
 	case values == 0:
 		return expr.Varchar
 	case d.Dates != nil && p.unformatted.count == 0:
-		r.as = asFormatted
+		if r.as = asFormatted; d.Dates.shortYear && d.Dates.century == 0 {
+			d.remark(name, "two-digit years were read as 1969 to 2068; century(1900) reads them as 1900 to 1999", false)
+		}
 		return r.temporal(d.Dates.timed, d.Dates.zoned)
+	case p.has(1<<amount) && !p.has(^(anyNumber | 1<<amount)):
+		why := "is a negative amount, in brackets or with its minus last; destring converts it"
+		if strings.ContainsAny(p.kinds[amount].text, currencySigns) {
+			why = "has a currency or percent sign; destring, with ignore(), converts it"
+		}
+		return d.stays(name, p.kinds[amount], why)
+	case d.holdsLists(p):
+		d.remark(name, `read as text, since a cell such as "1,2" is a list of choices here; for numbers, use destring with decimal(comma)`, false)
+		return expr.Varchar
 	case literal && (!d.LiteralDates || p.has(^(anyDate | 1<<shortYear))):
 		if p.Typed() {
 			d.remark(name, "stored as text in the file, and read as text; destring converts numbers, and dateformat() dates", false)
@@ -33,9 +45,8 @@ func (d *decision) choose(name string, p *Profile, r *Reader) expr.Type {
 		d.remark(name, "read as text, so that leading zeros and long codes stay as written", false)
 		return expr.Varchar
 	case !p.has(^(anyDate | 1<<shortYear)):
-		return d.stays(name, p.kinds[shortYear], `has a two-digit year; an option such as dateformat("%d/%m/%y") reads it`)
-	case !p.has(^(anyNumber | 1<<amount)):
-		return d.stays(name, p.kinds[amount], "has a currency or percent sign")
+		return d.stays(name, p.kinds[shortYear],
+			fmt.Sprintf("has a two-digit year; an option such as dateformat(%q) reads it", patternFor(p.kinds[shortYear].text)))
 	}
 	for _, family := range []struct {
 		kinds kindSet
@@ -50,6 +61,18 @@ func (d *decision) choose(name string, p *Profile, r *Reader) expr.Type {
 		}
 	}
 	return expr.Varchar
+}
+
+// holdsLists reports whether a column's commas stand between choices: there are several in a cell, or the file's decimal mark is a point.
+func (d *decision) holdsLists(p *Profile) bool {
+	const listed = 1<<whole | 1<<comma | 1<<commaOrMark | 1<<commaMarks
+	if p.surelyComma || p.has(^kindSet(listed|1<<other)) || p.literals == p.values() {
+		return false
+	}
+	if p.IsText() {
+		return strings.Contains(p.kinds[other].text, ",") && isList(p.kinds[other].text)
+	}
+	return p.has(1<<comma) && d.Decimal == 0 && d.points && !d.surelyCommas
 }
 
 func (d *decision) number(name string, p *Profile, r *Reader) expr.Type {
@@ -86,6 +109,8 @@ func (d *decision) number(name string, p *Profile, r *Reader) expr.Type {
 	case p.has(1 << nonFinite):
 		d.remark(name, "NaN and Inf are values, not missing; na(NaN Inf -Inf) makes them missing", true)
 	case d.Decimal != 0:
+	case mark == ',' && d.Delimiter == ',' && !d.surelyCommas:
+		d.remark(name, `read with a decimal comma; if a cell such as "1,2" is a list of choices, add text()`, false)
 	case mark == ',':
 		d.remark(name, "read with a decimal comma", false)
 	case p.has(groups):

@@ -15,32 +15,29 @@ type decision struct {
 	*Options
 	// points and commas are set when some column's numbers can have only that decimal mark.
 	points, commas bool
-	// remarks lists, under each sentence, the columns to which it applies.
-	remarks  map[remark][]string
-	order    []remark
+	// surelyCommas is set when some column's commas could not be those of lists.
+	surelyCommas bool
+	remarks
 	stayed   []string
 	warnings []string
 }
 
-type remark struct {
-	sentence string
-	warning  bool
-}
-
 // Decide sets the table's schema and notes from its profiles, and gives a Reader for each column.
 // A column with neither a name nor a value is left out; Reader.Source says where each one was.
-func Decide(table *formats.Table, names []string, profiles []Profile, o Options) ([]Reader, error) {
+func Decide(table *formats.Table, columns []Column, profiles []Profile, o Options) ([]Reader, error) {
 	var readers []Reader
-	for i, name := range names {
-		if name != "" || !profiles[i].empty() {
+	for i, heading := range columns {
+		if heading.Headed || !profiles[i].empty() {
 			readers = append(readers, Reader{Source: i, options: &o})
-			table.Schema = append(table.Schema, expr.NewColumn(name, expr.Varchar))
+			column := expr.NewColumn(heading.Name, expr.Varchar)
+			column.Label = heading.Label
+			table.Schema = append(table.Schema, column)
 		}
 	}
 	if len(readers) == 0 {
 		return nil, formats.Errorf("it has no columns")
 	}
-	if left := len(names) - len(readers); left > 0 {
+	if left := len(columns) - len(readers); left > 0 {
 		table.Note("Skipped %s with no name and no values.", formats.Count(int64(left), "column"))
 	}
 	table.SettleNames()
@@ -48,17 +45,18 @@ func Decide(table *formats.Table, names []string, profiles []Profile, o Options)
 	if err != nil {
 		return nil, err
 	}
-	d := decision{Options: &o, remarks: map[remark][]string{}}
-	for i := range profiles {
-		p := &profiles[i]
+	d := decision{Options: &o, points: o.Points}
+	for _, r := range readers {
+		p := &profiles[r.Source]
 		d.points = d.points || !p.has(^withPoint) && p.has(1<<point)
 		d.commas = d.commas || !p.has(^withComma) && p.has(1<<comma)
+		d.surelyCommas = d.surelyCommas || !p.has(^withComma) && p.surelyComma
 		o.QuotesAll = o.QuotesAll && !p.unquoted
 	}
 	var bare, quoted markerSet
 	for i := range readers {
 		column, p := &table.Schema[i], &profiles[readers[i].Source]
-		if !kept[i] {
+		if readers[i].kept = kept[i]; !kept[i] {
 			column.Type = d.choose(column.Name, p, &readers[i])
 		}
 		if readers[i].as != asText {
@@ -66,7 +64,9 @@ func Decide(table *formats.Table, names []string, profiles []Profile, o Options)
 		}
 	}
 	for i := range readers {
-		readers[i].bareMarkers, readers[i].quotedMarkers = bare, quoted
+		if !kept[i] {
+			readers[i].bareMarkers, readers[i].quotedMarkers = bare, quoted
+		}
 	}
 	if bare != 0 {
 		table.Note(`Read "%s" as missing; na() chooses other markers.`, strings.Join(bare.texts(), `", "`))
@@ -95,13 +95,7 @@ func keptAsText(schema expr.Schema, patterns []string) ([]bool, error) {
 }
 
 func (d *decision) report(table *formats.Table, readers []Reader) {
-	for _, r := range d.order {
-		if names := formats.List(d.remarks[r]); r.warning {
-			table.Warn("%s: %s.", names, r.sentence)
-		} else {
-			table.Note("%s: %s.", names, r.sentence)
-		}
-	}
+	d.remarks.report(table)
 	const most = 8
 	for _, warning := range d.warnings[:min(most, len(d.warnings))] {
 		table.Warn("%s", warning)
@@ -112,14 +106,6 @@ func (d *decision) report(table *formats.Table, readers []Reader) {
 	if d.Dates != nil && !slices.ContainsFunc(readers, func(r Reader) bool { return r.as == asFormatted || r.ordered }) {
 		table.Warn("dateformat(%q) fits no column.", d.Dates.pattern)
 	}
-}
-
-func (d *decision) remark(name, sentence string, warning bool) {
-	r := remark{sentence, warning}
-	if d.remarks[r] == nil {
-		d.order = append(d.order, r)
-	}
-	d.remarks[r] = append(d.remarks[r], name)
 }
 
 // stays explains why a column is text, by the first cell that made it so.

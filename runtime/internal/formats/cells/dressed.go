@@ -64,14 +64,29 @@ func (n *number) scanDressed(text string) (kind, string) {
 	return other, text
 }
 
-// isAmount reports whether a text is digits with a currency or percent sign.
+// isList reports whether a text could be choices between commas, such as 1,2 or 1,10,12.
+func isList(text string) bool {
+	for item := range strings.SplitSeq(text, ",") {
+		if _, whole := plainWhole(item); !whole || item == "" {
+			return false
+		}
+	}
+	return true
+}
+
+const currencySigns = "$€£¥%"
+
+// isAmount reports whether a text is digits with a currency or percent sign, in brackets, or with a minus after them.
 func isAmount(text string) bool {
-	const signs, marks = "$€£¥% \u00a0", ".,-"
-	if !onlyDigitsAnd(signs+marks, text) {
+	const dress = currencySigns + " \u00a0()-"
+	if !onlyDigitsAnd(dress+".,", text) {
 		return false
 	}
-	digits := strings.Trim(text, signs)
-	return len(digits) < len(text) && strings.ContainsAny(digits, "0123456789") && strings.Trim(digits, "0123456789"+marks) == ""
+	digits := strings.Trim(text, dress)
+	negative := strings.HasSuffix(text, "-") || strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")")
+	return (negative || strings.ContainsAny(text, currencySigns)) &&
+		strings.ContainsAny(digits, "0123456789") && strings.Trim(digits, "0123456789.,-") == "" &&
+		(!negative || !strings.Contains(digits, "-"))
 }
 
 // onlyDigitsAnd compares bytes, not characters. It spares most texts the costly tests.

@@ -1,153 +1,140 @@
 package cells
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 )
 
-// Row is a line of a file or a row of a sheet that is not blank.
-type Row struct {
-	Cells []Cell
-	// Place is its line or row number.
-	Place int64
-	// AfterBlank is set when the row above is blank.
-	AfterBlank bool
+// Layout is what the user says of the rows around a table. The zero value leaves everything to the file.
+type Layout struct {
+	NoHeader bool
+	// Skip, unless nil, is the number of lines above the table. A format passes over them itself.
+	Skip *int
+	// HeaderRows, unless 0, is the number of rows of names and labels.
+	HeaderRows int
+	// Footer, unless nil, is the number of rows with text under the table.
+	Footer *int
 }
 
-// SampleRows is how many rows are enough to find a header. No type is taken from them.
+// SampleRows is how many rows are enough to find a header, or a footer. No type is taken from them.
 const SampleRows = 200
 
-// Blank reports whether cells hold nothing, not even a pair of quotes.
-func Blank(cells []Cell) bool {
-	for _, cell := range cells {
-		if cell != (Cell{}) {
-			return false
+// Head is what stands above the data.
+type Head struct {
+	// Above are left out. Headings name the columns and then label them; there are none without a header.
+	Above, Headings []Row
+	// Questionnaire is set for the export of a survey, whose last heading holds its program's own codes.
+	Questionnaire bool
+
+	layout Layout
+	// titles counts the first rows of Above, which could be nothing else. The others could be the start of the table.
+	titles int
+	sample []Row
+}
+
+// FindHead looks at a table's first rows, most of which have that many cells.
+func FindHead(rows []Row, width int, layout Layout) Head {
+	h := Head{layout: layout, sample: rows}
+	if layout.NoHeader {
+		return h
+	}
+	at, count := 0, max(1, layout.HeaderRows)
+	if layout.Skip == nil {
+		h.titles = countTitles(rows, width)
+		at = h.titles + countPreamble(rows[h.titles:])
+		at = firstHeading(rows, at, count)
+	}
+	end := at + 1
+	// A blank row may be one of the headings, and must not cost a row of data.
+	for end < min(at+count, len(rows)) && (!rows[end].AfterBlank || rows[end].couldName()) {
+		end++
+	}
+	if h.Questionnaire = layout.HeaderRows != 1 && at+2 < len(rows) && importCodes.MatchString(rows[at+2].firstText().Text); h.Questionnaire {
+		end = max(end, at+3)
+	}
+	h.Above, h.Headings, h.sample, h.titles = rows[:at], rows[at:end], rows[end:], min(h.titles, at)
+	return h
+}
+
+var importCodes = regexp.MustCompile(`^\{\s*["']ImportId["']`)
+
+// Size counts the rows that are not data.
+func (h Head) Size() int { return len(h.Above) + len(h.Headings) }
+
+// firstHeading moves up from the fullest of that many headings, since those above it may be as sparse as titles.
+func firstHeading(rows []Row, at, count int) int {
+	for highest := max(0, at-count+1); at > highest && !rows[at].AfterBlank; at-- {
+		if last := at + count - 1; !spans(rows[at-1], rows[at]) && last < len(rows) && rows[last].couldName() {
+			break
 		}
 	}
-	return true
+	return at
 }
 
-// Void reports whether no cell has any text. A writer marks a row of missing values by
-// giving it one empty text, so that it is not taken for a blank line.
-func Void(cells []Cell) bool {
-	for _, cell := range cells {
-		if cell.Text != "" {
-			return false
+// spans reports whether a row's cells look like headings over groups of those in the row below.
+func spans(upper, lower Row) bool {
+	if lower.AfterBlank || upper.filled() == 1 && upper.indent() <= lower.indent() {
+		return false
+	}
+	for i := range upper.Reach() {
+		if (upper.Cells[i].Text == "") != (lower.at(i).Text == "") {
+			return true
 		}
 	}
-	return true
+	return upper.filled() < lower.filled() && repeats(lower)
 }
 
-// Reach counts the cells up to the last that has text.
-func (r Row) Reach() int {
-	n := len(r.Cells)
-	for n > 0 && r.Cells[n-1].Text == "" {
-		n--
+func repeats(row Row) bool {
+	texts := row.texts()
+	slices.Sort(texts)
+	return len(slices.Compact(texts)) < row.filled()
+}
+
+// Column is what a header says of one column.
+type Column struct {
+	Name, Label string
+	// Headed is set when a heading has text in this very column.
+	Headed bool
+}
+
+// Named gives columns that have only names.
+func Named(names []string) []Column {
+	columns := make([]Column, len(names))
+	for i, name := range names {
+		columns[i] = Column{Name: name, Headed: name != ""}
 	}
-	return n
+	return columns
 }
 
-func (r Row) filled() (n int) {
-	for _, cell := range r.Cells {
-		if cell.Text != "" {
-			n++
+// Columns reads the headings of a table of that width. Where there are several, an empty one takes the text on its left,
+// unless a heading above it has begun another group.
+func (h Head) Columns(width int) []Column {
+	columns, headings := make([]Column, width), h.Headings
+	if h.Questionnaire {
+		headings = headings[:2]
+	}
+	texts := make([]string, len(headings))
+	for i := range columns {
+		c := &columns[i]
+		if len(headings) == 0 {
+			*c = Column{Name: "v" + strconv.Itoa(i+1), Headed: true}
 		}
-	}
-	return n
-}
-
-// Names gives a header's names, for a table of that width.
-func (r Row) Names(width int) []string {
-	names := make([]string, width)
-	for i, cell := range r.Cells[:min(width, len(r.Cells))] {
-		if names[i] = cell.Text; cell.Form != Quoted {
-			names[i] = strings.TrimSpace(cell.Text)
-		}
-	}
-	return names
-}
-
-func profileOf(cell Cell) *Profile {
-	var p Profile
-	p.Add(cell, 0, &Options{})
-	return &p
-}
-
-func (r Row) firstText() Cell {
-	if i := slices.IndexFunc(r.Cells, func(c Cell) bool { return c.Text != "" }); i >= 0 {
-		return r.Cells[i]
-	}
-	return Cell{}
-}
-
-// FindHeader gives the index of the row that names the columns. Rows above it are titles only if it is much
-// fuller than they are, starts with a word, and either follows a blank row or has a word above a value.
-func FindHeader(rows []Row, width int) int {
-	fullest := 0
-	for _, row := range rows {
-		if len(row.Cells) <= width {
-			fullest = max(fullest, row.filled())
-		}
-	}
-	at := slices.IndexFunc(rows, func(row Row) bool {
-		n := row.filled()
-		unnamedIndex := n == fullest-1 && len(row.Cells) > 0 && row.Cells[0].Text == ""
-		return n*2 > fullest || unnamedIndex
-	})
-	if at <= 0 || !profileOf(rows[at].firstText()).IsText() {
-		return 0
-	}
-	header := rows[at]
-	if header.AfterBlank && rows[0].filled() == 1 || headsValues(header, rows[at+1:]) {
-		return at
-	}
-	return 0
-}
-
-// headsValues reports whether a row has a word above a column of numbers or dates, and nothing but words and years.
-func headsValues(header Row, below []Row) (found bool) {
-	for i, cell := range header.Cells {
-		p := profileOf(cell)
-		if p.Typed() && (len(cell.Text) != len("2024") || !p.has(1<<whole)) {
-			return false
-		}
-		var column Profile
-		for _, row := range below[:min(len(below), 5)] {
-			if i < len(row.Cells) {
-				column.Add(row.Cells[i], 0, &Options{})
+		for level, row := range headings {
+			cell := row.at(i)
+			if cell.Form != Quoted {
+				cell.Text = strings.TrimSpace(cell.Text)
+			}
+			if c.Headed = c.Headed || cell.Text != ""; c.Headed || len(headings) == 1 {
+				texts[level] = cell.Text
+			}
+			if c.Name == "" {
+				c.Name = texts[level]
+			} else {
+				c.Label = strings.Join(strings.Fields(c.Label+" "+texts[level]), " ")
 			}
 		}
-		found = found || p.IsText() && column.Typed()
 	}
-	return found
-}
-
-// NoteLayout says which rows were skipped, and warns of a header that looks like data and of a row of totals.
-func NoteLayout(table *formats.Table, place string, titles []Row, header *Row, last Row, blanks int64) {
-	if len(titles) > 0 {
-		table.Note("Skipped %s above the header on %s %d, starting %s; skip() overrides this.",
-			formats.Count(int64(len(titles)), "title "+place), place, header.Place, formats.Excerpt(titles[0].firstText().Text))
-	}
-	if header != nil && header.firstText().Form != Literal && profileOf(header.firstText()).Typed() {
-		table.Warn("The names on %s %d look like data; if they are, add has_header(false).", place, header.Place)
-	}
-	if blanks > 0 {
-		table.Note("Skipped %s.", formats.Count(blanks, "empty "+place))
-	}
-	switch label := last.firstText().Text; strings.ToLower(strings.TrimRight(label, ": ")) {
-	case "total", "totals", "grand total", "sum":
-		table.Warn("The last %s, %d, starts with %s. It was kept; drop it if it is a row of totals.", place, last.Place, formats.Excerpt(label))
-	}
-}
-
-// NumberedNames gives v1, v2 and so on, for a file without a header.
-func NumberedNames(width int) []string {
-	names := make([]string, width)
-	for i := range names {
-		names[i] = "v" + strconv.Itoa(i+1)
-	}
-	return names
+	return columns
 }

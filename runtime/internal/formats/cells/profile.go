@@ -43,6 +43,9 @@ type Profile struct {
 	bareMarkers, quotedMarkers markerSet
 	// unquoted is set by a cell without quotes, even an empty one.
 	unquoted bool
+	// surelyComma is set by a number with a decimal comma that could not be a list.
+	surelyComma bool
+	spellings   spellings
 }
 
 // Add counts a cell at a place in its file.
@@ -110,6 +113,7 @@ func (p *Profile) classify(text string, place int64) kind {
 		return other
 	}
 	if found, numeral := n.scanDressed(text); found != other {
+		p.noteComma(found, text)
 		return p.measure(&n, found, numeral, place)
 	}
 	if _, ok := parseNonFinite(text); ok {
@@ -130,14 +134,22 @@ func (p *Profile) noteClock(m *moment, text string, place int64) {
 }
 
 func (p *Profile) measure(n *number, found kind, text string, place int64) kind {
-	p.noteDigits(n, found)
+	p.noteDigits(n, found, text)
 	if found != identifier && p.inexact.count == 0 && !n.fitsDouble(text) {
 		p.inexact.add(text, place)
 	}
 	return found
 }
 
-func (p *Profile) noteDigits(n *number, found kind) {
+func (p *Profile) noteComma(found kind, text string) {
+	if found == comma && !p.surelyComma {
+		p.surelyComma = !isList(text)
+	}
+}
+
+func (p *Profile) noteDigits(n *number, found kind, text string) {
+	p.spellings.add(text, n.after)
+	p.spellings.scientific = p.spellings.scientific || n.scientific
 	before := n.before + n.exponent
 	if found == pointOrMark || found == commaOrMark {
 		before += n.after
@@ -157,6 +169,8 @@ func (p *Profile) Merge(later *Profile, offset int64) {
 	p.timed, p.unquoted = p.timed || later.timed, p.unquoted || later.unquoted
 	p.before, p.after = max(p.before, later.before), max(p.after, later.after)
 	p.literals += later.literals
+	p.surelyComma = p.surelyComma || later.surelyComma
+	p.spellings.merge(later.spellings)
 	p.bareMarkers |= later.bareMarkers
 	p.quotedMarkers |= later.quotedMarkers
 }

@@ -27,7 +27,9 @@ type Reader struct {
 
 	options *Options
 	as      conversion
-	mark    byte
+	// kept is set for a column that text() names.
+	kept bool
+	mark byte
 	// scale is the decimals of a DECIMAL.
 	scale int
 	// ordered is set when dateformat() settled which of day and month comes first.

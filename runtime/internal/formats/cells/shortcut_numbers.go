@@ -74,6 +74,8 @@ func (c *run) decimals(to []float64, row int, mark byte) int {
 			found, before = grouped, before+after
 		}
 		to[row] = withSign(x, minus)
+		p.noteComma(found, text)
+		p.spellings.add(text, after)
 		if before > p.before || after > p.after {
 			p.before, p.after = max(p.before, before), max(p.after, after)
 		}
@@ -102,7 +104,8 @@ func (c *run) floats(to []float64, row int, mark byte) int {
 		}
 		found := n.kind(text, mark)
 		to[row] = x
-		p.noteDigits(&n, found)
+		p.noteComma(found, text)
+		p.noteDigits(&n, found, text)
 		if p.kinds[found].add(text, c.places[row]); !n.scientific {
 			return row + 1
 		}

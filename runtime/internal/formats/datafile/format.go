@@ -42,7 +42,7 @@ type Format struct {
 var kindOfExtension = map[string]Kind{
 	".parquet": Parquet, ".pq": Parquet, ".csv": CSV, ".txt": CSV, ".tsv": TSV, ".tab": TSV, ".dta": Stata, ".xlsx": Excel,
 	".feather": Feather, ".arrow": Feather, ".ipc": Feather, ".json": JSON, ".jsonl": JSONLines, ".ndjson": JSONLines,
-	".xls": OldExcel, ".sav": SPSS, ".zsav": SPSS, ".por": SPSSPortable, ".sas7bdat": SAS, ".xpt": SASTransport,
+	".dat": CSV, ".prn": CSV, ".fwf": CSV, ".asc": CSV, ".xls": OldExcel, ".sav": SPSS, ".zsav": SPSS, ".por": SPSSPortable, ".sas7bdat": SAS, ".xpt": SASTransport,
 	".sqlite": SQLite, ".sqlite3": SQLite, ".db": SQLite, ".zip": Zip,
 }
 
@@ -67,7 +67,8 @@ func FormatOf(name string) (Format, error) {
 	name, gzipped := strings.CutSuffix(strings.ToLower(name), ".gz")
 	extension := filepath.Ext(name)
 	format := Format{kindOfExtension[extension], gzipped}
-	const hint = "the extensions are .parquet, .csv, .tsv, .dta, .xlsx, .feather, .json and .jsonl; text formats may add .gz"
+	const hint = "the extensions are .parquet, .csv, .tsv, .txt, .dta, .xlsx, .feather, .json, .jsonl and .sqlite, and for reading " +
+		".xls, .sav, .zsav, .por, .sas7bdat, .xpt and .zip; text formats may add .gz"
 	switch {
 	case extension == "":
 		return format, formats.Errorf("its name has no extension to tell its format").WithHint(hint)

@@ -14,6 +14,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/delimited"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/feather"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/jsonfile"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/python"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/xlsx"
 )
 
@@ -21,11 +22,11 @@ import (
 type Options struct {
 	Cells     cells.Options
 	Delimiter byte
-	NoHeader  bool
-	Skip      *int
-	Encoding  string
-	Sheet     string
-	Range     *xlsx.Range
+	Fields    []delimited.Field
+	cells.Layout
+	Encoding string
+	Sheet    string
+	Range    *xlsx.Range
 	LabelledOptions
 	WriteOptions
 
@@ -78,11 +79,14 @@ func read(ctx context.Context, file *os.File, size int64, format Format, o Optio
 		unpacked, err := gzip.NewReader(stream)
 		return formats.Unpacked(unpacked, func() int64 { return size }), err
 	}
+	sheet := xlsx.Options{Cells: o.Cells, Sheet: o.Sheet, Range: o.Range, Layout: o.Layout}
 	switch format.Kind {
 	case Stata, SPSS, SPSSPortable, SAS, SASTransport:
 		return readLabelled(ctx, file, size, format.Kind, encoding, o)
 	case Excel:
-		return xlsx.Read(ctx, file, size, xlsx.Options{Cells: o.Cells, Sheet: o.Sheet, Range: o.Range, NoHeader: o.NoHeader, Skip: o.Skip})
+		return xlsx.Read(ctx, file, size, sheet)
+	case OldExcel:
+		return xlsx.ReadOld(ctx, python.Host{Interpreter: o.Python, Scratch: o.Scratch}, file.Name(), o.Encoding, sheet)
 	case Feather:
 		return feather.Read(ctx, file, size)
 	case JSON, JSONLines:
@@ -90,9 +94,9 @@ func read(ctx context.Context, file *os.File, size int64, format Format, o Optio
 		if err != nil {
 			return nil, err
 		}
-		return jsonfile.Read(ctx, stream, format.Kind == JSONLines, encoding, o.Cells)
+		return jsonfile.Read(ctx, stream, jsonfile.Options{Cells: o.Cells, Lines: format.Kind == JSONLines, NoHeader: o.NoHeader, Encoding: encoding})
 	}
 	return delimited.Read(ctx, open, delimited.Options{
-		Cells: o.Cells, Delimiter: o.Delimiter, Tabs: format.Kind == TSV, NoHeader: o.NoHeader, Skip: o.Skip, Encoding: encoding,
+		Cells: o.Cells, Delimiter: o.Delimiter, Tabs: format.Kind == TSV, Fields: o.Fields, Layout: o.Layout, Encoding: encoding,
 	})
 }

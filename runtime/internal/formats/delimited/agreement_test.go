@@ -77,7 +77,7 @@ func drawFile(t *rapid.T) (string, Options) {
 			text.WriteString(strings.Repeat(strings.Repeat(delimiter, len(names)-1)+end, rapid.IntRange(1, 20).Draw(t, "voids")))
 		}
 	}
-	o := Options{Delimiter: delimiter[0], Skip: new(0)}
+	o := Options{Delimiter: delimiter[0], Layout: cells.Layout{Skip: new(0), Footer: new(0)}}
 	switch rapid.IntRange(0, 11).Draw(t, "option") {
 	case 3:
 		o.Cells.Markers = []string{"-99", "1", "true", "NA"}
@@ -99,12 +99,13 @@ func readCellByCell(text string, o Options) (*formats.Table, error) {
 	}
 	seen := f.newSummary()
 	var records [][]cells.Cell
+	var lines []int64
 	for s := (scanner{dialect: f.dialect, text: text, at: f.offset, lines: f.lines}); s.next(); s.cells = nil {
 		if f.skips(s.cells) {
 			seen.blanks++
 			continue
 		}
-		if records = append(records, s.cells); cells.Blank(s.cells) {
+		if records, lines = append(records, s.cells), append(lines, s.line); cells.Blank(s.cells) {
 			seen.separators, seen.trailing = seen.separators+1, seen.trailing+1
 			continue
 		}
@@ -120,6 +121,11 @@ func readCellByCell(text string, o Options) (*formats.Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	twins := cells.FindTwins(&d.Table, d.readers, seen.profiles)
+	for i, record := range records {
+		twins.Add(cells.Row{Cells: record, Place: lines[i]})
+	}
+	twins.Warn()
 	batch := formats.NewBatch(d.Schema, len(records)-seen.trailing)
 	for row := 0; row < batch.Rows && err == nil; row++ {
 		err = cells.SetRow(batch, row, d.readers, records[row])

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/cells"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 )
 
@@ -58,7 +59,7 @@ func BenchmarkRead(b *testing.B) {
 			b.SetBytes(int64(text.Len()))
 			b.ReportAllocs()
 			for b.Loop() {
-				table, err := Read(b.Context(), opener(text.String()), Options{NoHeader: true})
+				table, err := Read(b.Context(), opener(text.String()), Options{Layout: cells.Layout{NoHeader: true}})
 				if err == nil {
 					err = table.Use(func(t *formats.Table) error { return t.Rows(func(*plan.Batch) error { return nil }) })
 				}

@@ -122,11 +122,17 @@ func (f *file) skips(record []cells.Cell) bool {
 }
 
 func (f *file) ragged(s *scanner) *lineError {
+	hint := fmt.Sprintf("a cell that holds %q needs quotes; delimiter() names another separator, and skip() and footer() pass over lines above and under the table",
+		f.separators()[:1])
+	if f.delimiter == ' ' {
+		hint = "delimiter(spaces) takes a run of spaces for one; " + hint
+	} else if f.delimiter == Spaces {
+		hint = "an empty cell, or one that holds a space, needs quotes; fixed() reads columns by their places"
+	}
 	return &lineError{
 		line: s.line,
 		fault: fmt.Sprintf("has %s, but line %d has %d: %s", formats.Count(int64(len(s.cells)), "cell"), f.header.Place,
 			len(f.header.Cells), formats.Excerpt(strings.TrimRight(s.text[s.start:s.at], "\r\n"))),
-		hint: fmt.Sprintf("a cell that holds %q needs quotes; delimiter() names another separator, and skip() passes over lines above the header",
-			string(f.delimiter)),
+		hint: hint,
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/cells"
 )
 
 const (
@@ -23,9 +24,13 @@ type blocks struct {
 	*dialect
 	from io.Reader
 	size int
-	// rest is the start of a record that the latest block left out.
+	// rest has been read, and follows the latest block.
 	rest  []byte
 	ended bool
+	// reserve is how many bytes are held back until findFooter, unless nil, has seen the end.
+	reserve    int
+	findFooter func(end string) (int, cells.Foot, error)
+	foot       cells.Foot
 }
 
 // view gives bytes as a text without copying them. Whatever outlives their next change must be cloned.
@@ -36,15 +41,22 @@ func (b *blocks) next(spare []byte) ([]byte, error) {
 	buffer := append(spare[:0], b.rest...)
 	for want := b.size; ; want *= 2 {
 		var err error
-		if buffer, err = b.fill(buffer, len(buffer)+want); err != nil {
+		if buffer, err = b.fill(buffer, want+b.reserve); err != nil {
 			return nil, err
+		}
+		if b.ended && b.findFooter != nil {
+			length := 0
+			if length, b.foot, err = b.findFooter(view(buffer)); err != nil {
+				return nil, err
+			}
+			buffer, b.findFooter = buffer[:length], nil
 		}
 		if len(buffer) == 0 {
 			return nil, io.EOF
 		}
 		n := len(buffer)
-		if !b.ended {
-			n = b.wholeRecords(view(buffer))
+		if n > want {
+			n = b.wholeRecords(view(buffer[:want]))
 		}
 		if n > 0 {
 			b.rest = append(b.rest[:0], buffer[n:]...)
@@ -56,6 +68,9 @@ func (b *blocks) next(spare []byte) ([]byte, error) {
 		}
 	}
 }
+
+// done reports whether the latest block was the last.
+func (b *blocks) done() bool { return b.ended && len(b.rest) == 0 }
 
 // fill does not use io.ReadFull, which reports a short last read just as gzip reports a truncated file.
 func (b *blocks) fill(buffer []byte, size int) ([]byte, error) {

@@ -7,6 +7,9 @@ const tailSize = 16 << 10
 
 // wholeRecords gives the length of the records in text that are certainly complete.
 func (d *dialect) wholeRecords(text string) int {
+	if d.fields != nil {
+		return strings.LastIndexAny(strings.TrimSuffix(text, "\r"), "\r\n") + 1
+	}
 	if from := d.outsideQuotes(text, max(0, len(text)-tailSize)); from > 0 {
 		if n := d.followQuotes(text[from:]); n > 0 {
 			return from + n
@@ -63,7 +66,7 @@ func (d *dialect) followQuotes(text string) int {
 			break
 		}
 		// Only the quotes near the end can hold the last line end, so the others are forgotten.
-		if before >= 0 && text[before] != d.delimiter || strings.IndexByte(text[at-1-n:open], '\n') >= 0 {
+		if before >= 0 && (text[before] == '\n' || text[before] == '\r') || strings.IndexByte(text[at-1-n:open], '\n') >= 0 {
 			quotes = quotes[:0]
 		}
 		quotes, at = append(quotes, [2]int{open, end}), end+1

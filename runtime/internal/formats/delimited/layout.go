@@ -11,7 +11,8 @@ import (
 // layout is where a file's table starts and how its cells are separated.
 type layout struct {
 	*dialect
-	titles []cells.Row
+	head cells.Head
+	// header is the widest heading, or the first row if there is none.
 	header cells.Row
 	width  int
 	// offset and lines count what stands before the first row of data.
@@ -19,6 +20,8 @@ type layout struct {
 	lines  int64
 	// doubts counts the sampled rows that are not rows of this table.
 	doubts int
+	// aligned is the number of columns that a file of one seems to have, between spaces.
+	aligned int
 	// settled is set when every delimiter that was tried had a full sample, so that more text would change nothing.
 	settled bool
 }
@@ -41,8 +44,8 @@ func findLayout(start string, whole bool, o *Options) (*layout, error) {
 		offset = afterLineEnd(start, offset+n)
 	}
 	settled := true
-	try := func(delimiter byte) (*layout, error) {
-		s := scanner{dialect: newDialect(delimiter), text: start, at: offset, lines: lines}
+	try := func(d *dialect) (*layout, error) {
+		s := scanner{dialect: d, text: start, at: offset, lines: lines}
 		if !whole {
 			s.text = start[:offset+s.wholeRecords(start[offset:])]
 		}
@@ -50,17 +53,20 @@ func findLayout(start string, whole bool, o *Options) (*layout, error) {
 		settled = settled && err == nil && l.settled
 		return l, err
 	}
+	if o.Fields != nil {
+		return try(&dialect{fields: o.Fields})
+	}
 	if delimiter != 0 {
-		return try(delimiter)
+		return try(newDialect(delimiter))
 	}
 	usual := byte(',')
 	if o.Tabs {
 		usual = '\t'
 	}
-	best, err := try(usual)
+	best, err := try(newDialect(usual))
 	// Commas occur within the cells of other dialects far more often than the reverse, so they lose a tie.
 	for _, delimiter := range []byte{'|', ',', ';', '\t'} {
-		l, failure := try(delimiter)
+		l, failure := try(newDialect(delimiter))
 		if failure == nil && l.width > 1 && (err != nil || best.width == 1 ||
 			l.doubts < best.doubts || l.doubts == best.doubts && delimiter != '|') {
 			best, err = l, nil
@@ -86,36 +92,28 @@ func separatorLine(text string) (delimiter byte, rest string, ok bool) {
 }
 
 func sample(s *scanner, o *Options) (*layout, error) {
-	type extent struct {
-		start, end int
-		lines      int64
-	}
-	var rows []cells.Row
-	var extents []extent
-	for afterBlank := false; len(rows) < cells.SampleRows && s.next(); afterBlank = cells.Blank(s.cells) {
-		if !cells.Blank(s.cells) {
-			rows = append(rows, cells.Row{Cells: slices.Clone(s.cells), Place: s.line, AfterBlank: afterBlank})
-			extents = append(extents, extent{s.start, s.at, s.lines})
-		}
-	}
+	rows, extents := s.rows(cells.SampleRows)
 	if len(rows) == 0 {
 		if s.err != nil {
 			return nil, s.err.placed(0)
 		}
 		return nil, formats.Errorf("it is empty")
 	}
-	usual, at := usualWidth(rows), 0
-	if o.Skip == nil && !o.NoHeader {
-		at = cells.FindHeader(rows, usual)
+	head := cells.FindHead(rows, usualWidth(rows), o.Layout)
+	l := &layout{dialect: s.dialect, head: head, header: rows[0], offset: extents[0].start, lines: rows[0].Place - 1,
+		doubts: len(head.Above), settled: len(rows) == cells.SampleRows}
+	if !o.NoHeader {
+		l.header = slices.MaxFunc(head.Headings, func(a, b cells.Row) int { return len(a.Cells) - len(b.Cells) })
+		l.offset, l.lines = extents[head.Size()-1].end, extents[head.Size()-1].lines
 	}
-	l := &layout{dialect: s.dialect, titles: rows[:at], header: rows[at], width: len(rows[at].Cells),
-		offset: extents[at].end, lines: extents[at].lines, doubts: at, settled: len(rows) == cells.SampleRows}
-	below := rows[at+1:]
-	if o.NoHeader {
-		l.offset, l.lines = extents[0].start, rows[0].Place-1
-	} else if len(below) > 0 {
+	l.width = len(l.header.Cells)
+	below := rows[head.Size():]
+	if foot, err := head.FindFoot(below, func(r cells.Row) bool { return len(r.Cells) == l.width }); err == nil && !l.settled {
+		below = below[:len(below)-len(foot)]
+	}
+	if !o.NoHeader && len(below) > 0 {
 		// Some programs end the header with a delimiter and not the rows, or the reverse.
-		usual = usualWidth(below)
+		usual := usualWidth(below)
 		if l.header.Reach() <= usual && !slices.ContainsFunc(below, func(r cells.Row) bool { return r.Reach() > l.width }) {
 			l.width = usual
 		}
@@ -128,7 +126,31 @@ func sample(s *scanner, o *Options) (*layout, error) {
 	if s.err != nil {
 		l.doubts++
 	}
+	if l.width == 1 && o.Delimiter == 0 && o.Fields == nil {
+		l.aligned = countAligned(l.header, below)
+	}
 	return l, nil
+}
+
+// extent is where a record lies, and the number of line ends up to its own.
+type extent struct {
+	start, end int
+	lines      int64
+}
+
+// rows reads at most that many records that are not blank.
+func (s *scanner) rows(most int) (rows []cells.Row, extents []extent) {
+	for row := (cells.Row{}); len(rows) < most && s.next(); {
+		if cells.Blank(s.cells) {
+			if row.AfterBlank = true; len(s.cells) > 1 {
+				row.Separators++
+			}
+			continue
+		}
+		row.Cells, row.Place = slices.Clone(s.cells), s.line
+		rows, extents, row = append(rows, row), append(extents, extent{s.start, s.at, s.lines}), cells.Row{}
+	}
+	return rows, extents
 }
 
 // usualWidth gives the most frequent number of cells, and the greater of two that tie.

@@ -6,6 +6,7 @@
 package delimited
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -25,10 +26,10 @@ type Options struct {
 	Cells     cells.Options
 	Delimiter byte
 	// Tabs makes the tab the delimiter of a file that shows no other.
-	Tabs     bool
-	NoHeader bool
-	// Skip, unless nil, is the number of lines above the table.
-	Skip     *int
+	Tabs bool
+	// Fields, unless nil, are the columns of a file that has neither a delimiter nor a header.
+	Fields []Field
+	cells.Layout
 	Encoding encoding.Encoding
 }
 
@@ -48,6 +49,9 @@ func Read(ctx context.Context, open Opener, o Options) (*formats.Table, error) {
 }
 
 func (f *file) read(ctx context.Context) (*formats.Table, error) {
+	if o := &f.options; o.Fields != nil {
+		o.NoHeader, o.Footer = true, cmp.Or(o.Footer, new(0))
+	}
 	if err := f.readStart(); err != nil {
 		return nil, err
 	}
@@ -66,7 +70,7 @@ func (f *file) read(ctx context.Context) (*formats.Table, error) {
 			return nil, err
 		}
 	}
-	final, err := f.decide(seen)
+	final, err := f.conclude(ctx, seen)
 	if err != nil {
 		return nil, err
 	}
@@ -81,16 +85,21 @@ type decision struct {
 
 func (f *file) decide(seen *summary) (d *decision, err error) {
 	d = &decision{}
-	if f.options.Delimiter == 0 && f.delimiter != ',' && (f.delimiter != '\t' || !f.options.Tabs) {
+	if f.options.Delimiter == 0 && f.fields == nil && f.delimiter != ',' && (f.delimiter != '\t' || !f.options.Tabs) {
 		d.Note("Cells are separated by %q.", string(f.delimiter))
 	}
-	names, header := f.header.Names(f.width), &f.header
-	if f.options.NoHeader {
-		names, header = cells.NumberedNames(f.width), nil
+	columns := f.head.Columns(f.width)
+	for i, field := range f.fields {
+		columns[i].Name = field.Name
+	}
+	if f.aligned > 1 {
+		d.Warn("It was read as one column. If spaces separate %d columns, add delimiter(spaces).", f.aligned)
 	}
 	last := scanner{dialect: f.dialect, text: seen.lastRecord}
 	last.next()
-	cells.NoteLayout(&d.Table, "line", f.titles, header, cells.Row{Cells: last.cells, Place: seen.lastLine}, seen.blanks+int64(seen.trailing))
+	f.head.Note(&d.Table, "line", f.regular)
+	f.head.NoteFoot(&d.Table, "line", seen.foot, f.regular)
+	cells.NoteRows(&d.Table, "line", cells.Row{Cells: last.cells, Place: seen.lastLine}, seen.blanks+int64(seen.trailing))
 	if n := seen.separators - seen.trailing; n > 0 {
 		d.Note("Kept %s in which every value is missing.", formats.Count(int64(n), "row"))
 	}
@@ -98,9 +107,35 @@ func (f *file) decide(seen *summary) (d *decision, err error) {
 		d.Warn(`In a file of one column, an empty line could be a missing value. To keep it as one, write "" there.`)
 	}
 	o := f.options.Cells
-	o.Place, o.Delimiter = "line", f.delimiter
-	o.QuotesAll = !slices.ContainsFunc(f.header.Cells, func(c cells.Cell) bool { return c.Form == cells.Bare })
-	d.readers, err = cells.Decide(&d.Table, names, seen.profiles, o)
+	o.Place, o.Delimiter, o.Points = "line", f.delimiter, f.head.Questionnaire
+	o.QuotesAll = !slices.ContainsFunc(f.header.Cells[:f.header.Reach()], func(c cells.Cell) bool { return c.Form == cells.Bare })
+	d.readers, err = cells.Decide(&d.Table, columns, seen.profiles, o)
+	return d, err
+}
+
+// conclude decides on the whole file, and reads it again if two texts may have become one number.
+func (f *file) conclude(ctx context.Context, seen *summary) (*decision, error) {
+	d, err := f.decide(seen)
+	if err != nil {
+		return nil, err
+	}
+	twins := cells.FindTwins(&d.Table, d.readers, seen.profiles)
+	if !twins.Searching() {
+		return d, nil
+	}
+	source, err := f.blocks()
+	var bytes []byte
+	for lines := f.lines; err == nil && twins.Searching(); err = cmp.Or(err, ctx.Err()) {
+		bytes, err = source.next(bytes)
+		s := scanner{dialect: f.dialect, text: view(bytes), lines: lines}
+		for twins.Searching() && s.next() {
+			twins.Add(cells.Row{Cells: s.cells, Place: s.line})
+		}
+		lines = s.lines
+	}
+	if twins.Warn(); err == io.EOF {
+		return d, nil
+	}
 	return d, err
 }
 
@@ -111,7 +146,7 @@ func (f *file) blocks() (*blocks, error) {
 	}
 	b := &blocks{from: formats.Decode(raw, f.options.Encoding), size: f.blockSize}
 	if f.layout != nil {
-		b.dialect = f.dialect
+		b.dialect, b.reserve, b.findFooter = f.dialect, f.footerReserve(), f.findFooter
 		_, err = io.CopyN(io.Discard, b.from, int64(f.offset))
 	}
 	return b, err

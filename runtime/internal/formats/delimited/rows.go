@@ -44,7 +44,8 @@ func (f *file) tryGuess(ctx context.Context, table *formats.Table, guess *decisi
 	if err != nil {
 		return err
 	}
-	final, err := f.decide(seen)
+	seen.foot = source.foot
+	final, err := f.conclude(ctx, seen)
 	if err != nil {
 		return err
 	}

@@ -16,14 +16,26 @@ type dialect struct {
 	ends, pads [256]bool
 	// usual is set for a delimiter that shortCells can find.
 	usual bool
+	// fields, unless nil, stand in for a delimiter. Quotes are then plain text.
+	fields []Field
 }
 
 func newDialect(delimiter byte) *dialect {
+	if delimiter == Spaces {
+		return spacedDialect()
+	}
 	d := &dialect{delimiter: delimiter, usual: delimiter < utf8.RuneSelf && delimiter != '"'}
 	d.pads[' '], d.pads['\t'] = true, true
 	d.ends['\n'], d.ends['\r'] = true, true
 	d.ends[delimiter], d.pads[delimiter] = true, false
 	return d
+}
+
+func (d *dialect) separators() string {
+	if d.delimiter == Spaces {
+		return " \t"
+	}
+	return string(d.delimiter)
 }
 
 // lineError is a fault on a line, which counts from the start of a block until the blocks before it are known.
@@ -62,8 +74,16 @@ func (s *scanner) next() bool {
 	// A record is seldom much longer than the one before it.
 	reach := i - s.start + 4
 	s.start, s.line = i, s.lines+1
-	row := s.cells[:0]
-	for ended := false; !ended; {
+	row, ended := s.cells[:0], true
+	switch {
+	case s.fields != nil:
+		row, i = s.fixedCells(row, i)
+	case s.delimiter == Spaces:
+		row, i = s.spacedCells(row, i)
+	default:
+		ended = false
+	}
+	for !ended && len(row) <= formats.MaxColumns {
 		n := 0
 		if s.usual && i+len(window{}) <= len(text) {
 			n, i, ended = s.shortCells(text, i, reach, row[len(row):min(cap(row), formats.MaxColumns+1)])
@@ -77,10 +97,14 @@ func (s *scanner) next() bool {
 				i++
 			}
 		}
-		if !ended && len(row) > formats.MaxColumns {
-			s.err = &lineError{line: s.line, fault: fmt.Sprintf("has more than %d cells", formats.MaxColumns)}
-			return false
-		}
+	}
+	if len(row) == 0 {
+		row = append(row, cells.Cell{})
+	} else if len(row) > formats.MaxColumns {
+		s.err = &lineError{line: s.line, fault: fmt.Sprintf("has more than %d cells", formats.MaxColumns)}
+	}
+	if s.err != nil {
+		return false
 	}
 	s.cells, s.at = row, afterLineEnd(text, i)
 	s.lines++
@@ -145,7 +169,7 @@ func (s *scanner) quoted(open int) (cell cells.Cell, next int) {
 		next++
 	}
 	if next < len(text) && !s.ends[text[next]] {
-		if strings.ContainsAny(inside, "\r\n"+string(s.delimiter)) || strings.HasSuffix(inside, `\`) {
+		if strings.ContainsAny(inside, "\r\n"+s.separators()) || strings.HasSuffix(inside, `\`) {
 			s.err = &lineError{s.lines + 1, "has text after a closing quote: " + formats.Excerpt(text[open:min(len(text), next+20)]),
 				`a quote within a quoted cell is written ""`}
 		}

@@ -19,6 +19,7 @@ type summary struct {
 	// lastRecord is the last row that holds more than separators, as it is written.
 	lastRecord string
 	lastLine   int64
+	foot       cells.Foot
 }
 
 func (f *file) newSummary() *summary {
@@ -52,13 +53,14 @@ func (f *file) profileFirstBlock() (seen *summary, whole bool, err error) {
 	}
 	seen = f.newSummary()
 	var b block
-	if b.bytes, err = source.next(nil); err == io.EOF {
+	b.bytes, err = source.next(nil)
+	if seen.foot = source.foot; err == io.EOF {
 		return seen, true, nil
 	} else if err != nil {
 		return nil, false, err
 	}
 	f.profileBlock(&b, nil)
-	return seen, source.ended, f.add(seen, &b)
+	return seen, source.done(), f.add(seen, &b)
 }
 
 func (f *file) profile(ctx context.Context) (*summary, error) {
@@ -67,5 +69,7 @@ func (f *file) profile(ctx context.Context) (*summary, error) {
 		return nil, err
 	}
 	seen := f.newSummary()
-	return seen, source.each(ctx, func(b *block) { f.profileBlock(b, nil) }, func(b *block) error { return f.add(seen, b) })
+	err = source.each(ctx, func(b *block) { f.profileBlock(b, nil) }, func(b *block) error { return f.add(seen, b) })
+	seen.foot = source.foot
+	return seen, err
 }

@@ -5,6 +5,7 @@ package jsonfile
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -18,9 +19,19 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/cells"
 )
 
-// Read takes a run of objects, an array of them, an object that holds one such array, or an object of columns.
-// With lines set, each value at the top is a row, even if there is only one.
-func Read(ctx context.Context, from io.Reader, lines bool, text encoding.Encoding, o cells.Options) (*formats.Table, error) {
+// Options are the user's choices.
+type Options struct {
+	Cells cells.Options
+	// Lines makes each value at the top a row, even if there is only one.
+	Lines bool
+	// NoHeader is for rows that are arrays, of which the first otherwise holds names.
+	NoHeader bool
+	Encoding encoding.Encoding
+}
+
+// Read takes a run of objects or of arrays, an array of either, an object that holds one such array, or an object of columns.
+func Read(ctx context.Context, from io.Reader, options Options) (*formats.Table, error) {
+	text, o := options.Encoding, options.Cells
 	data, err := io.ReadAll(formats.Decode(from, text))
 	if err != nil {
 		return nil, err
@@ -34,14 +45,17 @@ func Read(ctx context.Context, from io.Reader, lines bool, text encoding.Encodin
 	if err != nil {
 		return nil, err
 	}
-	b := builder{table: &formats.Table{}, positions: map[string]int{}, nested: map[int]bool{}}
-	if len(values) == 1 && (!lines || values[0][0] == '[') {
+	b := builder{table: &formats.Table{}, positions: map[string]int{}, nested: map[int]bool{}, noHeader: options.NoHeader}
+	if len(values) == 1 && (!options.Lines || values[0][0] == '[') {
 		err = b.document(ctx, values[0])
 	} else {
 		err = b.records(ctx, values)
 	}
 	if err != nil {
 		return nil, err
+	}
+	if b.noHeader && !b.fromArrays {
+		return nil, formats.Errorf("has_header(false) is for rows that are arrays, and these have keys")
 	}
 	var nested []string
 	for i, name := range b.names {
@@ -52,8 +66,8 @@ func Read(ctx context.Context, from io.Reader, lines bool, text encoding.Encodin
 	if len(nested) > 0 {
 		b.table.Note("Nested values in %s were kept as JSON text.", formats.List(nested))
 	}
-	o.Place, o.LiteralDates, o.Decimal = "record", true, '.'
-	return b.table, cells.Fill(b.table, b.names, b.rows, o)
+	o.Place, o.LiteralDates, o.TypedNumbers, o.Decimal = "record", true, true, '.'
+	return b.table, cells.Fill(b.table, cells.Named(b.names), b.rows, o)
 }
 
 func lineAt(data []byte, offset int) int {
@@ -95,7 +109,8 @@ type builder struct {
 	nested    map[int]bool
 	rows      []cells.Row
 	// slots counts the cells of rows, and given those that the file spelled out.
-	slots, given int
+	slots, given         int
+	noHeader, fromArrays bool
 }
 
 func (b *builder) document(ctx context.Context, top value) error {
@@ -104,6 +119,9 @@ func (b *builder) document(ctx context.Context, top value) error {
 	}
 	if top[0] != '{' {
 		return formats.Errorf("it holds one value, %s, and no table", formats.Excerpt(string(top)))
+	}
+	if found, err := b.wrappedArrays(ctx, top); found {
+		return err
 	}
 	var tables []string
 	var records []value
@@ -114,7 +132,7 @@ func (b *builder) document(ctx context.Context, top value) error {
 		case '{':
 			objects++
 		case '[':
-			if arrays++; member[1:].trimmed()[0] == '{' {
+			if arrays++; member.isArrayOf('{') {
 				tables, records = append(tables, name), member.elements()
 			}
 		}
@@ -133,6 +151,9 @@ func (b *builder) document(ctx context.Context, top value) error {
 }
 
 func (b *builder) records(ctx context.Context, records []value) error {
+	if len(records) > 0 && records[0][0] == '[' {
+		return b.headedArrays(ctx, records)
+	}
 	for n, record := range records {
 		if n%4096 == 0 && ctx.Err() != nil {
 			return ctx.Err()
@@ -195,6 +216,10 @@ func (b *builder) set(n int, name string, member value) error {
 	if *cell != (cells.Cell{}) {
 		return formats.Errorf("record %d has two values for %s", n+1, formats.Excerpt(name))
 	}
+	return cmp.Or(b.store(cell, position, member), formats.CheckWidth(len(b.names)))
+}
+
+func (b *builder) store(cell *cells.Cell, position int, member value) error {
 	switch member[0] {
 	case 'n':
 	case '"':
@@ -207,5 +232,5 @@ func (b *builder) set(n int, name string, member value) error {
 	default:
 		cell.Text = string(member)
 	}
-	return formats.CheckWidth(len(b.names))
+	return nil
 }

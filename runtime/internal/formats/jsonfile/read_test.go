@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/cells"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/formattest"
 )
 
@@ -26,20 +25,39 @@ func TestRead(t *testing.T) {
 		{"{\"a\":1}\n{\"a\":NaN}", "error", "line 2 is not JSON"},
 		{`[{"a": -Infinity}]`, "error", "write null"},
 		{"[\n{\"a\":1},\n{\"a\"", "error", "cut short"},
+		{`[["b", "a"], [1, "x"], [2]]`, plain, ""},
+		{"[\"b\",\"a\"]\n[1,\"x\"]\n[2,null]\n", plain, ""},
+		{`{"range": "A1:B3", "values": [["b", "a"], [1, "x"], [2]]}`, plain, `under "values"`},
+		{`{"columns": ["b", "a"], "index": [0, 1], "data": [[1, "x"], [2, null]]}`, plain, `under "data"`},
+		{`{"columns": ["b", "a"], "index": [5, 7], "data": [[1, "x"], [2, null]]}`, plain, "name the rows"},
+		{`{"fields": [{"name": "b"}, {"name": "a"}], "rows": [[1, "x"], [2, null]]}`, plain, `under "rows"`},
+		{`{"id": [1], "data": [[1, 2]]}`, `id:BIGINT data:VARCHAR | 1 "[1,2]"`, "as a column"},
+		{`[[1, 2], [3, 4]]`, "error", "has_header(false)"},
+		{`[["a"], [1, 2]]`, "error", "record 1 has 2 values"},
+		{`[{"x": 1.10}, {"x": 1.1}]`, "x:DOUBLE | 1.1 | 1.1", ""},
+		{`[{"x": "1.10"}, {"x": 1.1}]`, "x:DOUBLE | 1.1 | 1.1", "text(x)"},
+		{`[{"x": "$1,200"}, {"x": "($5)"}]`, `x:VARCHAR | "$1,200" | "($5)"`, "currency"},
 		{`[1, 2]`, "error", "not an object"},
 		{`[]`, "error", "no columns"},
 		{"[{\"a\":\"\xfc\"}]", "error", "encoding()"},
 	} {
-		table, err := Read(t.Context(), strings.NewReader(c[0]), false, nil, cells.Options{})
+		table, err := Read(t.Context(), strings.NewReader(c[0]), Options{})
 		formattest.Expect(t, table, err, c[1], c[2])
 	}
+}
+
+func TestArraysWithoutAHeader(t *testing.T) {
+	table, err := Read(t.Context(), strings.NewReader(`[[1], [2, "x"]]`), Options{NoHeader: true})
+	formattest.Expect(t, table, err, `v1:BIGINT v2:VARCHAR | 1 . | 2 "x"`, "")
+	table, err = Read(t.Context(), strings.NewReader(`[{"a": 1}]`), Options{NoHeader: true})
+	formattest.Expect(t, table, err, "error", "these have keys")
 }
 
 func FuzzRead(f *testing.F) {
 	f.Add(`[{"a": [1, {"b": "\""}], "c": -1e5}, {}]`)
 	f.Add(`{"a": {"0": 1}, "b": {}}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		table, err := Read(t.Context(), strings.NewReader(text), false, nil, cells.Options{})
+		table, err := Read(t.Context(), strings.NewReader(text), Options{})
 		if err != nil {
 			if json.Valid([]byte(text)) && strings.Contains(err.Error(), "is not JSON") {
 				t.Fatal(err)

@@ -19,15 +19,15 @@ import (
 type Options struct {
 	Cells cells.Options
 	// Sheet is a name or, failing that, a position from 1.
-	Sheet    string
-	Range    *Range
-	NoHeader bool
-	// Skip, unless nil, is the number of rows above the table.
-	Skip *int
+	Sheet string
+	Range *Range
+	cells.Layout
 }
 
 // Range is a rectangle of cells, counted from 1, with its edges.
 type Range struct{ left, top, right, bottom int }
+
+var wholeSheet = Range{1, 1, excelize.MaxColumns, excelize.TotalRows}
 
 func (r Range) holds(column, row int) bool {
 	return column >= r.left && column <= r.right && row >= r.top && row <= r.bottom
@@ -37,7 +37,7 @@ var rangePattern = regexp.MustCompile(`^([A-Z]{1,3})([0-9]{0,7})(?::([A-Z]{1,3})
 
 // ParseRange reads B2:D9, B:D, or B2 for everything from that cell on.
 func ParseRange(text string) (*Range, error) {
-	r := Range{1, 1, excelize.MaxColumns, excelize.TotalRows}
+	r := wholeSheet
 	parts := rangePattern.FindStringSubmatch(strings.ToUpper(strings.ReplaceAll(text, "$", "")))
 	for i, edge := range []*int{&r.left, &r.top, &r.right, &r.bottom} {
 		if parts == nil || parts[i+1] == "" {
@@ -60,16 +60,10 @@ func Read(ctx context.Context, from io.ReaderAt, size int64, o Options) (*format
 	if err != nil {
 		return nil, err
 	}
-	r := sheetReader{workbook: w, table: &formats.Table{}, area: Range{1, 1, excelize.MaxColumns, excelize.TotalRows}}
+	r := sheetReader{grid: newGrid(w, o)}
 	chosen, err := w.choose(r.table, o.Sheet)
 	if err != nil {
 		return nil, err
-	}
-	if o.Range != nil {
-		r.area = *o.Range
-	}
-	if o.Skip != nil {
-		r.area.top += min(*o.Skip, excelize.TotalRows)
 	}
 	if err := w.readStrings(ctx); err != nil {
 		return nil, err
@@ -80,10 +74,7 @@ func Read(ctx context.Context, from io.ReaderAt, size int64, o Options) (*format
 	if err != nil {
 		return nil, err
 	}
-	if len(r.rows) == 0 {
-		return nil, formats.Errorf("its sheet %s has no values to read", chosen.Name).WithHint("its sheets are %s", formats.List(w.sheetNames()))
-	}
-	return r.table, fill(r.table, r.rows, o)
+	return r.finish(ctx, chosen)
 }
 
 func (w *workbook) sheetNames() (names []string) {
@@ -107,39 +98,4 @@ func (w *workbook) choose(table *formats.Table, name string) (sheet, error) {
 		table.Note("Read the sheet %s; sheet() chooses among %s.", w.sheets[at].Name, formats.List(w.sheetNames()))
 	}
 	return w.sheets[at], nil
-}
-
-func fill(table *formats.Table, rows []cells.Row, o Options) error {
-	width := 0
-	for _, row := range rows {
-		width = max(width, len(row.Cells))
-	}
-	names, first := cells.NumberedNames(width), rows[0].Place
-	var titles []cells.Row
-	var header *cells.Row
-	if !o.NoHeader {
-		at := 0
-		if o.Range == nil && o.Skip == nil {
-			at = cells.FindHeader(rows[:min(len(rows), cells.SampleRows)], width)
-		}
-		titles, header, rows = rows[:at], &rows[at], rows[at+1:]
-		names, first = header.Names(width), header.Place+1
-	}
-	var last cells.Row
-	var blanks int64
-	if len(rows) > 0 {
-		last = rows[len(rows)-1]
-		blanks = last.Place - first + 1 - int64(len(rows))
-	}
-	// Empty text looks like a blank cell, and is what pandas and many formulas write for a missing value.
-	for _, row := range rows {
-		for i, cell := range row.Cells {
-			if cell.Text == "" {
-				row.Cells[i] = cells.Cell{}
-			}
-		}
-	}
-	cells.NoteLayout(table, "row", titles, header, last, blanks)
-	o.Cells.Place = "row"
-	return cells.Fill(table, names, rows, o.Cells)
 }

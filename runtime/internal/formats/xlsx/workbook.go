@@ -1,4 +1,4 @@
-// Package xlsx reads and writes Excel workbooks (ECMA-376).
+// Package xlsx reads and writes Excel workbooks (ECMA-376), and reads the older .xls through Python.
 //
 // It reads the XML itself, because excelize's row reader gives neither a cell's type nor its
 // number format, and without those a date is a number and "007" is seven.
@@ -6,6 +6,7 @@ package xlsx
 
 import (
 	"archive/zip"
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"io"
@@ -34,18 +35,8 @@ type workbook struct {
 	parts    map[string]string
 	from1904 bool
 	strings  []string
-	styles   []meaning
+	styles   []numberFormat
 }
-
-// meaning is what a number format makes of a number.
-type meaning uint8
-
-const (
-	quantity meaning = iota
-	day
-	dayAndTime
-	timeOfDay
-)
 
 func openWorkbook(from io.ReaderAt, size int64) (*workbook, error) {
 	archive, err := zip.NewReader(from, size)
@@ -81,6 +72,9 @@ func (w *workbook) read(name string, use func(*xml.Decoder) error) error {
 		}
 		if file.UncompressedSize64 > maxPart {
 			return formats.Errorf("its part %s unpacks to more than %d GB", name, maxPart>>30).PastLimit()
+		}
+		if err := formats.CheckUnpacked(file.CompressedSize64, file.UncompressedSize64); err != nil {
+			return err
 		}
 		part, err := file.Open()
 		if err == nil {
@@ -118,53 +112,28 @@ func (w *workbook) readRelationships(folder, file string) error {
 	return err
 }
 
+type storedFormat struct {
+	ID   int    `xml:"numFmtId,attr"`
+	Code string `xml:"formatCode,attr"`
+}
+
 func (w *workbook) readStyles() error {
 	if w.parts["styles"] == "" {
 		return nil
 	}
-	type format struct {
-		ID   int    `xml:"numFmtId,attr"`
-		Code string `xml:"formatCode,attr"`
-	}
 	var styles struct {
-		Formats []format `xml:"numFmts>numFmt"`
-		Cells   []format `xml:"cellXfs>xf"`
+		Formats []storedFormat `xml:"numFmts>numFmt"`
+		Cells   []storedFormat `xml:"cellXfs>xf"`
 	}
 	err := w.decode(w.parts["styles"], &styles)
-	custom := map[int]meaning{}
+	codes := map[int]string{}
 	for _, f := range styles.Formats {
-		custom[f.ID] = meaningOf(f.Code)
+		codes[f.ID] = cmp.Or(f.Code, "General")
 	}
 	for _, f := range styles.Cells {
-		m, defined := custom[f.ID]
-		// The built-in formats, with those of East Asian editions.
-		switch id := f.ID; {
-		case defined:
-		case id == 22:
-			m = dayAndTime
-		case id >= 18 && id <= 21, id >= 32 && id <= 35, id >= 45 && id <= 47:
-			m = timeOfDay
-		case id >= 14 && id <= 17, id >= 27 && id <= 36, id >= 50 && id <= 58:
-			m = day
-		}
-		w.styles = append(w.styles, m)
+		w.styles = append(w.styles, formatOf(f.ID, codes[f.ID]))
 	}
 	return err
-}
-
-var formatLiterals = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]hms][^\]]*\]|\[magenta\]|general|am/pm`)
-
-func meaningOf(code string) meaning {
-	code = formatLiterals.ReplaceAllString(strings.ToLower(code), "")
-	switch dated, timed := strings.ContainsAny(code, "yd"), strings.ContainsAny(code, "hs"); {
-	case dated && timed:
-		return dayAndTime
-	case timed:
-		return timeOfDay
-	case dated, strings.Contains(code, "m"):
-		return day
-	}
-	return quantity
 }
 
 var escapes = regexp.MustCompile(`(_x[0-9A-Fa-f]{4}_)+`)

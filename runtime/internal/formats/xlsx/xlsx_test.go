@@ -12,6 +12,7 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/cells"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/formattest"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 )
@@ -52,7 +53,7 @@ func TestSheetsAndRanges(t *testing.T) {
 		want, phrase string
 	}{
 		{Options{}, `zip:VARCHAR n:DOUBLE ok:BOOLEAN at:TIMESTAMP | "10001" 0.1 true 2024-02-29 10:30:01 | "02134" . . .`, "1 title row"},
-		{Options{Range: area, NoHeader: true}, "v1:DOUBLE v2:BOOLEAN | 0.1 true", "sheet() chooses"},
+		{Options{Range: area, Layout: cells.Layout{NoHeader: true}}, "v1:DOUBLE v2:BOOLEAN | 0.1 true", "sheet() chooses"},
 		{Options{Sheet: "costs"}, "x:BIGINT y:VARCHAR | 1 .", "no stored result"},
 		{Options{Sheet: "2"}, "x:BIGINT y:VARCHAR | 1 .", "no stored result"},
 		{Options{Sheet: "Income"}, "error", "Sheet1, Costs"},
@@ -80,7 +81,7 @@ func TestNumberFormatsMakeDates(t *testing.T) {
 		{"dd/mm/yyyy", 43889, true, "DATE | 2024-02-29"},
 		{"[$-409]mmm\\ yy", 1, false, "DATE | 1900-01-01"},
 		{"dd/mm/yyyy", 45351.5, false, "TIMESTAMP | 2024-02-29 12:00:00"},
-		{"[h]:mm", 1.5, false, `VARCHAR | "36:00:00"`},
+		{"h:mm", 0.75, false, `VARCHAR | "18:00:00"`},
 		{`0 "days";[Red]0`, 45351, false, "BIGINT | 45351"},
 		{"0.00E+00", 2.5, false, "DOUBLE | 2.5"},
 	} {
