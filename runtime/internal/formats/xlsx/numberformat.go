@@ -22,30 +22,30 @@ const (
 	elapsed
 )
 
-// numberFormat is what we keep of a cell's format.
-type numberFormat struct {
+// cellFormat is what we keep of a cell's format.
+type cellFormat struct {
 	meaning meaning
 	// zeros is the code of a quantity, such as 000-00 or 0.00, if all that it adds is zeros and what stands between them.
 	zeros string
 }
 
 // formatOf reads a format's code, or else its number among those built in, with those of East Asian editions.
-func formatOf(id int, code string) numberFormat {
+func formatOf(id int, code string) cellFormat {
 	switch {
 	case code != "":
-		return numberFormat{meaningOf(code), zerosOf(code)}
+		return cellFormat{meaningOf(code), zerosOf(code)}
 	case id == 2, id == 4:
-		return numberFormat{zeros: "0.00"}
+		return cellFormat{zeros: "0.00"}
 	case id == 22:
-		return numberFormat{meaning: dayAndTime}
+		return cellFormat{meaning: dayAndTime}
 	case id == 46:
-		return numberFormat{meaning: elapsed}
+		return cellFormat{meaning: elapsed}
 	case id >= 18 && id <= 21, id >= 32 && id <= 35, id == 45, id == 47:
-		return numberFormat{meaning: timeOfDay}
+		return cellFormat{meaning: timeOfDay}
 	case id >= 14 && id <= 17, id >= 27 && id <= 36, id >= 50 && id <= 58:
-		return numberFormat{meaning: day}
+		return cellFormat{meaning: day}
 	}
-	return numberFormat{}
+	return cellFormat{}
 }
 
 var (

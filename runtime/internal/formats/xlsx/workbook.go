@@ -35,7 +35,7 @@ type workbook struct {
 	parts    map[string]string
 	from1904 bool
 	strings  []string
-	styles   []numberFormat
+	styles   []cellFormat
 }
 
 func openWorkbook(from io.ReaderAt, size int64) (*workbook, error) {
