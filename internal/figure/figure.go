@@ -4,6 +4,7 @@
 package figure
 
 import (
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
@@ -17,7 +18,7 @@ const (
 	Integers
 	// Dates are seconds since 1970-01-01 UTC, and no tick falls within a day.
 	Dates
-	// Times are seconds since 1970-01-01 UTC.
+	// Times are seconds since 1970-01-01 UTC. Their ticks are by the clocks of the axis's zone.
 	Times
 )
 
@@ -40,6 +41,7 @@ type Bars struct {
 type Histogram struct {
 	Edges  []float64
 	Scale  Scale
+	Zone   zone.Zone
 	Series []Series
 }
 
@@ -52,6 +54,7 @@ type Path struct {
 // Scatter draws each point. Fits is empty, or has a line for each series.
 type Scatter struct {
 	XScale, YScale Scale
+	XZone, YZone   zone.Zone
 	Series         []Path
 	Fits           []Path
 }
@@ -59,6 +62,7 @@ type Scatter struct {
 // Density stands in for a Scatter of too many points, with their counts in a grid.
 type Density struct {
 	XScale, YScale Scale
+	XZone, YZone   zone.Zone
 	// XEdges and YEdges are evenly spaced.
 	XEdges, YEdges []float64
 	// Series holds the counts row by row, from the lowest y and the lowest x.
@@ -70,6 +74,7 @@ type Density struct {
 // Lines joins the points of each series in order.
 type Lines struct {
 	XScale, YScale Scale
+	XZone          zone.Zone
 	Series         []Path
 }
 

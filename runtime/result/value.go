@@ -3,6 +3,8 @@ package result
 import (
 	"strconv"
 	"time"
+
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 )
 
 // Value is one cell: nil (missing), bool, int64, float64, string, Decimal, Date,
@@ -23,10 +25,12 @@ func (d Date) Time() time.Time { return time.Unix(int64(d)*24*60*60, 0).UTC() }
 // String gives the ISO 8601 form.
 func (d Date) String() string { return d.Time().Format(time.DateOnly) }
 
-// Timestamp counts microseconds since 1970-01-01 00:00. A zoned one is an instant, shown in UTC.
+// Timestamp counts microseconds since 1970-01-01 00:00. A zoned one is an instant, and counts them in UTC.
 type Timestamp struct {
 	Micros int64
 	Zoned  bool
+	// Offset is the seconds east of UTC at which a zoned one is shown.
+	Offset int
 }
 
 // Time gives the timestamp in UTC.
@@ -34,11 +38,12 @@ func (t Timestamp) Time() time.Time { return time.UnixMicro(t.Micros).UTC() }
 
 // String gives the ISO 8601 form, with a space before the time of day.
 func (t Timestamp) String() string {
-	text := t.Time().Format("2006-01-02 15:04:05.999999")
-	if t.Zoned {
-		return text + "+00"
+	const layout = "2006-01-02 15:04:05.999999"
+	if !t.Zoned {
+		return t.Time().Format(layout)
 	}
-	return text
+	clock := t.Time().Add(time.Duration(t.Offset) * time.Second)
+	return string(zone.AppendOffset(clock.AppendFormat(nil, layout), int64(t.Offset)))
 }
 
 // Labelled is a code that is displayed as its value label.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/tabdat/tabdat-jupyter/internal/figure"
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 )
 
 // axis maps values, or the numbers of categories, to pixels.
@@ -17,6 +18,7 @@ type axis struct {
 	// An axis of values covers low to high, with spare pixels beyond each end.
 	covered             bool
 	scale               figure.Scale
+	zone                zone.Zone
 	low, high           float64
 	spareLow, spareHigh float64
 
@@ -98,6 +100,9 @@ func (a *axis) ticks(length, gap float64) []tick {
 	}
 	perPixel := (a.high/2 - a.low/2) / (max(length-a.spareLow-a.spareHigh, 1) / 2)
 	low, high := max(a.low-a.spareLow*perPixel, -math.MaxFloat64), min(a.high+a.spareHigh*perPixel, math.MaxFloat64)
+	if a.zone != zone.UTC {
+		return zonedTicks(low, high, gap*perPixel, a.zone)
+	}
 	return ticksBetween(low, high, min(gap*perPixel, 1e308), a.scale)
 }
 

@@ -139,6 +139,7 @@ func (s *scene) writeWithin(room box, text string, st style) {
 // histogram draws one series as bars, and several as translucent outlines that all start at zero.
 func (s *scene) histogram(marks figure.Histogram) panel {
 	x, y := valueAxis(s.chart.XTitle, marks.Scale), valueAxis(s.chart.YTitle, scaleOf(marks.Series))
+	x.zone = marks.Zone
 	x.cover(marks.Edges...)
 	for _, series := range marks.Series {
 		y.cover(series.Values...)

@@ -14,6 +14,7 @@ import (
 // shows beside a million. With several series, a cell blends their colours by their shares.
 func (s *scene) density(marks figure.Density) panel {
 	p := s.xyPanel(marks.XScale, marks.YScale, marks.Fits)
+	p.x.zone, p.y.zone = marks.XZone, marks.YZone
 	if len(marks.Series) == 0 {
 		return p
 	}

@@ -17,6 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tabdat/tabdat-jupyter/internal/figure"
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
@@ -172,6 +173,24 @@ func TestTicks(t *testing.T) {
 	} {
 		if got := fmt.Sprint(textsOf(ticksBetween(c.low, c.high, c.gap, c.scale))); got != c.want {
 			t.Errorf("%v: got %s", c, got)
+		}
+	}
+}
+
+func TestTicksFollowTheClocksOfAZone(t *testing.T) {
+	newYork, _ := zone.Named("America/New_York")
+	// The clocks go forward at 07:00 UTC on 10 March 2024, and back at 06:00 UTC on 3 November.
+	const spring, autumn = 1710054000, 1730613600
+	for _, c := range []struct {
+		low, high, gap float64
+		want           []tick
+	}{
+		{spring - hour, spring + hour, hour, []tick{{spring - hour, "2024-03-10 01:00"}, {spring, "2024-03-10 03:00"}, {spring + hour, "2024-03-10 04:00"}}},
+		{autumn - hour, autumn + hour, hour, []tick{{autumn - hour, "2024-11-03 01:00"}, {autumn, "2024-11-03 01:00"}, {autumn + hour, "2024-11-03 02:00"}}},
+		{autumn - 3*hour, autumn + day, day, []tick{{autumn - 2*hour, "2024-11-03"}, {autumn + 23*hour, "2024-11-04"}}},
+	} {
+		if got := zonedTicks(c.low, c.high, c.gap, newYork); !slices.Equal(got, c.want) {
+			t.Errorf("got %v, want %v", got, c.want)
 		}
 	}
 }

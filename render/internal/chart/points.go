@@ -36,6 +36,7 @@ func (p panel) runs(path figure.Path) [][]point {
 
 func (s *scene) scatter(marks figure.Scatter) panel {
 	p := s.xyPanel(marks.XScale, marks.YScale, marks.Series, marks.Fits)
+	p.x.zone, p.y.zone = marks.XZone, marks.YZone
 	p.key = key{names: namesOf(marks.Series, pathName), markers: true}
 	p.draw = func(box) {
 		series, longest, count := make([][]point, len(marks.Series)), 0, 0
@@ -73,6 +74,7 @@ func (s *scene) drawFits(p panel, fits []figure.Path) {
 
 func (s *scene) lines(marks figure.Lines) panel {
 	p := s.xyPanel(marks.XScale, marks.YScale, marks.Series)
+	p.x.zone = marks.XZone
 	p.key = key{names: namesOf(marks.Series, pathName), markers: true}
 	p.draw = func(area box) {
 		for i, path := range marks.Series {

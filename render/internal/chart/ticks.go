@@ -1,11 +1,14 @@
 package chart
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"time"
 
 	"github.com/tabdat/tabdat-jupyter/internal/figure"
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/render/internal/display"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
@@ -69,6 +72,31 @@ func multiples(low, high, step float64) []float64 {
 		values = append(values, k*step+0) // Adding zero turns -0 into 0.
 	}
 	return values
+}
+
+// zonedTicks gives the instants at which a zone's clocks show round times. Around a change, those are not evenly spaced.
+func zonedTicks(low, high, gap float64, z zone.Zone) (ticks []tick) {
+	offset := func(seconds float64, reading zone.Reading) float64 {
+		return float64(z.Offset(int64(math.Floor(seconds)), reading))
+	}
+	first, last := offset(low, zone.Instant), offset(high, zone.Instant)
+	var shown []tick
+	for _, clock := range timeTicks(low+min(first, last), high+max(first, last), gap, figure.Times) {
+		for _, reading := range []zone.Reading{zone.Clock, zone.ClockAfterChange} {
+			if at := clock.value - offset(clock.value, reading); low <= at && at <= high && at+offset(at, zone.Instant) == clock.value {
+				shown = append(shown, tick{at, clock.text})
+			}
+		}
+	}
+	slices.SortStableFunc(shown, func(a, b tick) int { return cmp.Compare(a.value, b.value) })
+	// February is this much of the usual month.
+	const closest = 0.9
+	for _, next := range shown {
+		if ticks == nil || next.value-ticks[len(ticks)-1].value >= closest*gap {
+			ticks = append(ticks, next)
+		}
+	}
+	return ticks
 }
 
 func timeTicks(low, high, gap float64, scale figure.Scale) []tick {

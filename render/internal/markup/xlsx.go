@@ -8,10 +8,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf16"
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/render/internal/display"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
@@ -123,8 +125,13 @@ func excelValue(value result.Value, shown string) (any, string) {
 			return v.Time(), "yyyy-mm-dd"
 		}
 	case result.Timestamp:
-		if year := v.Time().Year(); 1900 < year && year <= 9999 && v.Micros%1000 == 0 {
-			return v.Time(), "yyyy-mm-dd hh:mm:ss"
+		// Only a cell's format has a place for the offset.
+		clock, format := v.Time().Add(time.Duration(v.Offset)*time.Second), "yyyy-mm-dd hh:mm:ss"
+		if v.Offset != 0 {
+			format += `"` + string(zone.AppendOffset(nil, int64(v.Offset))) + `"`
+		}
+		if year := clock.Year(); 1900 < year && year <= 9999 && v.Micros%1000 == 0 {
+			return clock, format
 		}
 	}
 	return result.Text(value), ""

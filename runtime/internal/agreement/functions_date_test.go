@@ -73,7 +73,7 @@ func addToDate(v []value) value {
 func datePart(name string, d term) term {
 	return function(name, integerShape, func(v []value) value {
 		t := timeOf(v[0])
-		return exact(int64(map[string]int{"year": t.Year(), "month": int(t.Month()), "day": t.Day(), "dow": int(t.Weekday())}[name]))
+		return exact(int64(map[string]int{"year": t.Year(), "month": int(t.Month()), "day": t.Day(), "dow": int(t.Weekday()), "hour": t.Hour()}[name]))
 	}, d)
 }
 
@@ -102,7 +102,7 @@ func dateForms() []form {
 		fixed("datediff", integerShape, dateDifference, withUnit(func(w *writer) term { return w.any(temporal) })),
 		fixed("dateadd", dateShape, addToDate, withUnit((*writer).count)),
 	}
-	for _, name := range []string{"year", "month", "day", "dow"} {
+	for _, name := range []string{"year", "month", "day", "dow", "hour"} {
 		forms = append(forms, numeric(name, func(w *writer) term { return datePart(name, w.any(temporal)) }))
 	}
 	return forms

@@ -39,6 +39,7 @@ func (c *Checker) By() (expr.Schema, error) {
 func (c *Checker) ScopeOver(columns expr.Schema) *expr.Scope {
 	return &expr.Scope{
 		Columns: columns,
+		Zone:    c.state.Settings.Zone,
 		Saved:   c.savedResult,
 		RandomKey: func() string {
 			generator, _ := state.Random.Get(c.state, "")
@@ -66,11 +67,7 @@ func (c *Checker) Scope() (*expr.Scope, error) {
 	scope := c.ScopeOver(data.Columns)
 	scope.Groups = expr.Over{Partition: groups.Refs(), Order: order.Refs()}
 	if id, time, declared := data.PanelColumns(); declared {
-		period := time.Ref()
-		if time.Type.Domain() == expr.Temporal {
-			period = expr.Apply(expr.DaysBetween, expr.Integer, expr.Constant(expr.Date, int64(0)), period.CastTo(expr.Date))
-		}
-		scope.Panel = &expr.Over{Partition: []*expr.Expr{id.Ref()}, Order: []*expr.Expr{period.CastTo(expr.HugeInt)}}
+		scope.Panel = &expr.Over{Partition: []*expr.Expr{id.Ref()}, Order: []*expr.Expr{data.Panel.PeriodOf(time).CastTo(expr.HugeInt)}}
 	}
 	return scope, err
 }

@@ -32,6 +32,8 @@ var lossWarnings = map[expr.Loss]string{
 	expr.UnreadDate:   "In %s the text is not a date, and gives a missing value.",
 	expr.Rounding: "In %s a value is rounded or lost, since the type of the result does not hold it. " +
 		"Keep long ids apart from fractions, or as text; destring reads them exactly.",
+	expr.UnclearClock: "In %s a time without a zone meets one that has a zone, at an hour that the clocks skip or repeat. " +
+		"It is read with the offset from before that change.",
 	expr.OtherLetters: `In %s the text has letters other than A to Z, which \w, \W and \b do not know. ` +
 		`Write \pL for any letter, as in [\pL\pM\d_] for \w, and (^|\PL) or (\PL|$) for \b.`,
 }

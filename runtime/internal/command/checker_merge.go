@@ -35,15 +35,29 @@ func ValuesOf(sources []Source) []*expr.Expr {
 	return values
 }
 
+// Aligned is ValuesOf for sources that are to meet: see expr.Aligned. It warns of unclear clocks in those that have Rows.
+func (c *Checker) Aligned(ctx context.Context, sources ...Source) (values []*expr.Expr, err error) {
+	values = expr.Aligned(c.state.Settings.Zone, ValuesOf(sources)...)
+	for i, source := range sources {
+		if source.Rows != nil && err == nil {
+			values[i], err = c.Vet(ctx, *source.Rows, values[i])
+		}
+	}
+	return values, err
+}
+
 // InOneType gives sources of one domain in the type of the variable that stacks them.
 // It fails if there is no type that keeps every value.
 func (c *Checker) InOneType(ctx context.Context, name syntax.Text, sources []Source) ([]*expr.Expr, error) {
-	values := ValuesOf(sources)
+	values, err := c.Aligned(ctx, sources...)
+	if err != nil {
+		return nil, err
+	}
 	common, _ := expr.CommonType(values...)
-	changed, example, err := c.firstChanged(ctx, sources, common.Held)
+	changed, example, err := c.firstChanged(ctx, sources, values, common.Held)
 	if other, exists := common.Alternative(values...); exists && example != nil && err == nil {
 		var stillChanged result.Value
-		if _, stillChanged, err = c.firstChanged(ctx, sources, other.Held); stillChanged == nil {
+		if _, stillChanged, err = c.firstChanged(ctx, sources, values, other.Held); stillChanged == nil {
 			common, example = other, nil
 		}
 	}
@@ -60,12 +74,12 @@ func (c *Checker) InOneType(ctx context.Context, name syntax.Text, sources []Sou
 }
 
 // firstChanged finds a source with a value that a type does not hold. That value is nil if there is none.
-func (c *Checker) firstChanged(ctx context.Context, sources []Source, t expr.Type) (Source, result.Value, error) {
-	for _, source := range sources {
+func (c *Checker) firstChanged(ctx context.Context, sources []Source, values []*expr.Expr, t expr.Type) (Source, result.Value, error) {
+	for i, source := range sources {
 		if !source.hasType() || source.Rows == nil {
 			continue
 		}
-		if changes := source.Ref().ChangesAs(t); changes != nil {
+		if changes := values[i].ChangesAs(t); changes != nil {
 			rows, err := c.query.Fetch(ctx, source.Rows.Where(changes).Select(expr.Schema{*source.Column}).Slice(0, 1))
 			if err != nil {
 				return source, nil, err

@@ -31,7 +31,7 @@ func (q *Query) Fetch(ctx context.Context, relation plan.Relation) (rows [][]res
 	}
 	types := relation.Columns.Types()
 	err = q.Stream(ctx, relation, func(batch *plan.Batch) error {
-		rows = batch.AppendRows(rows, types)
+		rows = batch.AppendRowsIn(q.out.settings.Zone, rows, types)
 		return nil
 	})
 	return rows, err

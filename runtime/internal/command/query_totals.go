@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
@@ -13,7 +14,9 @@ import (
 // that were last summarised. Neither rows nor fields ever change, so the next command that needs
 // one, as a chart needs its range, does not scan for it.
 type knownTotals struct {
-	rows   plan.Node
+	rows plan.Node
+	// zone is the one in which the values are shown.
+	zone   zone.Zone
 	values map[plainStatistic]result.Value
 }
 
@@ -32,8 +35,8 @@ func asPlain(statistic *expr.Expr) (plain plainStatistic, isPlain bool) {
 // Totals computes statistics over all the rows, nearly always in one scan at most.
 func (q *Query) Totals(ctx context.Context, relation plan.Relation, statistics ...*expr.Expr) ([]result.Value, error) {
 	known := q.known
-	if rows := plan.RowSource(relation.Node); known.rows != rows {
-		*known = knownTotals{rows, map[plainStatistic]result.Value{}}
+	if rows := plan.RowSource(relation.Node); known.rows != rows || known.zone != q.out.settings.Zone {
+		*known = knownTotals{rows, q.out.settings.Zone, map[plainStatistic]result.Value{}}
 	}
 	values := make([]result.Value, len(statistics))
 	var wanted []*expr.Expr

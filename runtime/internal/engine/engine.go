@@ -10,6 +10,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
@@ -71,6 +72,8 @@ type Query struct {
 	SQL string
 	// Tables have names that differ in more than case.
 	Tables map[string]plan.Relation
+	// Zone is the query's time zone. It does not change what the tables hold.
+	Zone zone.Zone
 }
 
 // CaseTwins gives the positions of the names that differ from another only by case, which SQL cannot tell apart.

@@ -148,7 +148,7 @@ func (j *Job) runQuery(ctx context.Context, query Query, work func(Engine, Query
 		names, tables = append(names, name), append(tables, table)
 	}
 	return j.run(ctx, func(e Engine, there []plan.Relation) error {
-		placed := Query{SQL: query.SQL, Tables: map[string]plan.Relation{}}
+		placed := Query{SQL: query.SQL, Tables: map[string]plan.Relation{}, Zone: query.Zone}
 		for i, name := range names {
 			placed.Tables[name] = there[i]
 		}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
@@ -20,6 +21,8 @@ type Scope struct {
 	Groups Over
 	// Panel, when set, makes lag and lead go by time: its Partition is the id and its Order the time.
 	Panel *Over
+	// Zone is the one in which times with a zone have their days and hours.
+	Zone zone.Zone
 	// Saved gives r(name) or e(name).
 	Saved func(family string, name syntax.Text) (*Expr, *lang.Error)
 	// RandomKey gives a new key for each call of a random function.
@@ -259,7 +262,8 @@ func (s *Scope) binary(node *syntax.Binary) (*Expr, *lang.Error) {
 	if left.Domain() != right.Domain() && left.Type != Null && right.Type != Null {
 		return nil, mismatch(node.Left, left, node.Right, right)
 	}
-	return Compare(operator.op, left, right)
+	aligned := Aligned(s.Zone, left, right)
+	return Compare(operator.op, aligned[0], aligned[1])
 }
 
 func mismatch(leftNode syntax.Node, left *Expr, rightNode syntax.Node, right *Expr) *lang.Error {

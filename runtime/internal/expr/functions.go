@@ -225,6 +225,6 @@ func (c *call) unified(first int) []*Expr {
 		}
 		c.fail(first+i, checkSigns(args[0], arg))
 	}
-	unified, _ := Unify(args...)
+	unified, _ := Unify(Aligned(c.scope.Zone, args...)...)
 	return unified
 }

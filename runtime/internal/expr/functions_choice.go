@@ -27,7 +27,8 @@ func (c *call) relate(op Op, i int) *Expr {
 		return Bool(false)
 	}
 	c.fail(i, checkSigns(x, other))
-	return Relate(op, x, other)
+	aligned := Aligned(c.scope.Zone, x, other)
+	return Relate(op, aligned[0], aligned[1])
 }
 
 func oneOf(op Op) func(*call) *Expr {

@@ -15,6 +15,7 @@ var dateFunctions = []Function{
 	{Signature: "month(d)", Summary: "The month, from 1 to 12", Example: "month(opened)", check: datePart(Month)},
 	{Signature: "day(d)", Summary: "The day of the month", Example: "day(opened)", check: datePart(Day)},
 	{Signature: "dow(d)", Summary: "The day of the week, from 0 for Sunday to 6", Example: "dow(opened)", check: datePart(Weekday)},
+	{Signature: "hour(t)", Summary: "The hour of a timestamp, from 0 to 23; that of a date is 0", Example: "hour(opened)", check: hour},
 	{Signature: "dateparts(d)", Summary: "Three variables: year, month and day", Example: "dateparts(opened)", checkMany: func(c *call, _ int) []*Expr {
 		return []*Expr{datePart(Year)(c), datePart(Month)(c), datePart(Day)(c)}
 	}},
@@ -24,10 +25,24 @@ var dateFunctions = []Function{
 		Example: `dateadd(opened, 6, "month")`, check: addToDate},
 }
 
-func (c *call) date(i int) *Expr { return c.arg(i, Temporal).CastTo(Date) }
+func (c *call) clock(i int) *Expr { return c.arg(i, Temporal).Clock(c.scope.Zone) }
+func (c *call) date(i int) *Expr  { return c.clock(i).CastTo(Date) }
 
 func datePart(op Op) func(*call) *Expr {
 	return func(c *call) *Expr { return Apply(op, Integer, c.date(0)) }
+}
+
+func hour(c *call) *Expr {
+	clock := c.clock(0)
+	if clock.Type == Date {
+		return Constant(Integer, int64(0)).Only(Apply(Year, Integer, clock).Present())
+	}
+	return floorDivided(Apply(TimeOfDay, BigInt, clock), time.Hour.Nanoseconds())
+}
+
+// floorDivided rounds a quotient down. It is exact for a whole number of up to 15 digits, and gives an INTEGER.
+func floorDivided(whole *Expr, divisor int64) *Expr {
+	return Apply(Cast, Integer, Apply(Floor, Double, Apply(Divide, Double, whole.CastTo(Double), Real(float64(divisor)))))
 }
 
 var formatDirective = regexp.MustCompile(`(?s)%.?`)
@@ -67,8 +82,12 @@ func toDate(c *call) *Expr {
 		return Constant(Date, day.Unix()/(24*60*60))
 	}
 	withoutTime := Apply(ReplaceMatches, Varchar, text, String(`[T ][0-9]{2}:[0-9:.]+Z?$`), String(""))
-	return Apply(ParseDate, Date, withoutTime, String("%Y-%m-%d"))
+	return Apply(If, Date, Apply(Matches, Boolean, text, String(instantPattern)),
+		Apply(ParseInstant, TimestampTZ, text).DayIn(c.scope.Zone), Apply(ParseDate, Date, withoutTime, String("%Y-%m-%d")))
 }
+
+// instantPattern is the text of a time with a zone.
+const instantPattern = `^[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:[0-9]{2}(:[0-9]{2}(\.[0-9]+)?)?(Z|[+-][0-9]{2}(:?[0-9]{2}){0,2})$`
 
 // unit gives the optional third argument as a number of days or of months.
 func (c *call) unit() (size int64, inMonths bool) {
@@ -91,7 +110,7 @@ func (c *call) unit() (size int64, inMonths bool) {
 
 func dateDifference(c *call) *Expr {
 	size, inMonths := c.unit()
-	op, from, to := DaysBetween, c.arg(0, Temporal), c.arg(1, Temporal)
+	op, from, to := DaysBetween, c.clock(0), c.clock(1)
 	if inMonths {
 		op = MonthsBetween
 	}

@@ -43,9 +43,9 @@ var textFunctions = []Function{
 		Example: `split(name, " ")`, checkMany: split},
 	{Signature: "string(x[, format])", Summary: "Any value as text; a date takes a format as in date()", Example: "string(age)", check: func(c *call) *Expr {
 		if len(c.args) == 2 {
-			return Apply(FormatDate, Varchar, c.arg(0, Temporal), String(c.dateFormat(1)))
+			return Apply(FormatDate, Varchar, c.clock(0), String(c.dateFormat(1)))
 		}
-		return Apply(ToText, Varchar, c.args[0])
+		return c.args[0].TextIn(c.scope.Zone)
 	}},
 	{Signature: "real(s)", Summary: "The number that a text spells, or missing; a boolean as 0 or 1", Example: `real("2.5")`, check: func(c *call) *Expr {
 		if c.args[0].Type == Boolean {

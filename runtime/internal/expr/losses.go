@@ -12,18 +12,20 @@ const (
 	Rounding
 	// OtherLetters is a pattern's \w, \W or \b on text with letters that those do not know.
 	OtherLetters
+	// UnclearClock takes a plain timestamp for an instant, where the zone's clocks skip it or show it twice.
+	UnclearClock
 )
 
 var (
 	// Losses give a missing value.
 	Losses = []Loss{Overflow, UnreadNumber, UnreadDate}
 	// Doubts give a value that looks right, so they are reported wherever an expression stands.
-	Doubts = []Loss{Rounding, OtherLetters}
+	Doubts = []Loss{Rounding, OtherLetters, UnclearClock}
 )
 
 var lossOps = map[Op]Loss{
 	CheckedAdd: Overflow, CheckedSubtract: Overflow, CheckedMultiply: Overflow,
-	ParseNumber: UnreadNumber, ParseExact: UnreadNumber, ParseDate: UnreadDate,
+	ParseNumber: UnreadNumber, ParseExact: UnreadNumber, ParseDate: UnreadDate, ParseInstant: UnreadDate,
 }
 
 // Suffers gives a condition that is true in the rows where the expression suffers that loss,
@@ -43,7 +45,7 @@ func (e *Expr) Suffers(loss Loss) *Expr {
 	case e.Op == Coalesce || e.Op == Least || e.Op == Greatest:
 		for i, arg := range e.Args {
 			suffered := arg.Suffers(loss)
-			if suffered != nil && loss == Rounding {
+			if suffered != nil && (loss == Rounding || loss == UnclearClock) {
 				suffered = All(e.takes(i), suffered)
 			}
 			within = append(within, suffered)
@@ -83,6 +85,8 @@ func (e *Expr) doubtful() *Expr {
 	switch text := e.Args[0]; e.Op {
 	case Cast:
 		return e.Args[0].ChangesAs(e.Type)
+	case ToInstant:
+		return e.isUnclear()
 	case ParseNumber:
 		return Apply(ParseExact, Exact, text).ChangesAs(Double)
 	default:

@@ -49,7 +49,8 @@ const (
 	Ref   Op = "ref"
 	Const Op = "const"
 	// Cast converts to Type, and is only used where it cannot fail. A FLOAT becomes the DOUBLE that
-	// Shown gives. Nanoseconds are cut off, and a time that they do not reach is missing.
+	// Shown gives. Nanoseconds are cut off, and a time that they do not reach is missing. A time
+	// gains or loses its zone in UTC.
 	Cast Op = "cast"
 	// Narrow is Cast to a number that may not hold the value. It rounds, and is missing beyond the range of Type.
 	Narrow Op = "narrow"
@@ -134,7 +135,7 @@ const (
 	Extract Op = "extract"
 	// ReplaceMatches replaces every match; \1 in the constant replacement is a group.
 	ReplaceMatches Op = "replace_matches"
-	// ToText writes any value; a whole DOUBLE has no ".0".
+	// ToText writes any value but a time with a zone; a whole DOUBLE has no ".0".
 	ToText Op = "to_text"
 	// ParseNumber reads trimmed text that matches NumberPattern as a finite DOUBLE, or is missing.
 	ParseNumber Op = "parse_number"
@@ -142,14 +143,16 @@ const (
 	ParseExact Op = "parse_exact"
 	// ParseDate reads trimmed text by a constant strptime format, or is missing, as it is for a year below 1000.
 	ParseDate Op = "parse_date"
-	// FormatDate writes a date by a constant strftime format.
+	// ParseInstant reads text that matches instantPattern as a TIMESTAMP WITH TIME ZONE of whole seconds, or is missing.
+	ParseInstant Op = "parse_instant"
+	// FormatDate writes a date or a plain timestamp by a constant strftime format.
 	FormatDate Op = "format_date"
 	Year       Op = "year"
 	Month      Op = "month"
 	Day        Op = "day"
 	// Weekday is 0 for Sunday.
 	Weekday Op = "weekday"
-	// TimeOfDay is a timestamp's BIGINT of nanoseconds since midnight in UTC, and is missing for an infinite one.
+	// TimeOfDay is a plain timestamp's BIGINT of nanoseconds since midnight, and is missing for an infinite one.
 	TimeOfDay Op = "time_of_day"
 	// Epoch is a timestamp in microseconds as a DOUBLE of seconds since 1970, and is missing for an infinite one.
 	Epoch Op = "epoch"
@@ -159,6 +162,17 @@ const (
 	// DaysBetween and MonthsBetween count complete units from the first DATE to the second.
 	DaysBetween   Op = "days_between"
 	MonthsBetween Op = "months_between"
+)
+
+// Time zones. Each takes a timestamp, and as constants the name of a zone and the timestamp's zone.Reading.
+// The infinities stay as they are.
+const (
+	// ToClock gives the plain timestamp that the zone's clocks show, and ToInstant goes back. Both
+	// keep the precision, and are missing beyond its reach.
+	ToClock   Op = "to_clock"
+	ToInstant Op = "to_instant"
+	// ZonedText writes the clock and its offset.
+	ZonedText Op = "zoned_text"
 )
 
 // Statistics, which pass over missing values. All but the counts are missing when no value is left.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/lang"
 )
 
@@ -162,11 +163,12 @@ func Choose(condition, then, otherwise *Expr) (*Expr, bool) {
 }
 
 // Assign gives a column's new values: value where the condition is true or nil, and the old ones elsewhere.
-func Assign(target Column, value, condition *Expr) (*Expr, *lang.Error) {
+func Assign(z zone.Zone, target Column, value, condition *Expr) (*Expr, *lang.Error) {
 	if err := checkSigns(target.Ref(), value); err != nil {
 		return nil, err
 	}
-	unified, matching := Unify(target.Ref(), value)
+	aligned := Aligned(z, target.Ref(), value)
+	unified, matching := Unify(aligned...)
 	if !matching {
 		name := lang.QuoteName(target.Name)
 		return nil, lang.Errorf(lang.TypeMismatch, "%s is %s, so it cannot take a value that is %s", name, target.Type.Domain(), value.Domain()).
@@ -175,6 +177,6 @@ func Assign(target Column, value, condition *Expr) (*Expr, *lang.Error) {
 	if condition == nil {
 		return unified[1], nil
 	}
-	assigned, _ := Choose(condition, value, target.Ref())
+	assigned, _ := Choose(condition, aligned[1], aligned[0])
 	return assigned, nil
 }

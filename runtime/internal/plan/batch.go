@@ -3,6 +3,7 @@ package plan
 import (
 	"errors"
 
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
@@ -19,10 +20,15 @@ type Rows func(yield func(*Batch) error) error
 
 // AppendRows adds the batch's rows, whose columns have those types, to rows.
 func (b *Batch) AppendRows(rows [][]result.Value, types []expr.Type) [][]result.Value {
+	return b.AppendRowsIn(zone.UTC, rows, types)
+}
+
+// AppendRowsIn is AppendRows, with times that have a zone shown in z.
+func (b *Batch) AppendRowsIn(z zone.Zone, rows [][]result.Value, types []expr.Type) [][]result.Value {
 	for row := range b.Rows {
 		cells := make([]result.Value, len(types))
 		for i, t := range types {
-			cells[i] = b.Vectors[i].Value(row, t)
+			cells[i] = b.Vectors[i].ValueIn(z, row, t)
 		}
 		rows = append(rows, cells)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
@@ -43,7 +44,7 @@ func (v *Vector) AppendText(to []byte, row int, t expr.Type) []byte {
 	}
 	switch layout := LayoutOf(t); {
 	case t.Tick() > 0:
-		return appendTimestamp(to, v.Ints[row], t)
+		return appendTimestamp(to, v.Ints[row], t, zone.UTC)
 	case layout == InInts:
 		return strconv.AppendInt(to, v.Ints[row], 10)
 	case layout == InWides:

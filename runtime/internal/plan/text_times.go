@@ -2,10 +2,10 @@ package plan
 
 import (
 	"fmt"
-	"math"
 	"strings"
 	"time"
 
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 )
 
@@ -31,14 +31,18 @@ func appendClock(to []byte, ticks uint64, tick time.Duration) []byte {
 	return time.Unix(int64(seconds%3600), int64(nanoseconds)).UTC().AppendFormat(to, ":04:05.999999999")
 }
 
-func appendTimestamp(to []byte, ticks int64, t expr.Type) []byte {
-	if ticks == math.MaxInt64 || ticks == -math.MaxInt64 {
+func appendTimestamp(to []byte, ticks int64, t expr.Type, z zone.Zone) []byte {
+	if isInfinite(ticks) {
 		return appendInfinity(to, ticks)
 	}
 	inSecond := int64(time.Second / t.Tick())
-	at := time.Unix(ticks/inSecond, ticks%inSecond*int64(t.Tick())).UTC()
+	var offset int64
+	if t.Zoned() {
+		offset = z.Offset(wholeSeconds(ticks, t), zone.Instant)
+	}
+	at := time.Unix(ticks/inSecond+offset, ticks%inSecond*int64(t.Tick())).UTC()
 	if to = at.AppendFormat(appendDay(to, at), " 15:04:05.999999999"); t.Zoned() {
-		to = append(to, "+00"...)
+		to = zone.AppendOffset(to, offset)
 	}
 	return to
 }

@@ -1,5 +1,7 @@
 package state
 
+import "github.com/tabdat/tabdat-jupyter/internal/zone"
+
 // Settings are what the set command changes.
 type Settings struct {
 	// MaxRows and MaxColumns bound each table that is shown.
@@ -12,6 +14,8 @@ type Settings struct {
 	ArtifactDir string
 	// GraphOpen opens a saved chart in the system's viewer, from a terminal.
 	GraphOpen bool
+	// Zone is the one in which times with a zone are shown, and have their days and hours.
+	Zone zone.Zone
 	// MemoryBytes and Threads bound the engines; zero leaves each its own default.
 	MemoryBytes int64
 	Threads     int

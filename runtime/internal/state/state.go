@@ -6,6 +6,7 @@ package state
 import (
 	"slices"
 
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 )
@@ -38,7 +39,21 @@ type Dataset struct {
 }
 
 // Panel identifies rows by an id and a time, which is a whole number or a date.
-type Panel struct{ ID, Time expr.Field }
+type Panel struct {
+	ID, Time expr.Field
+	// Period is the step of a time that is a date.
+	Period expr.Period
+	// Zone gives a time with a zone its day. It is the one in which the rows were found to be apart, whatever is set later.
+	Zone zone.Zone
+}
+
+// PeriodOf numbers the period of the panel's time.
+func (p *Panel) PeriodOf(time expr.Column) *expr.Expr {
+	if time.Type.Domain() != expr.Temporal {
+		return time.Ref()
+	}
+	return p.Period.Number(time.Ref().DayIn(p.Zone))
+}
 
 // PanelColumns gives the panel's id and time, if the data have a panel.
 func (d *Dataset) PanelColumns() (id, time expr.Column, declared bool) {

@@ -56,9 +56,30 @@ func roundBins(e extent, about int, scale figure.Scale) bins {
 	return round
 }
 
+// roundBins gives bins whose edges are round on the axis's clocks, as those stand at the start.
+func (a axis) roundBins(e extent, about int) bins {
+	offset := a.offset(e.low)
+	b := roundBins(extent{e.low + offset, e.high + offset}, about, a.scale)
+	return bins{extent{b.low - offset, b.high - offset}, b.count}
+}
+
+// clocks gives what the axis's clocks show at the ends of an extent.
+func (a axis) clocks(e extent) extent {
+	return extent{e.low + a.offset(e.low), e.high + a.offset(e.high)}
+}
+
+// instants gives the places at which the axis's clocks show some whole seconds.
+func (a axis) instants(clocks []float64) []float64 {
+	places := make([]float64, len(clocks))
+	for i, clock := range clocks {
+		places[i] = float64(a.zone.InstantAt(int64(clock)))
+	}
+	return places
+}
+
 // calendarBins covers an extent of dates with about that many bins of whole months or years.
 // It gives bins of the months' numbers, each row's index among them, and their edges on the axis.
-func calendarBins(column expr.Column, e extent, about int) (b bins, index *expr.Expr, edges []float64) {
+func calendarBins(day *expr.Expr, e extent, about int) (b bins, index *expr.Expr, edges []float64) {
 	monthOf := func(seconds float64) float64 {
 		t := time.Unix(int64(math.Floor(seconds)), 0).UTC()
 		return float64(12*t.Year() + int(t.Month()) - 1)
@@ -74,7 +95,7 @@ func calendarBins(column expr.Column, e extent, about int) (b bins, index *expr.
 		edges = append(edges, float64(time.Date(0, time.Month(month+1), 1, 0, 0, 0, 0, time.UTC).Unix()))
 	}
 	part := func(op expr.Op) *expr.Expr {
-		return expr.Apply(op, expr.Integer, column.Ref().CastTo(expr.Date)).CastTo(expr.Double)
+		return expr.Apply(op, expr.Integer, day).CastTo(expr.Double)
 	}
 	months := apply(expr.Subtract, expr.Apply(expr.Add, expr.Double, apply(expr.Multiply, part(expr.Year), 12), part(expr.Month)), 1)
 	return b, b.index(months), edges

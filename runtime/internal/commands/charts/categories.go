@@ -108,7 +108,7 @@ func (d *drawing) fetchCategories(ctx context.Context, relation plan.Relation) (
 	columns := slices.Clone(relation.Columns)
 	columns[0].Type = columns[0].Held()
 	err = d.Query.Stream(ctx, relation.Select(columns), func(batch *plan.Batch) error {
-		for i, row := range batch.AppendRows(nil, columns.Types()) {
+		for i, row := range batch.AppendRowsIn(d.State.Settings.Zone, nil, columns.Types()) {
 			rows, _ := row[1].(int64)
 			all = append(all, category{value: row[0], constant: batch.Vectors[0].Constant(i, columns[0].Type), rows: rows, statistics: row[2:]})
 		}

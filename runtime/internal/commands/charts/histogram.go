@@ -8,6 +8,7 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/internal/datum"
 	"github.com/tabdat/tabdat-jupyter/internal/figure"
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
@@ -45,10 +46,10 @@ func (h histogram) draw(ctx context.Context, d *drawing) error {
 	if err != nil {
 		return err
 	}
-	place, scale := placeOf(column), scaleOf(column)
+	place, along := placeOf(column), d.axisOf(column)
 	var further []*expr.Expr
 	// Files often hold whole numbers as floats.
-	mayBeWhole := scale == figure.Numbers && !h.bins.Given
+	mayBeWhole := along.scale == figure.Numbers && !h.bins.Given
 	if mayBeWhole {
 		further = append(further, expr.CountWhere(expr.Relate(expr.NotEqual, place, expr.Apply(expr.Floor, expr.Double, place))))
 	}
@@ -61,50 +62,57 @@ func (h histogram) draw(ctx context.Context, d *drawing) error {
 		amount, format = "percent", result.Percent
 	}
 	d.entitle("Distribution of " + d.titleOf(column))
-	d.chart.XTitle, d.chart.YTitle = d.titleOf(column), amount
+	d.chart.XTitle, d.chart.YTitle = d.axisTitle(column), amount
 	d.chart.Numbers = tableOf([]result.Column{{Name: "from"}, {Name: "to"}}, groups.columns(amount, format))
 	if groups.rows == 0 {
 		d.describe("Histogram")
 		return nil
 	}
 	if mayBeWhole && !slices.ContainsFunc(groups.shown, func(group category) bool { return group.statistics[2] != int64(0) }) {
-		scale = figure.Integers
+		along.scale = figure.Integers
 	}
 	covered := extentOf(groups, 0)
-	b, index, edges := h.binning(column, covered, scale, groups.rows)
+	b, index, edges := h.binning(column, covered, along, groups.rows)
 	cells, err := d.cells(ctx, kept, []*categories{groups}, []*expr.Expr{index}, expr.RowCount())
 	if err != nil {
 		return err
 	}
-	marks := figure.Histogram{Edges: edges, Scale: scale, Series: groups.zeros(b.count)}
+	marks := figure.Histogram{Edges: edges, Scale: along.scale, Zone: along.zone, Series: groups.zeros(b.count)}
 	for _, c := range cells {
 		marks.Series[c.at[0]].Values[b.at(c.values[0])] += number(c.values[1])
 	}
 	h.tabulate(d, marks, groups)
 	d.chart.Marks = marks
-	d.describe("Histogram", fmt.Sprintf("%s in %s", wording.Plural(groups.rows, "value"), wording.Plural(b.count, "bin")), covered.describe(column.Name, scale))
+	d.describe("Histogram", fmt.Sprintf("%s in %s", wording.Plural(groups.rows, "value"), wording.Plural(b.count, "bin")), covered.describe(column.Name, along))
 	return nil
 }
 
 // binning chooses the bins, and gives each row's index among them and their edges on the axis.
-func (h histogram) binning(column expr.Column, covered extent, scale figure.Scale, rows int64) (b bins, index *expr.Expr, edges []float64) {
+func (h histogram) binning(column expr.Column, covered extent, along axis, rows int64) (b bins, index *expr.Expr, edges []float64) {
 	// This is Stata's rule, held to a number of bins that can be seen apart.
 	about := int(max(min(math.Sqrt(float64(rows)), 10*math.Log10(float64(rows)), 50), 5))
 	switch {
 	case h.bins.Given:
-		b = evenBins(covered, int(h.bins.Value), scale)
+		b = evenBins(covered, int(h.bins.Value), along.scale)
 	case column.Type.Domain() == expr.Temporal && (covered.high-covered.low)/float64(about) > 15*secondsInDay:
-		return calendarBins(column, covered, about)
+		b, index, edges = calendarBins(column.Ref().DayIn(along.zone), along.clocks(covered), about)
+		return b, index, along.instants(edges)
 	default:
-		b = roundBins(covered, about, scale)
+		b = along.roundBins(covered, about)
+		if along.zone != zone.UTC && math.Round(2*b.halfWidth()) >= secondsInDay {
+			// Days are not all equally long.
+			b = roundBins(along.clocks(covered), about, figure.Dates)
+			return b, b.index(placeOfDay(column.Ref().DayIn(along.zone))), along.instants(b.edges())
+		}
 	}
 	return b, b.index(placeOf(column)), b.edges()
 }
 
 // tabulate lists the bins, and turns their counts into shares if that was asked for.
 func (h histogram) tabulate(d *drawing, marks figure.Histogram, groups *categories) {
+	along := axis{marks.Scale, marks.Zone}
 	for bin := range len(marks.Edges) - 1 {
-		row := []result.Value{valueAt(marks.Edges[bin], marks.Scale), valueAt(marks.Edges[bin+1], marks.Scale)}
+		row := []result.Value{along.valueAt(marks.Edges[bin]), along.valueAt(marks.Edges[bin+1])}
 		for i, series := range marks.Series {
 			var cell result.Value = int64(series.Values[bin])
 			if *h.percent {

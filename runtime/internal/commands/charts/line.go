@@ -54,7 +54,7 @@ type line struct {
 
 func (l *line) draw(ctx context.Context) error {
 	l.entitle(enumerated(l.titlesOf(l.ys), "and") + " against " + l.titleOf(l.x))
-	l.chart.XTitle, l.chart.Numbers = l.titleOf(l.x), tableOf(headings(l.by...), headings(l.x, l.ys[0]))
+	l.chart.XTitle, l.chart.Numbers = l.axisTitle(l.x), tableOf(headings(l.by...), headings(l.x, l.ys[0]))
 	if len(l.ys) == 1 {
 		l.chart.YTitle = l.titleOf(l.ys[0])
 	} else {
@@ -76,7 +76,7 @@ func (l *line) draw(ctx context.Context) error {
 	if !l.averaged && !slices.ContainsFunc(l.ys, func(y expr.Column) bool { return scaleOf(y) != figure.Integers }) {
 		yScale = figure.Integers
 	}
-	l.chart.Marks = figure.Lines{XScale: scaleOf(l.x), YScale: yScale, Series: l.paths}
+	l.chart.Marks = figure.Lines{XScale: scaleOf(l.x), YScale: yScale, XZone: l.axisOf(l.x).zone, Series: l.paths}
 	l.cutNumbers()
 	l.describe("Line chart", l.facts...)
 	return nil
@@ -151,8 +151,8 @@ func (l *line) add(path figure.Path, y expr.Column, groups *categories, group in
 		path.Name, variable = named(l.titleOf(y), path.Name), []result.Value{y.Name}
 	}
 	for i, x := range path.X {
-		l.chart.Numbers.Rows = append(l.chart.Numbers.Rows, slices.Concat(variable, groups.labelled(group, valueAt(x, scaleOf(l.x)), path.Y[i])))
+		l.chart.Numbers.Rows = append(l.chart.Numbers.Rows, slices.Concat(variable, groups.labelled(group, l.axisOf(l.x).valueAt(x), path.Y[i])))
 	}
-	point := func(i int) string { return brief(path.Y[i]) + " at " + briefPlace(path.X[i], scaleOf(l.x)) }
+	point := func(i int) string { return brief(path.Y[i]) + " at " + l.axisOf(l.x).brief(path.X[i]) }
 	l.paths, l.facts = append(l.paths, path), append(l.facts, named(path.Name, "from "+point(0)+" to "+point(len(path.X)-1)))
 }

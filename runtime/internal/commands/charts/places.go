@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/internal/figure"
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
@@ -20,12 +21,15 @@ var onAxis = []expr.Domain{expr.Numeric, expr.Logical, expr.Temporal}
 func placeOf(column expr.Column) *expr.Expr {
 	switch scaleOf(column) {
 	case figure.Dates:
-		days := expr.Apply(expr.DaysBetween, expr.Integer, expr.Constant(expr.Date, int64(0)), column.Ref())
-		return apply(expr.Multiply, days.CastTo(expr.Double), secondsInDay)
+		return placeOfDay(column.Ref())
 	case figure.Times:
 		return expr.Apply(expr.Epoch, expr.Double, column.Ref().CastTo(column.Type.InMicroseconds()))
 	}
 	return column.Ref().Number().CastTo(expr.Double)
+}
+
+func placeOfDay(day *expr.Expr) *expr.Expr {
+	return apply(expr.Multiply, expr.Daily.Number(day).CastTo(expr.Double), secondsInDay)
 }
 
 // usable is the condition that a variable is neither missing nor NaN nor infinite.
@@ -55,9 +59,37 @@ func scaleOf(column expr.Column) figure.Scale {
 	return figure.Numbers
 }
 
-// valueAt turns a place on an axis back into a value for a table.
-func valueAt(place float64, scale figure.Scale) result.Value {
-	switch {
+// axis says how a variable's places read. Only times with a zone have another than UTC.
+type axis struct {
+	scale figure.Scale
+	zone  zone.Zone
+}
+
+func (d *drawing) axisOf(column expr.Column) axis {
+	if column.Type.Zoned() {
+		return axis{figure.Times, d.State.Settings.Zone}
+	}
+	return axis{scale: scaleOf(column)}
+}
+
+// axisTitle is titleOf, with the zone that the ticks are in.
+func (d *drawing) axisTitle(column expr.Column) string {
+	if z := d.axisOf(column).zone; z != zone.UTC {
+		return d.titleOf(column) + " (" + z.String() + ")"
+	}
+	return d.titleOf(column)
+}
+
+// offset gives the seconds by which the axis's clocks are ahead of a place.
+func (a axis) offset(place float64) float64 {
+	return float64(a.zone.Offset(int64(math.Floor(place)), zone.Instant))
+}
+
+// valueAt turns a place back into a value for a table.
+func (a axis) valueAt(place float64) result.Value {
+	switch scale := a.scale; {
+	case a.zone != zone.UTC:
+		return result.Timestamp{Micros: int64(math.Round(place * 1e6)), Zoned: true, Offset: int(a.offset(place))}
 	case scale == figure.Dates && math.Mod(place, secondsInDay) == 0:
 		return result.Date(place / secondsInDay)
 	case scale == figure.Dates || scale == figure.Times:
@@ -89,8 +121,8 @@ func extentOf(groups *categories, at int) extent {
 	return whole
 }
 
-func (e extent) describe(name string, scale figure.Scale) string {
-	return name + " from " + briefPlace(e.low, scale) + " to " + briefPlace(e.high, scale)
+func (e extent) describe(name string, along axis) string {
+	return name + " from " + along.brief(e.low) + " to " + along.brief(e.high)
 }
 
 // survey lists the groups of by() among the rows that have all the measured variables, and notes

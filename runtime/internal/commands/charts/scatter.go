@@ -66,7 +66,7 @@ func (s scatter) draw(ctx context.Context, fit bool) (err error) {
 		return err
 	}
 	s.entitle(s.titleOf(s.y) + " against " + s.titleOf(s.x))
-	s.chart.XTitle, s.chart.YTitle = s.titleOf(s.x), s.titleOf(s.y)
+	s.chart.XTitle, s.chart.YTitle = s.axisTitle(s.x), s.axisTitle(s.y)
 	s.chart.Numbers = tableOf(headings(s.by...), headings(s.x, s.y))
 	if s.series.rows == 0 {
 		s.describe("Scatter plot")
@@ -81,7 +81,7 @@ func (s scatter) draw(ctx context.Context, fit bool) (err error) {
 		kind, mark = "Density plot", s.density
 	}
 	s.describe(kind, wording.Plural(s.series.rows, "point"),
-		extentOf(s.series, xExtent).describe(s.x.Name, scaleOf(s.x)), extentOf(s.series, yExtent).describe(s.y.Name, scaleOf(s.y)))
+		extentOf(s.series, xExtent).describe(s.x.Name, s.axisOf(s.x)), extentOf(s.series, yExtent).describe(s.y.Name, s.axisOf(s.y)))
 	err = mark(ctx, fits)
 	s.cutNumbers()
 	return err
@@ -90,7 +90,7 @@ func (s scatter) draw(ctx context.Context, fit bool) (err error) {
 func (s scatter) points(ctx context.Context, fits []figure.Path) error {
 	placed, places := s.kept.Compute(plan.Unnamed(placeOf(s.x), placeOf(s.y))...)
 	rows, err := s.Query.Fetch(ctx, placed.Select(slices.Concat(s.by, expr.Schema{s.x, s.y}, places)))
-	marks := figure.Scatter{XScale: scaleOf(s.x), YScale: scaleOf(s.y), Fits: fits}
+	marks := figure.Scatter{XScale: scaleOf(s.x), YScale: scaleOf(s.y), XZone: s.axisOf(s.x).zone, YZone: s.axisOf(s.y).zone, Fits: fits}
 	for _, label := range s.series.labels() {
 		marks.Series = append(marks.Series, figure.Path{Name: label})
 	}
@@ -109,11 +109,11 @@ func extend(path *figure.Path, x, y result.Value) {
 
 func (s scatter) density(ctx context.Context, fits []figure.Path) error {
 	const columns, rows = 120, 75
-	xScale, yScale := scaleOf(s.x), scaleOf(s.y)
-	across, up := roundBins(extentOf(s.series, xExtent), columns, xScale), roundBins(extentOf(s.series, yExtent), rows, yScale)
+	xAxis, yAxis := s.axisOf(s.x), s.axisOf(s.y)
+	across, up := xAxis.roundBins(extentOf(s.series, xExtent), columns), yAxis.roundBins(extentOf(s.series, yExtent), rows)
 	cells, err := s.cells(ctx, s.kept, []*categories{s.series}, []*expr.Expr{across.index(placeOf(s.x)), up.index(placeOf(s.y))}, expr.RowCount())
 	marks := figure.Density{
-		XScale: xScale, YScale: yScale, XEdges: across.edges(), YEdges: up.edges(),
+		XScale: xAxis.scale, YScale: yAxis.scale, XZone: xAxis.zone, YZone: yAxis.zone, XEdges: across.edges(), YEdges: up.edges(),
 		Series: s.series.zeros(across.count * up.count), Fits: fits,
 	}
 	for _, c := range cells {
@@ -123,7 +123,7 @@ func (s scatter) density(ctx context.Context, fits []figure.Path) error {
 	for group, series := range marks.Series {
 		for at, count := range series.Values {
 			if count > 0 {
-				x, y := valueAt(marks.XEdges[at%across.count], xScale), valueAt(marks.YEdges[at/across.count], yScale)
+				x, y := xAxis.valueAt(marks.XEdges[at%across.count]), yAxis.valueAt(marks.YEdges[at/across.count])
 				s.chart.Numbers.Rows = append(s.chart.Numbers.Rows, s.series.labelled(group, x, y, int64(count)))
 			}
 		}
@@ -153,7 +153,7 @@ func (s scatter) fit(group category) figure.Path {
 		return figure.Path{}
 	case s.x.Type.Domain() == expr.Temporal || s.y.Type.Domain() == expr.Temporal:
 		// Nobody could read an intercept in 1970 and a slope by the second.
-		point := func(x float64) string { return briefPlace(at(x), scaleOf(s.y)) + " at " + briefPlace(x, scaleOf(s.x)) }
+		point := func(x float64) string { return s.axisOf(s.y).brief(at(x)) + " at " + s.axisOf(s.x).brief(x) }
 		s.notef("%s: from %s to %s.", name, point(low), point(high))
 	default:
 		sign := "+"

@@ -30,12 +30,12 @@ func brief(value result.Value) string {
 	return result.Text(value)
 }
 
-// briefPlace is brief for a place on an axis, to the day or the second.
-func briefPlace(place float64, scale figure.Scale) string {
-	if unit := map[figure.Scale]float64{figure.Dates: secondsInDay, figure.Times: 1}[scale]; unit > 0 {
+// brief writes a place on the axis, to the day or the second.
+func (a axis) brief(place float64) string {
+	if unit := map[figure.Scale]float64{figure.Dates: secondsInDay, figure.Times: 1}[a.scale]; unit > 0 {
 		place = math.Round(place/unit) * unit
 	}
-	return brief(valueAt(place, scale))
+	return brief(a.valueAt(place))
 }
 
 // enumerated joins words as "a, b and c".

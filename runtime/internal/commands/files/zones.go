@@ -1,6 +1,7 @@
 package files
 
 import (
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
@@ -15,8 +16,12 @@ func (l *loader) noteZones(relation plan.Relation) {
 			names = append(names, lang.QuoteName(column.Name))
 		}
 	}
-	if names != nil {
-		l.notef(result.Quiet, "The times in %s have a zone. They are shown, and their days are taken, in UTC; "+
-			`set timezone "Asia/Tokyo" or the like chooses another.`, formats.List(names))
+	if names == nil {
+		return
 	}
+	z, offer := l.c.State.Settings.Zone, ""
+	if z == zone.UTC {
+		offer = `; set timezone "Asia/Tokyo" or the like chooses another`
+	}
+	l.notef(result.Quiet, "The times in %s have a zone. They are shown, and their days are taken, in %s%s.", formats.List(names), z, offer)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
@@ -16,7 +17,7 @@ import (
 var statusCommand = command.Command{
 	Name: "status", Tables: true, Reach: command.Looks,
 	Summary:  "Show how the data are held",
-	Manual:   "Runs no query, so the rows of lazy data are unknown. The reason tells why lazy data became eager: an eager operation, or a fallback from Polars.",
+	Manual:   "Runs no query, so the rows of lazy data are unknown. The reason tells why lazy data became eager: an eager operation, or a fallback from Polars. A time zone other than UTC has a row too.",
 	Examples: []string{"status"},
 	Declare: func(*syntax.Grammar) command.Run {
 		return func(_ context.Context, c *command.Call) error {
@@ -48,6 +49,9 @@ func status(now state.State, engines *engine.Set) *result.Table {
 		{"Last materialization reason", data.Reason}, {"Rows", rows}, {"Columns", columns},
 	} {
 		table.Rows = append(table.Rows, []result.Value{row[0], cmp.Or(row[1], "none")})
+	}
+	if z := now.Settings.Zone; z != zone.UTC {
+		table.Rows = append(table.Rows, []result.Value{"Time zone", z.String()})
 	}
 	return table
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
@@ -30,7 +31,7 @@ var didCommand = command.Command{
 			e.predictors = append(design, slices.DeleteFunc(e.predictors, func(p product) bool { return slices.ContainsFunc(design, p.sameAs) })...)
 			var linear stats.Linear
 			if id, time, declared := c.State.Data.PanelColumns(); declared {
-				linear.Absorb = []stats.Grouping{e.grouping(id, lang.Span{}), e.grouping(time, lang.Span{})}
+				linear.Absorb = []stats.Grouping{e.grouping(id, lang.Span{}), e.periods(time)}
 			}
 			linear.Spec = e.specify(ctx)
 			m, err := e.estimate(ctx, "Difference-in-differences regression", linear)
@@ -49,6 +50,18 @@ var didCommand = command.Command{
 			return nil
 		}
 	},
+}
+
+// periods adds the panel's periods as categories. The dates of one period may differ between the ids.
+func (e *estimation) periods(time expr.Column) stats.Grouping {
+	panel := e.call.State.Data.Panel
+	if time.Type.Domain() != expr.Temporal || time.Type == expr.Date && panel.Period == expr.Daily {
+		return e.grouping(time, lang.Span{})
+	}
+	period := panel.PeriodOf(time)
+	grouping := e.grouping(period.Column(time.Name), lang.Span{})
+	e.variables[grouping.Variable].value = period
+	return grouping
 }
 
 // dummy adds a variable that must be 0 or 1.

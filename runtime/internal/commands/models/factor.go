@@ -61,7 +61,7 @@ func (s *selection) readLevels(ctx context.Context, v *variable) error {
 	}
 	cells := make([][]result.Value, v.levels.Count())
 	for code := range cells {
-		cells[code] = []result.Value{v.levels.Value(code)}
+		cells[code] = []result.Value{v.levels.Values.ValueIn(s.call.State.Settings.Zone, code, v.levels.Type)}
 	}
 	if v.asked != "" {
 		v.base = slices.IndexFunc(cells, func(cell []result.Value) bool { return v.asked != "n" && result.Text(cell[0]) == v.asked })

@@ -31,7 +31,7 @@ func levelsOf(ctx context.Context, c *command.Call, j expr.Column, most int) (le
 				anyMissing = true
 				continue
 			}
-			levels = append(levels, level{result.Text(batch.Vectors[0].Value(row, j.Type)), batch.Vectors[0].Constant(row, j.Type), len(levels)})
+			levels = append(levels, level{result.Text(batch.Vectors[0].ValueIn(c.State.Settings.Zone, row, j.Type)), batch.Vectors[0].Constant(row, j.Type), len(levels)})
 		}
 		return nil
 	})

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
@@ -25,6 +26,8 @@ var settingCommands = []command.Command{
 		"figures", syntax.Path.As("DIR"), func(s *state.Settings, folder syntax.Text) { s.ArtifactDir = folder.Text }),
 	setting("graph_open", "Set whether a saved chart opens in a viewer", "Off by default. It applies only in a terminal.",
 		"on", onOff, func(s *state.Settings, on string) { s.GraphOpen = on == "on" }),
+	setting("timezone", "Set the zone in which times with a zone are shown and taken apart", timezoneManual,
+		`"Asia/Tokyo"`, timeZone, func(s *state.Settings, z zone.Zone) { s.Zone = z }),
 	lasting(setting("memory", "Set how much memory tables and queries may use", "Beyond it, tables and sorts spill to the session's private folder. The default is 80% of the machine's memory. It does not bound Polars.",
 		"2GB", byteSize, func(s *state.Settings, bytes int64) { s.MemoryBytes = bytes })),
 	lasting(setting("threads", "Set how many threads a query may use", "The default is the number of cores.",
@@ -50,6 +53,8 @@ func setting[T any](name, summary, manual, example string, form syntax.Form[T], 
 				switch after := c.State.Settings; {
 				case after.MemoryBytes != before.MemoryBytes:
 					return c.Engines.Limit(ctx, engine.Limits{MemoryBytes: after.MemoryBytes})
+				case after.Zone != before.Zone:
+					warnOfPanelZone(c)
 				case after.Threads != before.Threads:
 					return c.Engines.Limit(ctx, engine.Limits{Threads: after.Threads})
 				}

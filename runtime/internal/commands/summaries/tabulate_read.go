@@ -64,7 +64,7 @@ func (t tabulation) read(ctx context.Context, c *command.Call) (*crosstab, error
 	types := cells.Columns.Types()
 	var rows [][]result.Value
 	err = c.Query.Stream(ctx, cells, func(batch *plan.Batch) error {
-		rows = batch.AppendRows(rows[:0], types)
+		rows = batch.AppendRowsIn(c.State.Settings.Zone, rows[:0], types)
 		for _, row := range rows {
 			reader.add(row)
 		}
@@ -217,7 +217,7 @@ func (t tabulation) readMargins(ctx context.Context, c *command.Call, counted *c
 		}
 		grouped := s.Aggregate(keys, statistic...)
 		return c.Query.Stream(ctx, grouped, func(batch *plan.Batch) error {
-			for _, row := range batch.AppendRows(nil, grouped.Columns.Types()) {
+			for _, row := range batch.AppendRowsIn(c.State.Settings.Zone, nil, grouped.Columns.Types()) {
 				if margin := byID[identify(row[:len(keys)])]; margin != nil {
 					margin.value = row[len(keys)]
 				}

@@ -45,13 +45,17 @@ type mergedKey struct {
 	span lang.Span
 	// sources has no Column for an input that does not take part.
 	sources []command.Source
-	values  []*expr.Expr
+	// exact has each source's value in its own precision, and values in the key's type.
+	exact, values []*expr.Expr
 	// rough is true when different sources may have one value, so that the sources themselves must decide.
 	rough bool
 }
 
 // pairedKey compares a column of an earlier input with one of a later input.
-type pairedKey struct{ earlier, later inputColumn }
+type pairedKey struct {
+	earlier, later inputColumn
+	matches        *expr.Expr
+}
 
 type inputColumn struct {
 	expr.Column
@@ -131,7 +135,11 @@ func (m *multiJoin) merge(ctx context.Context, name syntax.Text, sources []comma
 	if err != nil {
 		return err
 	}
-	key := mergedKey{span: name.Span, sources: sources, values: command.ValuesOf(sources)}
+	exact, err := m.call.Check.Aligned(ctx, sources...)
+	if err != nil {
+		return err
+	}
+	key := mergedKey{span: name.Span, sources: sources, exact: exact, values: slices.Clone(exact)}
 	common := expr.RoughType(key.values...)
 	for i, value := range key.values {
 		key.values[i], key.rough = common.Of(value), key.rough || value.ChangesAs(common.Held) != nil
@@ -171,7 +179,11 @@ func (m *multiJoin) pair(ctx context.Context, first, second syntax.Text) error {
 	if _, _, err := m.call.Check.Merge(ctx, name, compared(sources...)...); err != nil {
 		return err
 	}
-	m.pairs = append(m.pairs, pairedKey{earlier, later})
+	values, err := m.call.Check.Aligned(ctx, sources...)
+	if err != nil {
+		return err
+	}
+	m.pairs = append(m.pairs, pairedKey{earlier, later, equal(values[earlier.input], values[later.input])})
 	return warnOfNaN(ctx, m.call, sources...)
 }
 

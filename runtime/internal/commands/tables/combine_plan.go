@@ -29,7 +29,7 @@ func (m *multiJoin) join(ctx context.Context, condition syntax.Node) (plan.Relat
 		}
 		for _, key := range m.pairs {
 			if key.later.input == i {
-				matches = append(matches, equal(key.earlier.Ref(), key.later.Ref()))
+				matches = append(matches, key.matches)
 			}
 		}
 		if i == conditionAt {
@@ -54,9 +54,9 @@ func (key mergedKey) matches(input int) []*expr.Expr {
 		return nil
 	}
 	conditions := []*expr.Expr{equal(key.Ref(), key.values[input])}
-	for _, earlier := range key.sources[:input] {
+	for i, earlier := range key.sources[:input] {
 		if key.rough && earlier.Column != nil {
-			conditions = append(conditions, expr.Any(earlier.Ref().Missing(), equal(earlier.Ref(), key.sources[input].Ref())))
+			conditions = append(conditions, expr.Any(earlier.Ref().Missing(), equal(key.exact[i], key.exact[input])))
 		}
 	}
 	return conditions

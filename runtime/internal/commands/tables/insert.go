@@ -98,7 +98,7 @@ func (i insertion) fromValues(ctx context.Context, c *command.Call) (relation pl
 			return relation, nil, lang.Errorf(lang.TypeMismatch, "insert takes values, and this depends on the rows").At(node.Where()).Hintf("generate computes from variables")
 		}
 	}
-	values, matching := expr.Unify(values...)
+	values, matching := expr.Unify(expr.Aligned(c.State.Settings.Zone, values...)...)
 	if !matching {
 		return relation, nil, lang.Errorf(lang.TypeMismatch, "the values of a list must be all numbers, all text, all booleans or all dates").At(i.span)
 	}

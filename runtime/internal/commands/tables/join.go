@@ -120,7 +120,18 @@ func prepareJoin(ctx context.Context, c *command.Call, name syntax.Text, list sy
 		if err != nil {
 			return j, err
 		}
-		j.keys = append(j.keys, joinKey{left.Ref(), right.Ref(), merged, expr.Apply(expr.Coalesce, values[0].Type, values...)})
+		// Merge has warned of the sides that it stacks.
+		if sources[0].Rows != nil {
+			left.Rows = nil
+		}
+		if sources[1].Rows != nil {
+			right.Rows = nil
+		}
+		sides, err := c.Check.Aligned(ctx, left, right)
+		if err != nil {
+			return j, err
+		}
+		j.keys = append(j.keys, joinKey{sides[0], sides[1], merged, expr.Apply(expr.Coalesce, values[0].Type, values...)})
 	}
 	return j, nil
 }

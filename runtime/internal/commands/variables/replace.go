@@ -32,7 +32,7 @@ var replaceCommand = command.Command{
 			if err != nil {
 				return err
 			}
-			assigned, mismatch := expr.Assign(target, value, condition)
+			assigned, mismatch := expr.Assign(c.State.Settings.Zone, target, value, condition)
 			if mismatch != nil {
 				return mismatch.At(assignment.value.Span)
 			}

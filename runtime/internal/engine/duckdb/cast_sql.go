@@ -15,6 +15,8 @@ func castTemplate(from, to expr.Type) string {
 		return doubleTemplate(from)
 	case to == expr.Varchar && hasOnlyDecimals(from):
 		return textTemplate(from)
+	case from.Domain() == to.Domain() && (from.Zoned() || to.Zoned()):
+		return zonedCastTemplate(from, to)
 	case to.Nanoseconds():
 		return "TRY_CAST($1 AS $T)"
 	case from.Nanoseconds() && to.Domain() == expr.Temporal:
@@ -50,7 +52,8 @@ func orderTemplate(fine, other expr.Type) string {
 	second, zero := narrowed("$2"), "0"
 	switch {
 	case fine.Nanoseconds():
-		zero = "DATE '1970-01-01'"
+		second, zero = strings.ReplaceAll(castTemplate(other, fine), "$1", "$2"), "DATE '1970-01-01'"
+		second = strings.ReplaceAll(second, "$T", typeSQL(fine))
 	case other == expr.Double && !fine.Integral():
 		second = "CASE WHEN $2 = floor($2) THEN " + narrowed("TRY_CAST($2 AS HUGEINT)") + " ELSE " + narrowed("$2::VARCHAR") + " END"
 	}

@@ -46,9 +46,11 @@ var templates = map[expr.Op]string{
 	expr.ParseNumber: "CASE WHEN regexp_matches($1, " + Quote(expr.NumberPattern) + ") AND isfinite(TRY_CAST($1 AS DOUBLE)) THEN TRY_CAST($1 AS DOUBLE) END",
 	expr.ParseExact:  "CASE WHEN regexp_matches($1, '^[+-]?[0-9]+$') THEN TRY_CAST($1 AS $T) END",
 	// DuckDB reads words such as "epoch" as dates, whatever the format.
-	expr.ParseDate:  "CASE WHEN regexp_matches($1, '[0-9]') AND year(try_strptime($1, $2)) >= 1000 THEN try_strptime($1, $2)::DATE END",
-	expr.FormatDate: "strftime($*)",
-	expr.Year:       "year($1)::INTEGER", expr.Month: "month($1)::INTEGER", expr.Day: "day($1)::INTEGER", expr.Weekday: "dayofweek($1)::INTEGER",
+	expr.ParseDate: "CASE WHEN regexp_matches($1, '[0-9]') AND year(try_strptime($1, $2)) >= 1000 THEN try_strptime($1, $2)::DATE END",
+	// DuckDB wants the seconds before an offset, knows no leap second, and would round a fraction up into the next day.
+	expr.ParseInstant: `TRY_CAST(regexp_replace(regexp_replace(regexp_replace($1, '^(.{16})([Z+-])', '\1:00\2'), '^(.{17})60', '\159'), '\.[0-9]+', '') AS $T)`,
+	expr.FormatDate:   "strftime($*)",
+	expr.Year:         "year($1)::INTEGER", expr.Month: "month($1)::INTEGER", expr.Day: "day($1)::INTEGER", expr.Weekday: "dayofweek($1)::INTEGER",
 	expr.Epoch: "epoch($1)", expr.TimeOfDay: "CASE WHEN isfinite($1) THEN epoch_ns($1::TIMESTAMP::TIME) END",
 	expr.AddDays: "CASE WHEN isfinite($1) THEN $1 + $2 END", expr.AddMonths: "CASE WHEN isfinite($1) THEN ($1 + to_months($2))::DATE END",
 	expr.DaysBetween: "date_diff('day', $*)::INTEGER", expr.MonthsBetween: "date_sub('month', $*)::INTEGER",
@@ -76,6 +78,8 @@ func templateFor(e *expr.Expr) string {
 		return "TRY_CAST(" + doubleTemplate(expr.Float) + " AS $T)"
 	case e.Op == expr.ToText:
 		return textTemplate(e.Args[0].Type)
+	case e.Op == expr.ToClock || e.Op == expr.ToInstant || e.Op == expr.ZonedText:
+		return zoneFunctions[[2]expr.Type{e.Args[0].Type, e.Type}] + "($*)"
 	case e.Op == expr.Order:
 		return orderTemplate(e.Args[0].Type, e.Args[1].Type)
 	case e.Op == expr.Round && e.Type == expr.Double && len(e.Args) == 2:
@@ -179,8 +183,10 @@ func constantSQL(e *expr.Expr) string {
 	case e.Value == nil:
 	case e.Type == expr.Date:
 		literal = "DATE '1970-01-01' + (" + literal + ")"
-	case e.Type == expr.Timestamp || e.Type == expr.TimestampTZ:
+	case e.Type == expr.Timestamp:
 		literal = "make_timestamp(" + literal + ")"
+	case e.Type == expr.TimestampTZ:
+		literal = "tabdat_instant(make_timestamp(" + literal + "), 'UTC', 0)"
 	}
 	return "CAST(" + literal + " AS " + typeSQL(e.Type) + ")"
 }

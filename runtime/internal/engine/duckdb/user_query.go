@@ -24,7 +24,7 @@ func (e *Engine) Preview(ctx context.Context, query engine.Query, limit int64) (
 			values[i] = fmt.Sprintf("CAST(%s AS %s)", column.Field, typeSQL(outgoing(column.Type)))
 		}
 		sql := fmt.Sprintf("SELECT %s FROM (\n%s\n) q(%s) LIMIT %d", strings.Join(values, ", "), query.SQL, joinFields(columns.Fields()), limit)
-		return conn.fetch(sql, func(batch *plan.Batch, _ []expr.Type) { rows = batch.AppendRows(rows, columns.Types()) })
+		return conn.fetch(sql, func(batch *plan.Batch, _ []expr.Type) { rows = batch.AppendRowsIn(query.Zone, rows, columns.Types()) })
 	})
 	return columns, rows, err
 }
@@ -44,7 +44,7 @@ func (e *Engine) StoreQuery(ctx context.Context, query engine.Query) (expr.Schem
 	}
 	sql := fmt.Sprintf("SELECT %s FROM (\n%s\n) q(%s)", strings.Join(casts, ", "), query.SQL, joinFields(columns.Fields()))
 	stored, err := e.create(ctx, columns, func(conn *connection, table string) error {
-		if _, err := conn.createViews(query.Tables); err != nil {
+		if _, err := conn.setUp(query); err != nil {
 			return err
 		}
 		return conn.exec(createAs(table, columns, sql))
@@ -57,7 +57,7 @@ func (c *connection) prepareUserQuery(query *engine.Query) (_ expr.Schema, err e
 	if query.SQL, err = c.singleQuery(query.SQL); err != nil {
 		return nil, err
 	}
-	trueNames, err := c.createViews(query.Tables)
+	trueNames, err := c.setUp(*query)
 	if err != nil {
 		return nil, err
 	}
@@ -76,6 +76,14 @@ func (c *connection) prepareUserQuery(query *engine.Query) (_ expr.Schema, err e
 		}
 	}
 	return columns, nil
+}
+
+// setUp gives the connection a query's time zone and its tables.
+func (c *connection) setUp(query engine.Query) (trueNames map[string]string, err error) {
+	if err := c.exec("SET SESSION TimeZone = " + Quote(query.Zone.String())); err != nil {
+		return nil, err
+	}
+	return c.createViews(query.Tables)
 }
 
 // createViews shows tables under the users' names. SQL cannot tell age from Age, so such

@@ -28,6 +28,7 @@ var (
 		expr.Lower, expr.Upper, expr.Concat, expr.Length, expr.Substring, expr.Trim, expr.Position,
 		expr.Matches, expr.Extract, expr.ReplaceMatches, expr.ParseNumber,
 		expr.Year, expr.Month, expr.Day, expr.Weekday, expr.TimeOfDay, expr.Epoch, expr.AddDays, expr.AddMonths, expr.DaysBetween, expr.MonthsBetween,
+		expr.ToClock, expr.ToInstant,
 	})
 	statistics = []expr.Op{
 		expr.CountRows, expr.Count, expr.CountDistinct, expr.Sum, expr.Mean, expr.SD, expr.Covariance,

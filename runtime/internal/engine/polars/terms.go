@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 )
@@ -21,7 +22,26 @@ type term struct {
 	// Keys and Values are a dictionary's, spelled as constants are.
 	Keys   []string `json:"keys,omitempty"`
 	Values []string `json:"values,omitempty"`
-	depth  int
+	// Zone has the rules of the zone that an argument names. Polars's own could differ from those that tables are shown by.
+	Zone  *zoneRules `json:"zone,omitempty"`
+	depth int
+}
+
+// zoneRules are a zone.Zone's Changes, and the span by which they repeat.
+type zoneRules struct {
+	Changes []int64 `json:"changes,omitempty"`
+	Offsets []int64 `json:"offsets"`
+	Horizon int64   `json:"horizon"`
+	Cycle   int64   `json:"cycle"`
+}
+
+func rulesFor(e *expr.Expr) *zoneRules {
+	if e.Op != expr.ToClock && e.Op != expr.ToInstant {
+		return nil
+	}
+	z, _ := zone.Named(e.Args[1].Value.(string))
+	changes, offsets := z.Changes(zone.Reading(e.Args[2].Value.(int64)))
+	return &zoneRules{changes, offsets, zone.Horizon, zone.Cycle}
 }
 
 // key is the same for two terms only if their values are.
@@ -45,7 +65,7 @@ func (l *lowering) term(e *expr.Expr) *term {
 	if known := l.lowered[e]; known != nil {
 		return known
 	}
-	t := &term{Op: e.Op, Type: e.Type, Field: e.Field}
+	t := &term{Op: e.Op, Type: e.Type, Field: e.Field, Zone: rulesFor(e)}
 	if e.Value != nil {
 		t.Value = new(fmt.Sprint(e.Value))
 	}

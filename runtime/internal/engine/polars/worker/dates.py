@@ -6,7 +6,7 @@ import operator
 
 import polars as pl
 from arithmetic import row_by_row
-from terms import Type
+from terms import Term, Type
 
 # The calendar repeats every 400 years, which brings any date within the years that Polars knows.
 DAYS_IN_CYCLE = 146_097
@@ -32,6 +32,25 @@ def convert(x: pl.Expr, source: Type, target: Type) -> pl.Expr:
 
 def time_of_day(x: pl.Expr, of: Type) -> pl.Expr:
     return pl.when(x.abs() != infinity(of)).then(x) % ticks_in_day(of) * (1 if of.nanoseconds else 1000)
+
+
+def shifted(ticks: pl.Expr, term: Term, direction: int) -> pl.Expr:
+    """Adds a zone's offset to each timestamp, or takes it away, as plan.Shifted does."""
+    changes, offsets = (pl.Series(term.zone.get(part, []), dtype=pl.Int64) for part in ("changes", "offsets"))
+    horizon, cycle = term.zone["horizon"], term.zone["cycle"]
+    in_day, endless = ticks_in_day(term.type), infinity(term.type)
+    in_second = in_day // 86_400
+
+    def offset_at(times: pl.Series) -> pl.Series:
+        return offsets.gather(changes.search_sorted(times, side="right"))
+
+    whole = ticks.fill_null(0) // in_second
+    within_rules = pl.when(whole < horizon).then(whole).otherwise(horizon - cycle + (whole - horizon) % cycle)
+    # As an expression, search_sorted would have Polars hold the whole column.
+    shift = within_rules.map_batches(offset_at, pl.Int64, is_elementwise=True) * (in_second * direction)
+    moved = ticks + shift
+    fits = ((moved < ticks) == (shift < 0)) & moved.is_between(-(endless // in_day * in_day), endless - 1)
+    return pl.when(ticks.abs() == endless).then(ticks).when(fits).then(moved)
 
 
 def finite(days: pl.Expr) -> pl.Expr:

@@ -135,6 +135,8 @@ TYPED: dict[str, Callable[..., pl.Expr]] = {
     "look_up": look_up,
     "order": order,
     "time_of_day": lambda term, x: dates.time_of_day(x, term.args[0].type),
+    "to_clock": lambda term, x, *_: dates.shifted(x, term, 1),
+    "to_instant": lambda term, x, *_: dates.shifted(x, term, -1),
     "least": arithmetic.least,
     "greatest": arithmetic.greatest,
     "negate": arithmetic.negate,

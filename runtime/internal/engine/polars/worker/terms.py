@@ -81,6 +81,7 @@ class Term:
         self.value: str = data.get("value", "")
         self.keys: list[str] = data.get("keys", [])
         self.values: list[str] = data.get("values", [])
+        self.zone: dict[str, Any] = data.get("zone", {})
 
     def constant(self) -> pl.Expr:
         return pl.lit(None if self.missing else self.type.read(self.value), self.type.held)
