@@ -28,7 +28,12 @@ func (c *Checker) MarkEmpty(ctx context.Context, sources []Source, mayYield func
 		if !source.hasType() || !mayYield(source.Type) {
 			continue
 		}
-		present, err := c.query.Counts(ctx, *source.Rows, expr.Statistic(expr.Count, source.Ref()))
+		hasValue := source.Ref().Present()
+		if source.Type == expr.Varchar {
+			// A file that quotes its cells has "" for each one of an empty column.
+			hasValue = expr.Relate(expr.NotEqual, source.Ref(), expr.String(""))
+		}
+		present, err := c.query.Counts(ctx, *source.Rows, expr.CountWhere(hasValue))
 		if err != nil {
 			return nil, err
 		}
