@@ -16,7 +16,8 @@ var (
 	balance = regexp.MustCompile(`(?i)^((opening|beginning|starting|closing|ending|final|end) balance|balance (brought|carried) forward|` +
 		`(anfangs|end|schluss)saldo|(alter|neuer) (saldo|kontostand))\b`)
 	// noteStart also starts some values, so it counts only in a row that holds nothing else.
-	noteStart = regexp.MustCompile(`(?i)^([*†‡#]+ ?\pL|[-_=]{3,}$|(sources?|notes?|footnotes?)$|(\(\w\)|\[\w\]|\d[/)]) \pL+ \pL)`)
+	noteStart = regexp.MustCompile(`(?i)^([*†‡#]+ ?\pL|[-_=]{3,}$|(\(\w\)|\[\w\]|\d[/)]) \pL+ \pL)`)
+	noteWord  = regexp.MustCompile(`(?i)^(sources?|notes?|footnotes?)$`)
 	total     = regexp.MustCompile(`(?i)^((grand )?totals?|sum)[: ]*$`)
 )
 
@@ -24,7 +25,7 @@ var (
 func isLabelled(row Row) bool {
 	text := trim(row.firstText().Text)
 	return remarkStart.MatchString(text) || balance.MatchString(text) || row.filled() == 1 && noteStart.MatchString(text) ||
-		row.filled() == 2 && strings.HasSuffix(text, ":")
+		row.filled() <= 2 && noteWord.MatchString(text) && row.couldName() || row.filled() == 2 && strings.HasSuffix(text, ":")
 }
 
 // body is what a table's rows are like, by its first few.
@@ -120,8 +121,7 @@ func (h Head) NoteFoot(table *formats.Table, place string, foot Foot, regular fu
 	}
 	count := formats.Count(int64(len(foot)), place)
 	if h.layout.Footer == nil && all(foot, regular) {
-		table.Warn("Left out %s under the table: %s. footer(0) keeps them, as %s; footer(%d) leaves them out with no warning.",
-			count, quoted(foot), countAsRows(foot), len(foot))
+		table.Warn("Left out %s under the table: %s. %s", count, quoted(foot), choice("footer", 0, int64(len(foot)), foot))
 	} else {
 		table.Note("Left out %s under the table: %s.", count, quoted(foot))
 	}

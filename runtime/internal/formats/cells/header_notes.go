@@ -15,11 +15,16 @@ func (h Head) Note(table *formats.Table, place string, regular func(Row) bool) {
 	header, preamble := h.Headings[0], h.Above[h.titles:]
 	switch {
 	case len(preamble) > 0 && all(preamble, regular):
-		table.Warn("Left out %s above the header on %s %d: %s. skip(%d) keeps them, as %s; skip(%d) leaves them out with no warning.",
+		table.Warn("Left out %s above the header on %s %d: %s. %s",
 			formats.Count(int64(len(h.Above)), place), place, header.Place, quoted(h.Above),
-			preamble[0].Place-1, countAsRows(append(slices.Clone(preamble[1:]), header)), header.Place-1)
+			choice("skip", preamble[0].Place-1, header.Place-1, append(slices.Clone(preamble[1:]), header)))
 	case len(h.Above) > 0:
-		table.Note("Skipped %s above the header on %s %d: %s; skip() overrides this.",
+		say := table.Note
+		if rolesIn(preamble, 0).values() > 1 {
+			// That may be the table that was wanted.
+			say = table.Warn
+		}
+		say("Skipped %s above the header on %s %d: %s; skip() overrides this.",
 			formats.Count(int64(len(h.Above)), "title "+place), place, header.Place, quoted(h.Above))
 	}
 	if cell := header.firstText(); cell.Form != Literal && profileOf(cell).Typed() && h.layout.HeaderRows < 2 {
@@ -32,9 +37,8 @@ func (h Head) noteHeadings(table *formats.Table, place string) {
 	last := h.Headings[len(h.Headings)-1]
 	switch {
 	case h.Questionnaire && h.layout.HeaderRows == 0:
-		table.Warn("It is a questionnaire's export, so %s %d gave the labels and %[1]s %[3]d was left out. "+
-			"header_rows(1) keeps them, as %s; header_rows(3) reads it so with no warning.",
-			place, h.Headings[1].Place, last.Place, countAsRows(h.Headings[1:]))
+		table.Warn("It is a questionnaire's export, so %s %d gave the labels and %[1]s %[3]d was left out. %s",
+			place, h.Headings[1].Place, last.Place, choice("header_rows", 1, 3, h.Headings[1:]))
 	case h.layout.HeaderRows > 1 && !h.Questionnaire && !last.couldName():
 		table.Note("Read %s %d as headings, not as data: %s.", place, last.Place, quoted([]Row{last}))
 	case h.layout.HeaderRows != 0:
@@ -57,7 +61,7 @@ func headsGroups(upper, lower Row) bool {
 // countLabelRows counts the rows under a header that look like more of it: descriptions, units or subheadings.
 func countLabelRows(header Row, below []Row) (count int) {
 	const most = 3
-	for n := 1; n <= min(most, len(below)-1) && !below[n-1].AfterBlank; n++ {
+	for n := 1; n <= min(most, (len(below)+1)/2, len(below)-1) && !below[n-1].AfterBlank; n++ {
 		row, grouped := below[n-1], header.filled() < below[n-1].Reach()
 		switch {
 		case grouped && onlyYears(row, below[n]) && spans(header, row), row.couldName() && labelsValues(row, first(20, below[n:]), grouped):

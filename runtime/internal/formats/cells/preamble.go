@@ -1,6 +1,7 @@
 package cells
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -78,28 +79,43 @@ func countPreamble(rows []Row) (count int) {
 
 func isComment(row Row) bool {
 	text := row.firstText().Text
-	return strings.HasPrefix(text, "# ") || strings.HasPrefix(text, "##")
+	return text == "#" && row.filled() == 1 || strings.HasPrefix(text, "# ") || strings.HasPrefix(text, "##")
 }
 
 func (p *preamble) endsAt(header Row, below []Row) bool {
-	reach, above := 0, p.rows[len(p.rows)-1]
+	reach := 0
 	for _, row := range first(5, below) {
 		reach = max(reach, row.Reach())
 	}
 	narrower, apart := p.reach < min(reach, header.Reach()), header.AfterBlank && !below[0].AfterBlank
-	if !narrower && !apart || header.filled() < 2 || below[0].Reach() > header.Reach() || !header.couldName() ||
-		p.tabular > 0 && spans(above, header) && header.indent() > above.indent() || spans(above, header) && repeats(header) ||
-		slices.ContainsFunc(p.rows, func(row Row) bool { return slices.Equal(row.texts(), header.texts()) }) {
+	if !narrower && !apart || !p.couldBeUnder(header, below[0]) {
 		return false
 	}
-	short := p.tabular <= min(longestSummary, max(3, len(below)+1))
-	if narrower {
-		commented := p.tabular == 0 && isComment(above) && len(above.Cells) != len(header.Cells)
-		return (short || !p.unkeyed) && (apart || commented || headsValues(header, below))
-	}
 	labelled := slices.ContainsFunc(p.rows, isLabelled)
+	short := p.tabular <= min(longestSummary, max(2, len(below)+1))
+	if narrower {
+		above := p.rows[len(p.rows)-1]
+		commented := p.tabular == 0 && isComment(above) && len(above.Cells) != len(header.Cells)
+		return (short || !p.unkeyed) && (apart || commented || isLabelled(above) && !isComment(above) || headsValues(header, below))
+	}
 	return (short || labelled && !p.unkeyed) && headsValues(header, below) &&
-		(labelled || p.reach != header.Reach() || differ(p.rows[1:], first(5, below), p.reach))
+		(labelled || p.reach != header.Reach() || differ(p.rows[1:], first(5, below), p.reach) || standsAlone(header, below))
+}
+
+// couldBeUnder rules out what is no header, a lower row of one, and a repeat of one.
+func (p *preamble) couldBeUnder(header, next Row) bool {
+	above := p.rows[len(p.rows)-1]
+	subheading := spans(above, header) && (repeats(header) || p.tabular > 0 && header.indent() > above.indent())
+	return header.filled() > 1 && next.Reach() <= header.Reach() && header.couldName() && !isComment(header) && !subheading &&
+		!slices.ContainsFunc(p.rows, func(row Row) bool { return slices.Equal(row.texts(), header.texts()) })
+}
+
+var wordForMissing = regexp.MustCompile(`(?i)^(unknown|missing|none|nil|n\W?[ad]\W?|(no|not) .*)$`)
+
+// standsAlone rules out a row of data that starts one of several groups, or that has a word in place of a value.
+func standsAlone(header Row, below []Row) bool {
+	return !slices.ContainsFunc(header.texts(), wordForMissing.MatchString) &&
+		!slices.ContainsFunc(below, func(r Row) bool { return r.AfterBlank && !isLabelled(r) })
 }
 
 // differ reports whether some column holds values in one run of rows, and words in the other.

@@ -1,6 +1,7 @@
 package cells
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -90,13 +91,13 @@ func quoted(rows []Row) string {
 	return formats.List(excerpts)
 }
 
-// countAsRows gives how many rows of data these would make.
-func countAsRows(rows []Row) string {
-	n := len(rows)
+// choice ends a warning that those rows were left out, by the values of an option that keep them and that do not.
+func choice(option string, keep, leave int64, rows []Row) string {
+	n := int64(len(rows))
 	for _, row := range rows {
-		n += row.Separators
+		n += int64(row.Separators)
 	}
-	return formats.Count(int64(n), "more row")
+	return fmt.Sprintf("%s(%d) keeps all that, as %s; %[1]s(%[4]d) leaves it out with no warning.", option, keep, formats.Count(n, "more row"), leave)
 }
 
 func profileOf(cell Cell) *Profile {

@@ -21,14 +21,16 @@ func TestWhatSurroundsATableIsLeftOut(t *testing.T) {
 	for _, c := range [][4]string{
 		{"keys and values", "Account,123\nCurrency,EUR\n\n", "", `Skipped 2 title lines above the header on line 4: "Account 123", "Currency EUR"`},
 		{"no gap", "Account,123\nCurrency,EUR\n", "", "Skipped 2 title lines"},
-		{"padded", "Account,123,\nCurrency,EUR,\n,,\n", "", "skip(0) keeps them, as 3 more rows; skip(3) leaves them out"},
+		{"padded", "Account,123,\nCurrency,EUR,\n,,\n", "", "skip(0) keeps all that, as 3 more rows; skip(3) leaves it out"},
 		{"comments with commas", "# by a, b, c, and d\n# on 2 May, 2024\n", "", "2 title lines"},
+		{"comments like names", "# a\n#\n# of one, two\n# or three, four\n#\n", "", "5 title lines"},
 		{"a wider summary", "lat,lon,height,zone\n52.5,13.4,38,GMT\n\n", "", `"52.5 13.4 38 GMT"`},
 		{"a summary as wide", "measure,count,share\nin,1,0.5\nout,1,0.5\n\n", "", "Left out 3 lines above the header on line 5"},
 		{"two blocks", "Statement\n\nName:,Ada\n\nin,out\n1,2\n\n", "", "4 title lines"},
+		{"a source in two cells", "", "\nSource,the bank,\nUpdated,2024-02-01,\n", "Left out 2 lines under"},
 		{"source", "", "\nSource: the bank\n", `Left out 1 line under the table: "Source: the bank".`},
 		{"source with no gap", "", "Source: the bank, 2024\n", "Left out 1 line"},
-		{"padded source", "", ",,\nData from the bank,,\nLast Updated: 01/28/2025,,\n", "footer(0) keeps them, as 3 more rows; footer(2) leaves"},
+		{"padded source", "", ",,\nData from the bank,,\nLast Updated: 01/28/2025,,\n", "footer(0) keeps all that, as 3 more rows; footer(2) leaves"},
 		{"closing balance", "", "Closing balance,,400\n", `"Closing balance 400"`},
 		{"closing balance to one side", "", ",Closing balance,400", `"Closing balance 400"`},
 		{"totals and a balance", "", "\nTotal in,,900\nTotal out,,500\nClosing balance,,400\n", "Left out 3 lines"},
@@ -40,6 +42,10 @@ func TestWhatSurroundsATableIsLeftOut(t *testing.T) {
 		examples = append(examples, example{name: c[0], text: c[1] + entries + c[2], want: entriesRead, phrase: c[3]})
 	}
 	check(t, examples)
+}
+
+func TestASummaryOfTheSameShapeIsLeftOut(t *testing.T) {
+	check(t, []example{{"totals", "Region,Total\nNorth,3\n\nshop,n\nA,1\nB,2\n", Options{}, `shop:VARCHAR n:BIGINT | "A" 1 | "B" 2`, "skip(0) keeps"}})
 }
 
 func TestTheOptionsThatAWarningNamesWork(t *testing.T) {
@@ -94,11 +100,11 @@ func TestHeadersOfSeveralRows(t *testing.T) {
 		{"Title\n\nk,A,,B\n,x,,\n,p,q,r\nz,1,2,3\n", 3, `k "" A "x p" A_2 "x q" B "r"`, "1 title line"},
 		{"a,b\n,\n1,2\n3,4\n", 2, `a "" b ""`, "Kept 1 row"},
 		{"a,b\n1,2\n3,4\n", 2, `a "1" b "2"`, "as headings, not as data"},
-		{survey, 0, `Q1 "Happy?" Q2 "Owns"`, "header_rows(1) keeps them, as 2 more rows"},
+		{survey, 0, `Q1 "Happy?" Q2 "Owns"`, "header_rows(1) keeps all that, as 2 more rows"},
 		{survey, 3, `Q1 "Happy?" Q2 "Owns"`, "list of choices here"},
 		{survey, 1, `Q1 "" Q2 ""`, "stayed text"},
 		{"t,rain\ntime,mm\n1,2\n", 0, `t "" rain ""`, "header_rows(2)"},
-		{"t,rain\nTime,Rain\ns,mm\n1,2\n", 0, `t "" rain ""`, "header_rows(3)"},
+		{"t,rain\nTime,Rain\ns,mm\n1,2\n3,4\n", 0, `t "" rain ""`, "header_rows(3)"},
 		{"who,Men,,Women,\n,n,pct,n,pct\nx,1,2,3,4\n", 0, `who "" Men "" v3 "" Women "" v5 ""`, "header_rows(2)"},
 		{"who,In,,Out,\n,2019,2020,2019,2020\nx,1,2,3,4\n", 0, `who "" In "" v3 "" Out "" v5 ""`, "header_rows(2)"},
 		{",Men,,Women,\nwho,n,m,n,m\nx,1,2,3,4\n", 0, `who "" n "" m "" n_2 "" m_2 ""`, "header_rows(2)"},

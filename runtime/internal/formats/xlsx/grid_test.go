@@ -81,8 +81,8 @@ func TestMergedCells(t *testing.T) {
 func TestWhatSurroundsATableIsLeftOut(t *testing.T) {
 	book := bookOf(t, []any{"Station", "Kew"}, []any{"Height", 5}, nil, []any{"day", "rain", "sun"}, []any{1, 2, 3}, nil, []any{"Source: the Met Office"})
 	const want = "day:BIGINT rain:BIGINT sun:BIGINT | 1 2 3"
-	expect(t, book, Options{}, want, `Left out 2 rows above the header on row 4: "Station Kew", "Height 5". skip(0) keeps them, as 2 more rows; skip(3)`)
-	expect(t, book, Options{Layout: cells.Layout{Skip: new(3)}}, want, "footer(0) keeps them, as 1 more row")
+	expect(t, book, Options{}, want, `Left out 2 rows above the header on row 4: "Station Kew", "Height 5". skip(0) keeps all that, as 2 more rows; skip(3)`)
+	expect(t, book, Options{Layout: cells.Layout{Skip: new(3)}}, want, "footer(0) keeps all that, as 1 more row")
 	area, err := ParseRange("A4:C7")
 	must(t, err)
 	expect(t, book, Options{Range: area}, `day:VARCHAR rain:BIGINT sun:BIGINT | "1" 2 3 | "Source: the Met Office" . .`, "stayed text")
