@@ -98,16 +98,6 @@ func readOptions(g *syntax.Grammar) *formatOptions {
 	return o
 }
 
-// sharedOptions are those of writing that reading has too.
-func sharedOptions(g *syntax.Grammar) *formatOptions {
-	o := &formatOptions{}
-	declare(g, o, "delimiter", delimiterForm, "the character between values, or tab or space", []datafile.Kind{datafile.CSV, datafile.TSV},
-		func(delimiter byte) { o.Delimiter = delimiter })
-	declare(g, o, "sheet", syntax.Phrase.As("NAME"), "the sheet of a workbook", []datafile.Kind{datafile.Excel},
-		func(name syntax.Text) { o.Sheet = name.Text })
-	return o
-}
-
 // parsed makes a form of a function that reads an option's whole text.
 func parsed[T any](usage string, parse func(string) (T, error)) syntax.Form[T] {
 	return syntax.Form[T]{Usage: usage, Parse: func(p *syntax.Parser) T {
@@ -132,7 +122,6 @@ func mistakeAt(span lang.Span, err error) *lang.Error {
 }
 
 var (
-	delimiterForm = parsed("CHARACTER", parseDelimiter)
 	decimalForm = parsed("point|comma", func(typed string) (byte, error) {
 		if mark, found := map[string]byte{"point": '.', ".": '.', "comma": ',', ",": ','}[strings.ToLower(typed)]; found {
 			return mark, nil

@@ -46,7 +46,8 @@ func layoutOptions(g *syntax.Grammar, o *formatOptions) {
 				return lang.Errorf(lang.SyntaxError, "%s cannot go with fixed(), which names and places the columns itself", option.name).
 					At(option.span).Hintf("skip() passes over a header")
 			case o.NoHeader && headed:
-				return lang.Errorf(lang.SyntaxError, "header_rows() cannot go with has_header(false)").At(option.span)
+				return lang.Errorf(lang.SyntaxError, "header_rows() cannot go with has_header(false)").
+					At(option.span).Hintf("skip() passes over a header")
 			}
 		}
 		return nil
@@ -74,7 +75,7 @@ var fieldsForm = syntax.Form[[]delimited.Field]{Usage: "NAME FROM-TO ...", Parse
 	for ; (fields == nil || p.Remaining() != "") && p.Err() == nil; p.Accept(",") {
 		name := p.Name("a column's name")
 		if slices.ContainsFunc(fields, func(f delimited.Field) bool { return f.Name == name.Text }) {
-			p.Failf(name.Span, "%s is named twice", name.Text)
+			p.Fail(lang.Errorf(lang.SyntaxError, "%s is named twice", name.Text).At(name.Span).Hintf("give each column a name of its own"))
 		}
 		place := p.Word("its place, such as 4-8")
 		field, err := delimited.ParseField(name.Text, place.Text)
