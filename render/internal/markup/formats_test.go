@@ -207,6 +207,19 @@ func TestExcelKeepsEveryDigitAndRunsNoFormula(t *testing.T) {
 	equal(t, fmt.Sprint(shown[1:4]), "[[ island] [species Biscoe Dream Total] [企鹅 1,200 5 1,205]]")
 }
 
+func TestExcelHoldsTheClockOfAZoneAndShowsItsOffset(t *testing.T) {
+	table := &result.Table{Columns: []result.Column{{Name: "at"}}, Rows: []row{{result.Timestamp{Micros: 1704036600e6, Zoned: true, Offset: 9 * 3600}}}}
+	book, err := excelize.OpenReader(bytes.NewReader(saved(t, "times.xlsx", table)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	shown, err := book.GetCellValue("Table 1", "A2")
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, shown, "2024-01-01 00:30:00+09")
+}
+
 func TestSaveSaysWhyItCannot(t *testing.T) {
 	long := &result.Table{Columns: []result.Column{{Name: "a"}}, Rows: []row{{strings.Repeat("x", 40000)}}}
 	for path, c := range map[string]struct {
