@@ -14,7 +14,7 @@ import (
 // mostLazyValues bounds what opening lazy data reads of them.
 const mostLazyValues = 4_000_000
 
-// warnOfNonFinite names the columns of Parquet and Feather files that hold NaN or an infinity.
+// warnOfNonFinite names the columns of Parquet and Feather files, and of databases, that hold NaN or an infinity.
 // Other programs often write NaN for missing. The readers of text have their own warning.
 func (l *loader) warnOfNonFinite(ctx context.Context, parts []part) error {
 	var names []string
@@ -51,7 +51,7 @@ func (p part) suspects() (columns expr.Schema) {
 	// Leaving out an index moves the columns from their places in the footer.
 	for i, column := range p.Columns {
 		vouched := i < len(p.footer.Finite) && p.footer.Finite[i] && p.footer.Pandas == ""
-		if column.Type.Floating() && !vouched && (p.scan != nil || p.format.Is(datafile.Feather)) {
+		if column.Type.Floating() && !vouched && (p.scan != nil || p.format.Is(datafile.Feather, datafile.SQLite, postgreSQL)) {
 			columns = append(columns, column)
 		}
 	}

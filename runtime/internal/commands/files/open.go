@@ -50,6 +50,8 @@ type source struct {
 	// folders are those between the file and the root of its pattern or folder.
 	folders    []string
 	downloaded bool
+	// fetched is the rows that a database server sent, which have no path.
+	fetched *formats.Table
 }
 
 func (l *loader) open(ctx context.Context, name syntax.Text) (state.Dataset, error) {
@@ -73,7 +75,7 @@ func (l *loader) open(ctx context.Context, name syntax.Text) (state.Dataset, err
 		return state.Dataset{}, err
 	}
 	l.lazy = l.lazy && !slices.ContainsFunc(sources, func(s source) bool { return !s.format.Is(datafile.Parquet) })
-	data := state.Dataset{Source: name.Text, Lazy: l.lazy}
+	data := state.Dataset{Source: l.options.naming(name.Text), Lazy: l.lazy}
 	parts, err := l.readAll(ctx, sources)
 	if err == nil {
 		err = l.warnOfNonFinite(ctx, parts)
@@ -146,13 +148,21 @@ func (l *loader) readAll(ctx context.Context, sources []source) ([]part, error) 
 func (l *loader) store(ctx context.Context, s source) (relation plan.Relation, err error) {
 	options := l.options.Options
 	options.Python, options.Scratch = l.c.Files.Python, l.c.Files.Workspace.NewPath
-	err = datafile.Read(ctx, s.path, s.format, options, func(table *formats.Table) error {
+	load := func(table *formats.Table) error {
 		if relation, err = l.c.Engines.Load(ctx, table.Schema, table.Rows); err == nil {
 			relation = l.asFrame(relation, table)
 			l.noteOn(s, table.Notes)
 		}
 		return err
-	})
+	}
+	switch {
+	case s.fetched != nil:
+		err = load(s.fetched)
+	case s.format.Is(datafile.SQLite):
+		err = l.readSQLite(ctx, s, load)
+	default:
+		err = datafile.Read(ctx, s.path, s.format, options, load)
+	}
 	return relation, err
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/cells"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/database"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/datafile"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
@@ -17,7 +18,9 @@ type formatOptions struct {
 	datafile.Options
 	// member chooses among the tables of an archive. The other options are those of that table.
 	member string
-	given  []givenOption
+	// selection chooses among the rows of a database.
+	selection database.Selection
+	given     []givenOption
 	// keepsRowNumbers is for a pandas index without a name.
 	keepsRowNumbers bool
 }

@@ -42,6 +42,10 @@ func remoteOf(c *command.Call, name *syntax.Text) (remote, error) {
 	switch scheme {
 	case "http", "https":
 		place = webFile{at}
+	case "s3":
+		place = inBucket{at}
+	case "postgres", "postgresql":
+		place = postgresDatabase{at}
 	default:
 		return nil, nil
 	}

@@ -28,7 +28,8 @@ var saveCommand = command.Command{
 	Manual: "The extension chooses the format, among those that use reads. Parquet keeps every value, name and label; " +
 		"another format refuses what it cannot hold, and says what will read back differently.\n\n" +
 		"The file is replaced in one step, so an interrupt or a full disk leaves the old one whole. " +
-		"It is safe to save over the file that lazy data are read from.",
+		"It is safe to save over the file that lazy data are read from.\n\n" +
+		"An s3:// address is written as a file is. With table(), a postgres:// address or a SQLite file gets a table, in one transaction.",
 	Examples: []string{"save copy.parquet, replace", "keep if urban\nsave urban.dta, replace"},
 	Declare:  declareSave,
 }
@@ -44,9 +45,10 @@ var exportCommand = command.Command{
 }
 
 func declareSave(g *syntax.Grammar) command.Run {
-	name := syntax.Required(g, syntax.Path, "the file to write")
-	replace := g.Flag("replace", "overwrite the file if it exists")
+	name := syntax.Required(g, syntax.Path, "the file or the address to write")
+	replace := g.Flag("replace", "overwrite the file or the table if it exists")
 	options := writeOptions(g)
+	tableOption(g, options, "the table to write in a database")
 	return func(ctx context.Context, c *command.Call) error {
 		data, err := c.Data.Active()
 		if err != nil {
@@ -63,7 +65,7 @@ func declareSave(g *syntax.Grammar) command.Run {
 		if err != nil {
 			return cannot("write", target, err)
 		}
-		c.Out.Notef("Saved %s: %s.", target.Text, wording.Shape(w.relation))
+		c.Out.Notef("Saved %s: %s.", options.naming(target.Text), wording.Shape(w.relation))
 		for _, note := range w.table.Notes {
 			c.Out.Show(note)
 		}
@@ -91,10 +93,15 @@ func (w *writer) save(ctx context.Context, name syntax.Text, replace bool) error
 	if err := cmp.Or(err, format.CheckWritable(), w.options.check(format)); err != nil {
 		return err
 	}
-	if _, err := os.Stat(path); err == nil && w.options.Modify {
+	if format.Is(datafile.SQLite) && w.options.selection.Table == "" {
+		return errNoTable()
+	}
+	if _, err := os.Stat(path); err == nil && format.Is(datafile.SQLite) {
+		return w.writeSQLite(ctx, path, replace)
+	} else if err == nil && w.options.Modify {
 		w.options.Existing = path
 	} else if err == nil && !replace {
-		return lang.Errorf(lang.FileError, "%s already exists", name.Text).At(name.Span).Hintf("%s", overwriteHint(format))
+		return errExists(name, format)
 	}
 	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
@@ -103,19 +110,33 @@ func (w *writer) save(ctx context.Context, name syntax.Text, replace bool) error
 		w.table.Note("Made the folder %s.", filepath.Dir(name.Text))
 	}
 	return atomicfile.Replace(path, func(temporary string) error {
-		if format.Is(datafile.Parquet) {
-			err = w.writeParquet(ctx, temporary)
-		} else {
-			err = w.writeRows(ctx, temporary, format)
-		}
-		if err != nil {
+		if err := w.write(ctx, temporary, format); err != nil {
 			return err
 		}
 		return cmp.Or(w.c.Files.Release(ctx, path), ctx.Err())
 	})
 }
 
-func (w *writer) writeRows(ctx context.Context, path string, format datafile.Format) error {
+func errExists(name syntax.Text, format datafile.Format) error {
+	return lang.Errorf(lang.FileError, "%s already exists", name.Text).At(name.Span).Hintf("%s", overwriteHint(format))
+}
+
+// write fills a new file.
+func (w *writer) write(ctx context.Context, path string, format datafile.Format) error {
+	switch {
+	case format.Is(datafile.Parquet):
+		return w.writeParquet(ctx, path)
+	case format.Is(datafile.SQLite):
+		return w.writeSQLite(ctx, path, false)
+	}
+	if err := w.prepareRows(ctx, format); err != nil {
+		return err
+	}
+	return datafile.Write(ctx, path, format, w.options.Options, &w.table)
+}
+
+// prepareRows makes the table give the relation's rows.
+func (w *writer) prepareRows(ctx context.Context, format datafile.Format) error {
 	if format.Is(datafile.Excel) {
 		rows, err := w.c.Query.Count(ctx, w.relation)
 		if err := cmp.Or(err, xlsx.CheckSize(rows, len(w.relation.Columns))); err != nil {
@@ -133,7 +154,7 @@ func (w *writer) writeRows(ctx context.Context, path string, format datafile.For
 			return cmp.Or(ctx.Err(), yield(batch))
 		})
 	}
-	return datafile.Write(ctx, path, format, w.options.Options, &w.table)
+	return nil
 }
 
 // dropUnusedNanoseconds keeps the timestamps that pandas writes from becoming text in a format whose clock is coarser.

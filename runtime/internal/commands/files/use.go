@@ -17,8 +17,9 @@ var useCommand = command.Command{
 	Name:    "use",
 	Summary: "Load a file or a named table",
 	Manual: "Reads Parquet, CSV, TSV, Stata (.dta), Excel (.xlsx), Feather, JSON and JSON Lines, by the file's extension; text formats may be gzipped. " +
-		"The file may also be an http or https address, a pattern such as \"sales_*.csv\", or a folder of Parquet files, whose key=value subfolders " +
-		"become variables. Several files are stacked by the names of their columns.\n\n" +
+		"The file may also be an http, https or s3 address, a pattern such as \"sales_*.csv\", or a folder of Parquet files, whose key=value subfolders " +
+		"become variables. Several files are stacked by the names of their columns. " +
+		"From a postgres:// address or a SQLite file, table() or query() chooses the rows.\n\n" +
 		"Types come from the whole file, and no value is rounded and no row dropped to fit a guess. The notes say what was assumed, " +
 		"and name the option that settles what was not.\n\n" +
 		"The data are a snapshot: later changes to the file are not seen. With lazy, Parquet is scanned where it lies, each time that a command needs it.",
@@ -34,6 +35,7 @@ var useCommand = command.Command{
 		into := syntax.Option(g, "into", syntax.NewName, "load a named table, and leave the active data alone")
 		g.Flag("clear", "accepted for Stata's sake; undo brings back the earlier data")
 		options := readOptions(g)
+		selectionOptions(g, options)
 		g.Check(func() error {
 			if chosen.Given && !*lazy {
 				return lang.Errorf(lang.SyntaxError, "engine is only for lazy data").At(chosen.Span).Hintf("write lazy engine=%s", chosen.Value)
