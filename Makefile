@@ -4,6 +4,7 @@
 # make bench     measure speed and memory         make quick     run the quick tests, with no Python
 # make shuffled  run the tests of order on an engine that shuffles its tables
 # make libreoffice  have LibreOffice, which must be installed, open our workbooks
+# make postgres  test against PostgreSQL, which must be installed      make s3  test against SeaweedFS
 
 PREFIX ?= $(HOME)/.local
 SOAK_CELLS ?= 10000
@@ -11,9 +12,10 @@ ENV := $(CURDIR)/.env
 IN_ENV := PATH="$(ENV)/bin:$$PATH" TABDAT_PYTHON="$(ENV)/bin/python"
 EXTENSION := kernelspec/internal/labextension
 WITHOUT_ENGINES := ./internal/... ./lang/... ./render/... ./runtime/result $(addprefix ./runtime/internal/,syntax expr plan stats workspace formats/...)
+WEED = $(or $(TABDAT_WEED),$(shell command -v weed),.seaweedfs/bin/weed)
 GOLANGCI_LINT = $$(command -v golangci-lint || echo go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0)
 
-.PHONY: build lab install uninstall dist env quick test shuffled libreoffice soak bench lint extension
+.PHONY: build lab install uninstall dist env quick test shuffled libreoffice postgres s3 soak bench lint extension
 
 build:
 	go build -o bin/tabdat ./cmd/tabdat
@@ -61,6 +63,16 @@ shuffled: env
 
 libreoffice: env
 	$(IN_ENV) go test -count 1 -tags libreoffice -run LibreOffice ./runtime/internal/commands/files
+
+# Debian keeps the server's programs off PATH.
+postgres: env
+	PATH="$$PATH:$(lastword $(wildcard /usr/lib/postgresql/*/bin))"; $(IN_ENV) go test -count 1 -tags postgres -run TestPostgres ./runtime/internal/commands/files
+
+s3: env $(filter .seaweedfs/%,$(WEED))
+	$(IN_ENV) TABDAT_WEED="$(abspath $(WEED))" go test -count 1 -tags s3 -run TestS3 ./runtime/internal/commands/files
+
+.seaweedfs/bin/weed:
+	micromamba create --yes --quiet --prefix "$(CURDIR)/.seaweedfs" --override-channels -c conda-forge seaweedfs
 
 soak: env
 	go build -race -o bin/tabdat-race ./cmd/tabdat
