@@ -1,4 +1,4 @@
-// Package dta reads Stata's formats 113 to 119, and writes 118. The layouts are those of Stata's `help dta`.
+// Package dta reads Stata's formats 102 to 119, and writes 118. The layouts are those of Stata's `help dta`.
 //
 // Every size in a file is checked against the bytes that remain before anything is allocated for it.
 package dta
@@ -85,6 +85,18 @@ func (s storage) dot() float64 {
 	return math.NaN()
 }
 
+// tag gives the letter of .a to .z for a number above dot, and 0 for any other.
+func (s storage) tag(x float64) byte {
+	steps := x - s.dot()
+	if s == floatType || s == doubleType {
+		steps = steps / s.dot() * 0x1000
+	}
+	if !(steps >= 1 && steps < 27) {
+		return 0
+	}
+	return 'a' + byte(steps) - 1
+}
+
 // variable is a column as a file describes it.
 type variable struct {
 	storage                       storage
@@ -98,14 +110,24 @@ type widths struct {
 	count, rows, dataLabel, name, format, label int
 	// strLVariable is the part of a strL reference that numbers the variable.
 	strLVariable int
+	// stamp and the length of a characteristic are those of the untagged formats. The oldest have neither.
+	stamp, characteristic int
 }
 
 func widthsOf(release int) widths {
 	switch release {
-	case 113:
-		return widths{count: 2, rows: 4, name: 33, format: 12, label: 81}
+	case 102:
+		return widths{count: 2, rows: 2, name: 9, format: 7, label: 32}
+	case 103, 104:
+		return widths{count: 2, rows: 4, name: 9, format: 7, label: 32}
+	case 105:
+		return widths{count: 2, rows: 4, name: 9, format: 12, label: 32, stamp: 18, characteristic: 2}
+	case 108:
+		return widths{count: 2, rows: 4, name: 9, format: 12, label: 81, stamp: 18, characteristic: 2}
+	case 110, 111, 112, 113:
+		return widths{count: 2, rows: 4, name: 33, format: 12, label: 81, stamp: 18, characteristic: 4}
 	case 114, 115:
-		return widths{count: 2, rows: 4, name: 33, format: 49, label: 81}
+		return widths{count: 2, rows: 4, name: 33, format: 49, label: 81, stamp: 18, characteristic: 4}
 	case 117:
 		return widths{count: 2, rows: 4, dataLabel: 1, name: 33, format: 49, label: 81, strLVariable: 4}
 	case 118:

@@ -19,7 +19,7 @@ import (
 )
 
 func samples(t testing.TB) map[string][]byte {
-	paths, _ := filepath.Glob("testdata/*.dta")
+	paths, _ := filepath.Glob("testdata/1*.dta")
 	all := map[string][]byte{}
 	for _, path := range paths {
 		data, err := os.ReadFile(path)

@@ -2,6 +2,7 @@ package dta
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"io"
 	"math"
@@ -20,7 +21,11 @@ type Options struct {
 	// Encoding replaces the format's own when Encoded is set. Nil is UTF-8.
 	Encoding encoding.Encoding
 	Encoded  bool
+	// Reasons adds a variable for each that has .a to .z.
+	Reasons bool
 }
+
+const tagCodes = ".a to .z"
 
 type reader struct {
 	*file
@@ -50,11 +55,21 @@ func Read(ctx context.Context, from io.ReaderAt, size int64, o Options) (*format
 	if err := r.describe(ctx, table); err != nil {
 		return nil, err
 	}
+	if o.Reasons {
+		if err := r.findTags(ctx); err != nil {
+			return nil, err
+		}
+		table.AddReasons(tagCodes, r.extended)
+	}
 	table.Rows = func(yield func(*plan.Batch) error) error {
 		err := r.eachRun(ctx, func(data []byte) error {
 			batch := formats.NewBatch(table.Schema, len(data)/f.rowSize)
-			for i := range f.variables {
-				r.fill(i, &batch.Vectors[i], data)
+			for i, to := 0, batch.Vectors; i < len(f.variables); i, to = i+1, to[1:] {
+				hasReasons := o.Reasons && r.extended[i]
+				if r.fill(i, &to[0], data); hasReasons {
+					to = to[1:]
+					formats.FillReasons(&to[0], func(row int) string { return r.reason(&f.variables[i], data[row*f.rowSize:]) })
+				}
 			}
 			if f.err != nil {
 				return f.err
@@ -86,7 +101,7 @@ func (r *reader) describe(ctx context.Context, table *formats.Table) error {
 		for i, c := range r.clocks {
 			v := &r.variables[i]
 			for at := v.offset; c != 0 && !notDates[i] && at < len(data); at += r.rowSize {
-				if x := r.value(v.storage, data[at:]); x < v.storage.dot() {
+				if x := r.value(v.storage, data[at:]); x < r.dot(v.storage) {
 					_, ok := c.since1970(x)
 					notDates[i] = !ok
 				}
@@ -111,6 +126,26 @@ func (r *reader) describe(ctx context.Context, table *formats.Table) error {
 		}
 	}
 	return err
+}
+
+func (r *reader) findTags(ctx context.Context) error {
+	return r.eachRun(ctx, func(data []byte) error {
+		for i, v := range r.variables {
+			for at := v.offset; v.storage > strL && !r.extended[i] && at < len(data); at += r.rowSize {
+				r.extended[i] = r.tag(v.storage, r.value(v.storage, data[at:])) != 0
+			}
+		}
+		return nil
+	})
+}
+
+// reason gives the label of a variable's .a to .z in a row, or else that code itself. Any other value gives "".
+func (r *reader) reason(v *variable, row []byte) string {
+	tag := r.tag(v.storage, r.value(v.storage, row[v.offset:]))
+	if tag == 0 {
+		return ""
+	}
+	return cmp.Or(r.tagLabels[taggedCode{v.labelSet, tag}], "."+string(tag))
 }
 
 // eachRun gives the bytes of some whole rows at a time.
@@ -141,12 +176,15 @@ func (r *reader) value(s storage, data []byte) float64 {
 	case floatType:
 		return float64(math.Float32frombits(r.order.Uint32(data)))
 	}
-	return math.Float64frombits(r.order.Uint64(data))
+	if x := math.Float64frombits(r.order.Uint64(data)); x != oldDotDouble || r.release > 105 {
+		return x
+	}
+	return dotDouble
 }
 
 func (r *reader) fill(i int, to *plan.Vector, data []byte) {
 	v, rows := &r.variables[i], len(data)/r.rowSize
-	dot, width := v.storage.dot(), v.storage.width()
+	dot, width := r.dot(v.storage), v.storage.width()
 	for row := range rows {
 		cell := data[row*r.rowSize+v.offset:][:width]
 		if to.Texts != nil {
@@ -158,7 +196,7 @@ func (r *reader) fill(i int, to *plan.Vector, data []byte) {
 		switch x := r.value(v.storage, cell); {
 		case !(x < dot):
 			formats.SetMissing(to, row, rows)
-			r.extended[i] = r.extended[i] || x > dot
+			r.extended[i] = r.extended[i] || r.tag(v.storage, x) != 0
 		case r.clocks[i] != 0:
 			to.Ints[row], _ = r.clocks[i].since1970(x)
 		case to.Ints != nil:
@@ -181,14 +219,8 @@ func (r *reader) string(v *variable, cell []byte) string {
 }
 
 func (r *reader) report(table *formats.Table, o Options) {
-	var names []string
-	for i, extended := range r.extended {
-		if extended {
-			names = append(names, table.Schema[i].Name)
-		}
-	}
-	if len(names) > 0 {
-		table.Note("Read .a to .z as missing in %s.", formats.List(names))
+	if !o.Reasons {
+		table.OfferReasons(tagCodes, r.extended)
 	}
 	if r.decoded && !o.Encoded {
 		table.Note("Format %d names no encoding, so its text was read as windows-1252; encoding() chooses another.", r.release)

@@ -21,7 +21,14 @@ type file struct {
 	dataAt    int64
 	strLs     map[[2]uint64]string
 	labelSets map[string]*expr.ValueLabels
+	// tagLabels are the labels of .a to .z in each set.
+	tagLabels map[taggedCode]string
 	binary    bool
+}
+
+type taggedCode struct {
+	set string
+	tag byte
 }
 
 func (f *file) tagged() bool { return f.release >= 117 }
@@ -44,8 +51,8 @@ func (f *file) readHeader() (count uint64) {
 			return 0
 		}
 		f.setRelease(int(start[0]), start[1] == 1)
-		count, f.rowCount = f.number(2), f.number(4)
-		f.skip(81+18, 1)
+		count, f.rowCount = f.number(f.count), f.number(f.rows)
+		f.skip(1, f.label+f.stamp)
 		return count
 	}
 	f.expect("<header><release>")
@@ -76,7 +83,7 @@ func (f *file) setRelease(release int, bigEndian bool) {
 		f.order = binary.BigEndian
 	}
 	if f.widths == (widths{}) {
-		f.fail(formats.Errorf("it is in Stata's format %d, and only 113 to 119 can be read", release).
+		f.fail(formats.Errorf("it is in Stata's format %d, which cannot be read", release).
 			WithHint("save it again from Stata with saveold"))
 	}
 }
@@ -95,13 +102,8 @@ func (f *file) readVariables(count uint64) {
 	f.variables = make([]variable, count)
 	for i := range f.variables {
 		v := &f.variables[i]
-		if f.tagged() {
-			v.storage = storage(f.number(2))
-		} else if v.storage = storage(f.number(1)); v.storage > 250 {
-			v.storage = byteType - (v.storage - 251)
-		}
-		if v.storage.width() == 0 {
-			f.damaged("variable %d has the unknown type %d", i+1, v.storage)
+		if v.storage = f.readStorage(); v.storage.width() == 0 {
+			f.damaged("variable %d has an unknown type", i+1)
 		}
 		v.offset = f.rowSize
 		f.rowSize += v.storage.width()
@@ -124,13 +126,27 @@ func (f *file) readVariables(count uint64) {
 	f.tags("</variable_labels><characteristics>", "characteristics")
 }
 
+func (f *file) readStorage() storage {
+	if f.tagged() {
+		return storage(f.number(2))
+	}
+	switch code := storage(f.number(1)); {
+	case f.release < 111:
+		return oldStorage(code)
+	case code > 250:
+		return byteType - (code - 251)
+	default:
+		return code
+	}
+}
+
 func (f *file) skipCharacteristics() {
 	for f.tagged() && f.take("<ch>") {
 		f.skip(f.number(4), 1)
 		f.expect("</ch>")
 	}
-	for !f.tagged() && f.err == nil {
-		kind, size := f.number(1), f.number(4)
+	for f.characteristic > 0 && f.err == nil {
+		kind, size := f.number(1), f.number(f.characteristic)
 		if kind == 0 {
 			break
 		}
@@ -162,7 +178,11 @@ func (f *file) readStrLs() {
 }
 
 func (f *file) readLabelSets() {
-	f.labelSets = map[string]*expr.ValueLabels{}
+	f.labelSets, f.tagLabels = map[string]*expr.ValueLabels{}, map[taggedCode]string{}
+	if f.release < 108 {
+		f.readShortLabelSets()
+		return
+	}
 	for f.tagged() && f.take("<lbl>") || !f.tagged() && f.at < f.size && f.err == nil {
 		f.bytes(4) // the table's length, which follows from the next two numbers
 		set := &expr.ValueLabels{Name: f.text(f.bytes(uint64(f.name))), Texts: map[int64]string{}}
@@ -180,8 +200,10 @@ func (f *file) readLabelSets() {
 			if total += len(text); total > 3*len(texts)+1<<20 {
 				f.damaged("the labels of %s overlap", set.Name)
 			}
-			if code := int32(f.order.Uint32(codes[i:])); code <= maxLong {
+			if code := int32(f.order.Uint32(codes[i:])); code <= maxLong || f.release < firstWithTags {
 				set.Texts[int64(code)] = text
+			} else {
+				f.tagLabels[taggedCode{set.Name, longType.tag(float64(code))}] = text
 			}
 		}
 		f.labelSets[set.Name] = set
