@@ -13,6 +13,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/datafile"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/parquet"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/statfile"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
@@ -52,6 +53,9 @@ type source struct {
 	downloaded bool
 	// fetched is the rows that a database server sent, which have no path.
 	fetched *formats.Table
+	// catalog and dataset are for SAS.
+	catalog statfile.Catalog
+	dataset string
 }
 
 func (l *loader) open(ctx context.Context, name syntax.Text) (state.Dataset, error) {
@@ -148,6 +152,7 @@ func (l *loader) readAll(ctx context.Context, sources []source) ([]part, error) 
 func (l *loader) store(ctx context.Context, s source) (relation plan.Relation, err error) {
 	options := l.options.Options
 	options.Python, options.Scratch = l.c.Files.Python, l.c.Files.Workspace.NewPath
+	options.Catalog, options.Dataset = s.catalog, s.dataset
 	load := func(table *formats.Table) error {
 		if relation, err = l.c.Engines.Load(ctx, table.Schema, table.Rows); err == nil {
 			relation = l.asFrame(relation, table)

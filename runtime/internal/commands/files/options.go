@@ -72,7 +72,7 @@ func readOptions(g *syntax.Grammar) *formatOptions {
 	o := &formatOptions{}
 	layoutOptions(g, o)
 	untyped := slices.Concat(textKinds, workbookKinds, jsonKinds)
-	encoded := slices.Concat(textKinds, jsonKinds, []datafile.Kind{datafile.OldExcel, datafile.Stata, datafile.SPSS, datafile.SAS, datafile.SASTransport})
+	encoded := slices.Concat(textKinds, jsonKinds, labelledKinds, []datafile.Kind{datafile.OldExcel})
 	declare(g, o, "na", markersForm, "the texts that mean missing; na() means that none does", untyped,
 		func(markers []string) { o.Cells.Markers = markers })
 	declare(g, o, "decimal", decimalForm, "the decimal mark", untyped, func(mark byte) { o.Cells.Decimal = mark })
@@ -91,7 +91,7 @@ func readOptions(g *syntax.Grammar) *formatOptions {
 	declare(g, o, "text", columnsForm, "columns to keep as text", untyped, func(patterns []string) { o.Cells.Text = patterns })
 	declare(g, o, "encoding", encodingForm, "the text's encoding, as in windows-1252; UTF-8 by default", encoded,
 		func(name string) { o.Encoding = name })
-	member := syntax.Option(g, "member", syntax.Phrase.As("NAME"), "the table to read from a zip archive that holds several")
+	member := syntax.Option(g, "member", syntax.Phrase.As("NAME"), "the table to read from a zip archive or a SAS transport file that holds several")
 	g.Check(func() error {
 		o.member = member.Value.Text
 		return nil

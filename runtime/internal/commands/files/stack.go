@@ -21,6 +21,8 @@ import (
 type stacked struct {
 	name  string
 	parts []expr.Column
+	// optional is set if a part that lacks it has nothing to put there.
+	optional bool
 }
 
 // stack gives the parts' rows in turn, with their columns matched by name.
@@ -35,15 +37,18 @@ func (l *loader) stack(ctx context.Context, parts []part) (plan.Relation, error)
 		unions[i].Relation, rows = p.Relation, rows+p.Rows
 		for _, column := range p.Columns {
 			if _, known := places[column.Name]; !known {
-				places[column.Name], all = len(all), append(all, stacked{column.Name, make([]expr.Column, len(parts))})
+				places[column.Name], all = len(all), append(all, stacked{name: column.Name, parts: make([]expr.Column, len(parts))})
 			}
 			all[places[column.Name]].parts[i] = column
 		}
 	}
+	if l.options.Reasons {
+		all = l.alignReasons(all)
+	}
 	var columns expr.Schema
 	var partial []string
 	for _, s := range all {
-		if slices.ContainsFunc(s.parts, func(column expr.Column) bool { return column.Name == "" }) {
+		if !s.optional && slices.ContainsFunc(s.parts, func(column expr.Column) bool { return column.Name == "" }) {
 			partial = append(partial, s.name)
 		}
 		values, err := l.unify(ctx, s, parts)

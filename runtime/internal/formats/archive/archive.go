@@ -48,12 +48,14 @@ func extensionOf(f *zip.File) string {
 	return path.Ext(inner) + name[len(inner):]
 }
 
-func list(files []*zip.File) string {
+func list(files []*zip.File) string { return formats.List(namesOf(files)) }
+
+func namesOf(files []*zip.File) []string {
 	names := make([]string, len(files))
 	for i, f := range files {
 		names[i] = nameOf(f)
 	}
-	return formats.List(names)
+	return names
 }
 
 // isClutter knows folders, and what macOS and Office leave beside files.

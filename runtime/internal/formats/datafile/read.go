@@ -50,6 +50,9 @@ func Read(ctx context.Context, path string, format Format, o Options, use func(*
 	if before.Size() == 0 {
 		return formats.Errorf("it is empty")
 	}
+	// A reader may keep scratch files until its context ends.
+	ctx, done := context.WithCancel(ctx)
+	defer done()
 	table, err := read(ctx, file, before.Size(), format, o)
 	if err == nil {
 		err = table.Use(use)
