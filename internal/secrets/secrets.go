@@ -192,6 +192,8 @@ func Bare(name string) string {
 			return name[:start[1]] + Mask
 		}
 		rest = rest[password.End+1:]
+	} else {
+		rest = rest[strings.LastIndexByte(rest[:strings.IndexAny(rest+"/", "/?")], '@')+1:]
 	}
 	// In a bucket, a question mark is a wildcard.
 	if !strings.HasPrefix(strings.ToLower(name), "s3:") || parametersIn(rest, 0, false) != nil {

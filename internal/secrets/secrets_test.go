@@ -60,7 +60,7 @@ func TestAnyPasswordIsHidden(t *testing.T) {
 func TestBare(t *testing.T) {
 	for name, want := range map[string]string{
 		"https://me:pw@host/a.csv?token=1#top": "https://host/a.csv", "https://TOKEN@host:8080/a@1.csv": "https://host:8080/a@1.csv",
-		"postgres://me:a/b?c@host/db?sslmode=require": "postgres://host/db", "postgres://me:cut": "postgres://***",
+		"postgres://me:a/b?c@host/db?sslmode=require": "postgres://host/db", "postgres://me:cut": "postgres://***", "postgres://me@host/db": "postgres://host/db",
 		"s3://bucket/a?.csv": "s3://bucket/a?.csv", "s3://id:pw@bucket/a.csv?X-Amz-Signature=1": "s3://bucket/a.csv", "data/a?.csv": "data/a?.csv",
 	} {
 		if got := Bare(name); got != want {

@@ -96,6 +96,15 @@ func TestAMalformedAddressShowsNoPieceOfItsPassword(t *testing.T) {
 	expectFailure(t, session.Fails(`use s3://b/d.csv`), "FileError", "connection refused")
 }
 
+func TestWhatAProgramOfCredentialsPrintsIsNotShown(t *testing.T) {
+	session := commandtest.New(t)
+	isolate(t, serve(t, http.NotFound))
+	write(t, os.Getenv("AWS_CONFIG_FILE"), []byte("[default]\ncredential_process = echo hunter2\n"))
+	if shown := shownBy(session, "use s3://b/d.csv"); strings.Contains(shown, "hunter") || !strings.Contains(shown, "credential_process") {
+		t.Error(shown)
+	}
+}
+
 // SeaweedFS has no regions, so a stand-in answers as Amazon documents.
 func TestABucketInAnotherRegion(t *testing.T) {
 	session := commandtest.New(t)

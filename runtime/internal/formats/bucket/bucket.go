@@ -13,6 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/credentials/processcreds"
 	"github.com/aws/aws-sdk-go-v2/feature/s3/transfermanager"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/smithy-go/logging"
@@ -38,6 +39,10 @@ func Open(ctx context.Context, name string, patience time.Duration) (*Bucket, er
 	}
 	b := &Bucket{name: &name, patience: patience}
 	if _, err := settings.Credentials.Retrieve(ctx); err != nil {
+		if _, ofProgram := errors.AsType[*processcreds.ProviderError](err); ofProgram {
+			// The error quotes what the program printed.
+			return nil, formats.Errorf("the credential_process of the AWS profile gave no credentials").WithHint("run it in a terminal to see why")
+		}
 		// The last place in which the SDK looks is the machine's own role. Any other failure is of credentials that the user set up.
 		if !strings.Contains(err.Error(), "EC2 IMDS") {
 			return nil, formats.Errorf("the AWS credentials cannot be used: %v", err)
