@@ -16,6 +16,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/bucket"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/datafile"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/download"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/statfile"
 )
 
 const downloadsAtOnce = 8
@@ -41,18 +42,26 @@ func (a inBucket) fetch(ctx context.Context, l *loader) ([]source, error) {
 		return nil, err
 	}
 	defer b.Close()
+	catalogs := bucketCatalogs{l, a.root(b, ""), map[string]statfile.Catalog{}}
 	if key != "" && !strings.HasSuffix(key, "/") {
 		s := source{path: l.c.Files.Workspace.NewPath(".download"), name: a.name, downloaded: true}
 		if err := get(ctx, b, key, s.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		} else if info, _ := os.Stat(s.path); err == nil && (info.Size() > 0 || !holdsAny(ctx, b, key+"/")) {
-			err = l.settleFormat(&s, download.Reply{Names: []string{key}})
+			if err = l.settleFormat(&s, download.Reply{Names: []string{key}}); err == nil {
+				s.catalog, err = catalogs.beside(ctx, key, s.format)
+			}
 			return []source{s}, err
 		}
 	}
 	sources, err := a.search(ctx, l, b, key)
 	if err != nil {
 		return nil, err
+	}
+	for i, s := range sources {
+		if sources[i].catalog, err = catalogs.beside(ctx, strings.TrimPrefix(s.path, a.top()), s.format); err != nil {
+			return nil, err
+		}
 	}
 	downloads, ctx := errgroup.WithContext(ctx)
 	downloads.SetLimit(downloadsAtOnce)
@@ -81,9 +90,13 @@ func (a inBucket) top() string {
 	return "s3://" + name + "/"
 }
 
+func (a inBucket) root(b *bucket.Bucket, key string) *bucketFolder {
+	return &bucketFolder{bucket: b, top: a.top(), key: key, listed: map[[2]string][]string{}}
+}
+
 // search gives sources whose paths are their addresses.
 func (a inBucket) search(ctx context.Context, l *loader, b *bucket.Bucket, key string) ([]source, error) {
-	root := &bucketFolder{bucket: b, top: a.top(), key: strings.TrimPrefix(strings.TrimSuffix(key, "/")+"/", "/"), listed: map[[2]string][]string{}}
+	root := a.root(b, strings.TrimPrefix(strings.TrimSuffix(key, "/")+"/", "/"))
 	switch entries, err := root.list(ctx, "", ""); {
 	case err != nil:
 		return nil, err
@@ -135,32 +148,4 @@ func (a inBucket) put(ctx context.Context, w *writer, replace bool) error {
 		return errExists(a.name, format)
 	}
 	return err
-}
-
-// bucketFolder is the tree under a key that is "" or ends in a slash.
-type bucketFolder struct {
-	bucket   *bucket.Bucket
-	top, key string
-	// listed spares the second request for each folder that ** would make.
-	listed map[[2]string][]string
-}
-
-func (f *bucketFolder) pathOf(name string) string { return f.top + f.key + name }
-
-func (f *bucketFolder) list(ctx context.Context, folder, prefix string) (_ []string, err error) {
-	request := [2]string{f.key + folder, prefix}
-	names, known := f.listed[request]
-	if !known {
-		if names, err = f.bucket.List(ctx, f.key+folder, prefix); err == nil {
-			f.listed[request] = names
-		}
-	}
-	return names, err
-}
-
-func (*bucketFolder) modeOf(name string) (fs.FileMode, error) {
-	if strings.HasSuffix(name, "/") {
-		return fs.ModeDir, nil
-	}
-	return 0, nil
 }

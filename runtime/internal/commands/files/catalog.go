@@ -40,7 +40,9 @@ func (l *loader) findCatalog(ctx context.Context, named source, dataset string) 
 	switch {
 	case catalog.Chosen:
 		catalog.Path, err = chosenCatalog(catalog.Name)
-	case !named.downloaded && !named.format.Is(datafile.Zip):
+	case named.downloaded:
+		return named.catalog, nil
+	case !named.format.Is(datafile.Zip):
 		catalog = catalogBeside(named.path)
 	}
 	if paths := []string{catalog.Path}; catalog.Path != "" {

@@ -94,6 +94,7 @@ func TestS3(t *testing.T) {
 	s := startSeaweed(t)
 	t.Run("formats", s.formats)
 	t.Run("patterns and folders", s.patternsAndFolders)
+	t.Run("SAS catalogue", s.catalogue)
 	t.Run("credentials", s.credentials)
 	t.Run("failures", s.failures)
 }
@@ -146,6 +147,16 @@ func (s s3Server) patternsAndFolders(t *testing.T) {
 		"data/sale": "there is no file", "none/d.csv": "there is no bucket",
 	} {
 		expectFailure(t, session.Fails(`use "s3://`+name+`"`), "FileError", reason)
+	}
+}
+
+func (s s3Server) catalogue(t *testing.T) {
+	for key, sample := range map[string]string{"a.sas7bdat": "visits.sas7bdat", "b.sas7bdat": "visits.sas7bdat", "A.sas7bcat": "yes.sas7bcat", "formats.sas7bcat": "aye.sas7bcat"} {
+		s.put(t, "sas/"+key, read(t, "../../formats/statfile/testdata/"+sample))
+	}
+	session := commandtest.New(t)
+	for name, want := range map[string]string{"a.sas7bdat": "[[Yes]]", "b*.sas7bdat": "[[Aye]]"} {
+		expectRows(t, session.Rows(`use "s3://data/sas/`+name+`"`, "decode q, generate(said)", "list said in 1"), want)
 	}
 }
 
