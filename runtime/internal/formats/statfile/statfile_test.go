@@ -161,6 +161,14 @@ func TestTextThatIsNotUTF8NeedsItsEncoding(t *testing.T) {
 	}
 }
 
+func TestHalfACharacterIsLeftOutOnlyOnRequest(t *testing.T) {
+	data := bytes.Replace(sample(t, "visits5.xpt"), []byte("é "), []byte("é\xc3"), 1)
+	table, err := readAs(t, "a.xpt", data, Options{})
+	formattest.Expect(t, table, err, "error", "encoding(utf-8) leaves out")
+	table, err = readAs(t, "a.xpt", data, Options{Encoded: true, Reasons: true})
+	formattest.Expect(t, table, err, visits, "q_reason")
+}
+
 func TestCutAndForeignFilesAreRefused(t *testing.T) {
 	rowByRow(t)
 	for name, cuts := range map[string][]int{

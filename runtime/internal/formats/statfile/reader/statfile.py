@@ -39,7 +39,8 @@ def read(path: str, options: Any, send: Callable[[bytes], None]) -> None:
         try:
             for piece in pieces(path, options):
                 send(piece)
-        except (UnicodeError, ReadstatError, PyreadstatError) as error:
+        # pyreadstat raises TypeError on variables that have lost their names.
+        except (TypeError, UnicodeError, ReadstatError, PyreadstatError) as error:
             raise explained(error, options) from error
     except Fault as fault:
         send(message({"fault": {"message": fault.message, "hint": fault.hint}}))
@@ -49,10 +50,10 @@ def explained(error: Exception, options: Any) -> Fault:
     if isinstance(error, UnicodeError) or re.search("encoding|character set", str(error)):
         if options["encoding"]:
             return Fault("its text is not in the encoding() that was given")
-        return Fault(
-            "its text is in an unknown encoding, or not in the one that it declares; name that with encoding()",
-            "for a file from Western Europe or the Americas, add the option encoding(windows-1252)",
-        )
+        hint = "for a file from Western Europe or the Americas, add the option encoding(windows-1252)"
+        if "unexpected end" in str(error):
+            hint += "; if it is UTF-8 that was cut to fit its variable, encoding(utf-8) leaves out the half characters"
+        return Fault("its text is not in the encoding that it declares, or else UTF-8; name it with encoding()", hint)
     return Fault(f"it is damaged, cut short or not {NAMES[options['kind']]} (pyreadstat: {error})")
 
 
