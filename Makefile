@@ -22,7 +22,8 @@ build:
 
 # In a container the only user is often root, for whom Jupyter would not start.
 lab: build
-	@if [ ! -x .env/bin/jupyter-lab ] && jupyter lab --version 2>/dev/null | grep -q '^[4-9]'; then \
+	@if [ ! -x .env/bin/jupyter-lab ] && jupyter lab --version 2>/dev/null | grep -q '^[4-9]' && \
+		"$${TABDAT_PYTHON:-python3}" -c 'import pyreadstat, xlrd' 2>/dev/null; then \
 		bin/tabdat install --user; \
 	else \
 		environment/setup.sh lab && PATH="$(ENV)/bin:$$PATH" && bin/tabdat install --prefix .env; \

@@ -124,9 +124,10 @@ func (f *file) skips(record []cells.Cell) bool {
 func (f *file) ragged(s *scanner) *lineError {
 	hint := fmt.Sprintf("a cell that holds %q needs quotes; delimiter() names another separator, and skip() and footer() pass over lines above and under the table",
 		f.separators()[:1])
-	if f.delimiter == ' ' {
+	switch f.delimiter {
+	case ' ':
 		hint = "delimiter(spaces) takes a run of spaces for one; " + hint
-	} else if f.delimiter == Spaces {
+	case Spaces:
 		hint = "an empty cell, or one that holds a space, needs quotes; fixed() reads columns by their places"
 	}
 	return &lineError{

@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-import xlrd
+import xlrd  # type: ignore[import-untyped]
 
 ROWS_PER_PIECE = 1000
 
