@@ -59,7 +59,7 @@ func inEachColumnarMode(test func(ending, mode string)) {
 func TestColumnarFilesOfOtherPrograms(t *testing.T) {
 	session, _ := withFilesFrom(t, "columnar.py")
 	for _, c := range []struct {
-		name, options, want, remark string
+		name, want, remark string
 		// fallsBack is set where Polars hands the data to DuckDB.
 		fallsBack bool
 	}{
@@ -70,11 +70,9 @@ func TestColumnarFilesOfOtherPrograms(t *testing.T) {
 		{name: "none", want: "[x year] []", remark: "is the variable year"},
 		{name: "stored", want: "[x id] [[5 9] [6 2] [7 4]]"},
 		{name: "levels", want: "[x firm year] [[5 a 1] [6 a 2] [7 b 1]]"},
-		{name: "picked?", want: "[x] [[7] [5] [6] [6] [7] [5]]", remark: "\nLeft out __index_level_0__"},
-		{name: "picked1", options: "pandas_index", want: "[x __index_level_0__] [[7 2] [5 0] [6 1]]"},
+		{name: "picked1", want: "[x __index_level_0__] [[7 2] [5 0] [6 1]]"},
 		{name: "words", want: "[x __index_level_0__] [[5 a] [6 b] [7 c]]"},
-		{name: "twice", want: "[x] [[5] [6] [7]]", remark: "pandas_index keeps it"},
-		{name: "twice", options: "pandas_index", want: "[x __index_level_0__] [[5 1] [6 2] [7 3]]", remark: "is the variable"},
+		{name: "twice", want: "[x __index_level_0__] [[5 1] [6 2] [7 3]]", remark: "is the variable"},
 		{name: "cut", want: "[x] [[6] [7]]", remark: "warning: The pandas index year is lost"},
 		{name: "months", want: "[x month] [[5 2] [6 3] [7 4]]", remark: "periods of frequency M", fallsBack: true},
 		{name: "spans1", want: "[t] [[129600000000] [.] [-1500000]]", remark: "of microseconds; t / 3600000000 gives hours"},
@@ -84,7 +82,7 @@ func TestColumnarFilesOfOtherPrograms(t *testing.T) {
 		{name: "polars", want: "[t] [[129600000] [.]]", remark: "of milliseconds", fallsBack: true},
 	} {
 		inEachColumnarMode(func(ending, mode string) {
-			use := `use "` + c.name + ending + " " + c.options
+			use := `use "` + c.name + ending
 			said := remarks(session.Must(use))
 			if !strings.Contains(said, c.remark) || c.remark == "" && said != "" {
 				t.Errorf("%s said %q, want %q", use, said, c.remark)
@@ -102,7 +100,6 @@ func TestColumnarFilesOfOtherPrograms(t *testing.T) {
 		for _, c := range [][]string{
 			{"[x year] [[7 2002] [6 2001]]", `use "years1` + ending, "keep if x > 5", "gsort -x"},
 			{"[x] [[7] [5] [6]]", `use "picked1` + ending, "drop __index_level_0__"},
-			{"[x] [[7] [5] [6]]", `use "picked1` + ending + " pandas_index", "drop __index_level_0__"},
 			{"[t] [[36]]", `use "spans1` + ending, "keep in 1", "transform (t = t / 3600000000)"},
 		} {
 			if got := listed(session, c[1:]...); got != c[0] {

@@ -155,7 +155,7 @@ func (l *loader) store(ctx context.Context, s source) (relation plan.Relation, e
 	options.Catalog, options.Dataset = s.catalog, s.dataset
 	load := func(table *formats.Table) error {
 		if relation, err = l.c.Engines.Load(ctx, table.Schema, table.Rows); err == nil {
-			relation = l.asFrame(relation, table)
+			relation = asFrame(relation, table)
 			l.noteOn(s, table.Notes)
 		}
 		return err

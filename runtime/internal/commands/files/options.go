@@ -21,8 +21,6 @@ type formatOptions struct {
 	// selection chooses among the rows of a database.
 	selection database.Selection
 	given     []givenOption
-	// keepsRowNumbers is for a pandas index without a name.
-	keepsRowNumbers bool
 }
 
 type givenOption struct {
@@ -96,7 +94,6 @@ func readOptions(g *syntax.Grammar) *formatOptions {
 		o.member = member.Value.Text
 		return nil
 	})
-	pandasOptions(g, o)
 	labelledOptions(g, o)
 	return o
 }

@@ -28,7 +28,7 @@ func (l *loader) addParquet(ctx context.Context, parts []part, s source) ([]part
 	var columns expr.Schema
 	if len(parts) > 0 && parts[len(parts)-1].footer.Schema == footer.Schema {
 		last := &parts[len(parts)-1]
-		if l.meanTheSame(last.footer, footer) {
+		if meanTheSame(last.footer, footer) {
 			l.shareNotes(last.source, s)
 			last.scan.Files, last.Rows = append(last.scan.Files, file), last.Rows+footer.Rows
 			last.footer.KeepFiniteOf(footer)
@@ -43,17 +43,17 @@ func (l *loader) addParquet(ctx context.Context, parts []part, s source) ([]part
 	scan := &plan.ScanFiles{Owner: l.c.Engines.Home(), Files: []*plan.File{file}, Columns: columns, Position: expr.NewField()}
 	relation := usable(plan.FromFiles(scan, footer.Rows))
 	table := describeParquet(relation.Columns, footer)
-	relation = l.asFrame(relation.Select(table.Schema), table)
+	relation = asFrame(relation.Select(table.Schema), table)
 	l.noteOn(s, table.Notes)
 	return append(parts, part{relation, s, scan, footer}), nil
 }
 
 // meanTheSame reports whether one scan can read two files that have the same schema.
-func (l *loader) meanTheSame(a, b parquet.Footer) bool {
+func meanTheSame(a, b parquet.Footer) bool {
 	first, firstErr := pandas.Parse(a.Pandas)
 	second, secondErr := pandas.Parse(b.Pandas)
 	return a.Labels == b.Labels && maps.Equal(a.Units, b.Units) &&
-		firstErr == nil && secondErr == nil && first.SameColumns(second) && !l.wantsRange(first) && !l.wantsRange(second)
+		firstErr == nil && secondErr == nil && first.StacksOn(second)
 }
 
 // shareNotes gives a file the notes of the one whose scan it joins.

@@ -2,7 +2,6 @@ package variables
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
@@ -33,10 +32,6 @@ var dropCommand = command.Command{
 			if err != nil {
 				return err
 			}
-			if list = withoutAbsentIndex(data.Columns, list); len(list) == 0 {
-				c.Out.Asidef("There is no %s to drop.", pandasIndex)
-				return nil
-			}
 			dropped, err := data.Columns.Resolve(list)
 			if err != nil {
 				return err
@@ -45,15 +40,6 @@ var dropCommand = command.Command{
 			return c.Data.Set(ctx, data.Select(data.Columns.Without(dropped)))
 		}
 	},
-}
-
-const pandasIndex = "__index_level_0__"
-
-// withoutAbsentIndex lets a script drop pandas' row numbers whether or not use has left them out.
-func withoutAbsentIndex(columns expr.Schema, list syntax.VarList) syntax.VarList {
-	return slices.DeleteFunc(slices.Clone(list), func(item syntax.VarItem) bool {
-		return item.Name.Text == pandasIndex && item.Through.Text == "" && columns.Index(pandasIndex) < 0
-	})
 }
 
 func namesTables(data *state.Dataset, list syntax.VarList) bool {

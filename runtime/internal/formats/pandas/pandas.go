@@ -11,14 +11,12 @@ import (
 // Key names pandas' entry in the metadata.
 const Key = "pandas"
 
-// Unnamed is the name under which pandas stores an index that has none of its own.
+// Unnamed is the name under which pandas stores an index that has none of its own, or that of a column.
 const Unnamed = "__index_level_0__"
 
 // Frame is what a file's columns do not show. An index that is stored as columns needs nothing more.
 type Frame struct {
-	// RowNumbers is the column that holds a default index: whole numbers, with no name and no other level.
-	RowNumbers string
-	// Range, unless nil, is an index that is not stored in any column.
+	// Range, unless nil, is an index that has a name, and is not stored in any column.
 	Range   *Range
 	Periods []Period
 }
@@ -50,7 +48,6 @@ func Parse(metadata string) (frame Frame, err error) {
 	var stored struct {
 		Index   []json.RawMessage `json:"index_columns"`
 		Columns []struct {
-			Name  name   `json:"name"`
 			Field name   `json:"field_name"`
 			Type  string `json:"numpy_type"`
 		} `json:"columns"`
@@ -64,18 +61,10 @@ func Parse(metadata string) (frame Frame, err error) {
 		Name              name
 		Start, Stop, Step int64
 	}
-	var field name
-	if len(stored.Index) == 1 {
-		if json.Unmarshal(stored.Index[0], &level) == nil && level.Kind == "range" {
-			frame.Range = &Range{string(level.Name), level.Start, level.Stop, level.Step}
-		} else {
-			_ = field.UnmarshalJSON(stored.Index[0]) // it takes any value
-		}
+	if len(stored.Index) == 1 && json.Unmarshal(stored.Index[0], &level) == nil && level.Kind == "range" && level.Name != "" {
+		frame.Range = &Range{string(level.Name), level.Start, level.Stop, level.Step}
 	}
 	for _, column := range stored.Columns {
-		if column.Field == field && column.Name == "" && column.Type == "int64" {
-			frame.RowNumbers = string(field)
-		}
 		if frequency, found := strings.CutPrefix(column.Type, "period["); found {
 			frame.Periods = append(frame.Periods, Period{string(column.Field), strings.TrimSuffix(frequency, "]")})
 		}
@@ -83,9 +72,9 @@ func Parse(metadata string) (frame Frame, err error) {
 	return frame, nil
 }
 
-// SameColumns reports whether two frames' stored columns mean the same.
-func (f Frame) SameColumns(other Frame) bool {
-	return f.RowNumbers == other.RowNumbers && slices.Equal(f.Periods, other.Periods)
+// StacksOn reports whether two frames' files can be read as one: their columns mean the same, and neither has an index to compute.
+func (f Frame) StacksOn(other Frame) bool {
+	return f.Range == nil && other.Range == nil && slices.Equal(f.Periods, other.Periods)
 }
 
 // Has reports whether the range has that many values. Programs that filter or split a table pass its metadata on unchanged.

@@ -35,7 +35,6 @@ frames = {
     "stored": plain.set_axis(pd.Index([9, 2, 4], name="id")),
     "levels": plain.assign(firm=["a", "a", "b"], year=[1, 2, 1]).set_index(["firm", "year"]),
     "picked1": plain.iloc[[2, 0, 1]],
-    "picked2": plain.iloc[[1, 2, 0]],
     "words": plain.set_axis(["a", "b", "c"]),
     "twice": plain.set_axis(pd.RangeIndex(1, 4, name="x")),
     "months": plain.set_axis(pd.period_range("1970-03", periods=3, freq="M", name="month")),
