@@ -3,8 +3,7 @@
 # make dist      pack an archive in dist/         make soak      run the long soak
 # make bench     measure speed and memory         make quick     run the quick tests, with no Python
 # make shuffled  run the tests of order on an engine that shuffles its tables
-# make libreoffice  have LibreOffice, which must be installed, open our workbooks
-# make postgres  test against PostgreSQL, which must be installed      make s3  test against SeaweedFS
+# make postgres, make s3, make libreoffice   test against that real program
 
 PREFIX ?= $(HOME)/.local
 SOAK_CELLS ?= 10000
@@ -86,11 +85,12 @@ lint: env $(EXTENSION)/node_modules
 	! gofmt -l $$(git ls-files '*.go') | grep .
 	go vet ./...
 	go vet -tags shuffled ./runtime/internal/engine/installed
-	$(IN_ENV) && $(GOLANGCI_LINT) run ./...
+	$(IN_ENV) && $(GOLANGCI_LINT) run --build-tags libreoffice,postgres,s3 ./...
 	$(IN_ENV) ruff check
 	$(IN_ENV) ruff format --check
 	$(IN_ENV) mypy bench
 	$(IN_ENV) mypy runtime/internal/engine/polars/worker
+	$(IN_ENV) mypy $(addprefix runtime/internal/formats/,python statfile/reader xlsx/worker)
 	$(IN_ENV) npm --prefix $(EXTENSION) run --silent lint
 
 # The bundle is committed. Run this after changing the extension's source.

@@ -16,12 +16,13 @@ import (
 var useCommand = command.Command{
 	Name:    "use",
 	Summary: "Load a file or a named table",
-	Manual: "Reads Parquet, CSV, TSV, Stata (.dta), Excel (.xlsx), Feather, JSON and JSON Lines, by the file's extension; text formats may be gzipped. " +
+	Manual: "Reads Parquet, CSV, TSV, Excel, Stata, SPSS, SAS, Feather, JSON and JSON Lines, by the file's extension, or one of them from a zip archive; " +
+		"text formats may be gzipped. " +
 		"The file may also be an http, https or s3 address, a pattern such as \"sales_*.csv\", or a folder of Parquet files, whose key=value subfolders " +
 		"become variables. Several files are stacked by the names of their columns. " +
 		"From a postgres:// address or a SQLite file, table() or query() chooses the rows.\n\n" +
 		"Types come from the whole file, and no value is rounded and no row dropped to fit a guess. The notes say what was assumed, " +
-		"and name the option that settles what was not.\n\n" +
+		"and name the option that settles what was not. Titles above the table and notes under it are left out, and quoted.\n\n" +
 		"The data are a snapshot: later changes to the file are not seen. With lazy, Parquet is scanned where it lies, each time that a command needs it.",
 	Examples: []string{
 		"use shops.parquet", "use shops.parquet, lazy",
