@@ -27,7 +27,7 @@ func convert(t *testing.T, format string, files ...string) {
 	}
 }
 
-func expectShown(t *testing.T, sheet, want string) {
+func expectOpened(t *testing.T, sheet, want string) {
 	t.Helper()
 	if got, err := os.ReadFile("out/" + sheet + ".csv"); err != nil || strings.TrimSpace(string(got)) != want {
 		t.Errorf("LibreOffice shows %s as %q, want %q (%v)", sheet, got, want, err)
@@ -41,9 +41,9 @@ func TestLibreOfficeOpensOurWorkbooks(t *testing.T) {
 	session.Must(newRows, "export plain.xlsx", "export two.xlsx, sheet(First) modify",
 		`sql select true as flag, -0.125 as x, 123456789012345 as long, '<a> & _x0041_' as text into more`, "export two.xlsx, sheet(Second) modify")
 	convert(t, asShown, "plain.xlsx", "two.xlsx")
-	expectShown(t, "plain-Sheet1", newShown)
-	expectShown(t, "two-First", newShown)
-	expectShown(t, "two-Second", "flag,x,long,text\nTRUE,-0.125,123456789012345,<a> & _x0041_")
+	expectOpened(t, "plain-Sheet1", newShown)
+	expectOpened(t, "two-First", newShown)
+	expectOpened(t, "two-Second", "flag,x,long,text\nTRUE,-0.125,123456789012345,<a> & _x0041_")
 }
 
 func TestLibreOfficeCalculatesModifiedWorkbooks(t *testing.T) {
@@ -68,10 +68,10 @@ func TestLibreOfficeCalculatesModifiedWorkbooks(t *testing.T) {
 	}
 	convert(t, asShown, "report.xlsx", "mac.xlsx", "saved.xlsx")
 	for _, name := range []string{"report", "mac", "saved"} {
-		expectShown(t, name+"-Summary", "total,word,tens\n30.0,=É,100\n,,200")
-		expectShown(t, name+"-Named", "twice\n60")
-		expectShown(t, name+"-Bob's data", newShown)
-		expectShown(t, name+"-Added", newShown)
+		expectOpened(t, name+"-Summary", "total,word,tens\n30.0,=É,100\n,,200")
+		expectOpened(t, name+"-Named", "twice\n60")
+		expectOpened(t, name+"-Bob's data", newShown)
+		expectOpened(t, name+"-Added", newShown)
 	}
 	convert(t, "xlsx", "saved.xlsx")
 	if chart := partsOf(t, "out/saved.xlsx")["xl/charts/chart1.xml"]; !strings.Contains(chart, "<c:v>20</c:v>") {

@@ -45,15 +45,6 @@ func runUntil(ctx context.Context, session commandtest.Session, line string) (la
 	return last
 }
 
-func expectShown(t *testing.T, shown string, phrases ...string) {
-	t.Helper()
-	for _, phrase := range phrases {
-		if !strings.Contains(shown, phrase) {
-			t.Errorf("%q is not in\n%s", phrase, shown)
-		}
-	}
-}
-
 func TestARehearsalReachesNoServer(t *testing.T) {
 	session, server := commandtest.New(t), listen(t)
 	host := server.Addr().String()

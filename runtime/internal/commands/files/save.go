@@ -25,7 +25,7 @@ import (
 var saveCommand = command.Command{
 	Name: "save", Reach: command.Looks,
 	Summary: "Write the data to a file",
-	Manual: "The extension chooses the format, among those that use reads. Parquet keeps every value, name and label; " +
+	Manual: "The extension chooses the format, among Parquet, CSV, TSV, Stata, Excel, Feather and JSON. Parquet keeps every value, name and label; " +
 		"another format refuses what it cannot hold, and says what will read back differently.\n\n" +
 		"The file is replaced in one step, so an interrupt or a full disk leaves the old one whole. " +
 		"It is safe to save over the file that lazy data are read from.\n\n" +

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -75,4 +76,13 @@ func relay(t *testing.T, server string, bytes int64, then func()) (address strin
 		}
 	}()
 	return listener.Addr().String()
+}
+
+func expectShown(t *testing.T, shown string, phrases ...string) {
+	t.Helper()
+	for _, phrase := range phrases {
+		if !strings.Contains(shown, phrase) {
+			t.Errorf("%q is not in\n%s", phrase, shown)
+		}
+	}
 }

@@ -148,8 +148,11 @@ func (p *Profile) noteComma(found kind, text string) {
 }
 
 func (p *Profile) noteDigits(n *number, found kind, text string) {
-	p.spellings.add(text, n.after)
-	p.spellings.scientific = p.spellings.scientific || n.scientific
+	if n.scientific {
+		p.spellings.addScientific(text, n.before)
+	} else {
+		p.spellings.add(text, n.after)
+	}
 	before := n.before + n.exponent
 	if found == pointOrMark || found == commaOrMark {
 		before += n.after

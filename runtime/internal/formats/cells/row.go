@@ -119,6 +119,9 @@ const (
 )
 
 func roleOf(cell Cell) role {
+	// Its start tells enough of a long cell, which under the wrong delimiter is a whole line.
+	const enough = 100
+	cell.Text = cell.Text[:min(enough, len(cell.Text))]
 	switch p, text := profileOf(cell), trim(cell.Text); {
 	case p.values() == 0:
 		return silent

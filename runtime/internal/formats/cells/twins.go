@@ -13,7 +13,8 @@ import (
 type spellings struct {
 	// decimals has a bit for each number of decimals seen, and padded for each with which a numeral ends in 0.
 	decimals, padded uint64
-	scientific       bool
+	// scientific is set by an exponent that is not in the form of 1.5e-07, which programs print and no code has.
+	scientific bool
 }
 
 func (s *spellings) add(text string, decimals int) {
@@ -21,6 +22,12 @@ func (s *spellings) add(text string, decimals int) {
 	if s.decimals |= bit; text[len(text)-1] == '0' {
 		s.padded |= bit
 	}
+}
+
+func (s *spellings) addScientific(text string, before int) {
+	// A numeral ends in a digit, so a byte follows the e.
+	at := strings.LastIndexByte(text, 'e')
+	s.scientific = s.scientific || before != 1 || at < 0 || isDigit(text[at+1])
 }
 
 func (s *spellings) merge(other spellings) {

@@ -102,6 +102,9 @@ func (s *scanner) fixedCells(row []cells.Cell, i int) ([]cells.Cell, int) {
 // would be ragged, or only split its texts into words.
 func countAligned(header cells.Row, below []cells.Row) int {
 	names := strings.Fields(header.Cells[0].Text)
+	if len(names) < 2 {
+		return 0
+	}
 	var whole cells.Profile
 	columns := make([]cells.Profile, min(len(names), formats.MaxColumns))
 	for _, row := range below[:min(len(below), 20)] {
