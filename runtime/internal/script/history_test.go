@@ -33,8 +33,17 @@ var labelMoves = []string{
 	"transform (x = string(id))\nencode x, replace label(s#)", "transform (g = string(g))\nencode g, replace label(s#)", "drop x\ngenerate x = 0",
 }
 
+// zoneMoves are a session's commands that depend on its time zone.
+var zoneMoves = []string{
+	`set timezone "Asia/Tokyo"`, `set timezone "America/Lima"`, "set timezone UTC", "undo", "preserve", "restore", "store t#", "use t#",
+	`sql """select id, g, x + hour(timestamptz '2024-01-01 00:00:00+00') as x from active""" into t#`,
+	"sql \"\"\"select *, timestamptz '2024-01-01 00:00:00+00' as seen from active\"\"\" into t#\nreplace x = x + hour(seen)\ndrop seen",
+	"sql \"\"\"select *, timestamptz '2024-01-01 00:00:00+00' as seen from active\"\"\" into t#\nreplace x = x * 2 + day(seen)\ndrop seen",
+}
+
 func TestHistoryRebuildsTheData(t *testing.T)        { checkHistory(t, moves) }
 func TestHistoryRebuildsCodesAndLabels(t *testing.T) { checkHistory(t, labelMoves) }
+func TestHistorySetsTimeZones(t *testing.T)          { checkHistory(t, zoneMoves) }
 
 func checkHistory(t *testing.T, moves []string) {
 	start(t)
@@ -54,6 +63,7 @@ func checkHistory(t *testing.T, moves []string) {
 			}
 		}
 		everything := func(s commandtest.Session) string {
+			s.Must("set timezone UTC")
 			return shown(s, "list") + shown(s, "list, nolabel") + fmt.Sprint(s.Rows("describe"))
 		}
 		script, want, again := shown(session, "history"), everything(session), commandtest.Another(nested{t, property})

@@ -19,7 +19,7 @@ var stepCount atomic.Int64
 
 // Begin starts the draft of a command, which history will show as that text.
 func (s State) Begin(text string) *Draft {
-	return &Draft{State: s, before: s, step: &step{order: stepCount.Add(1), text: text}}
+	return &Draft{State: s, before: s, step: &step{order: stepCount.Add(1), text: text, zone: s.Settings.Zone}}
 }
 
 // Commit gives the state that follows a command of that name.

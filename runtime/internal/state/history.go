@@ -5,12 +5,16 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/tabdat/tabdat-jupyter/internal/zone"
 )
 
 // step is one command in the making of a dataset or of a value in a Slot.
 type step struct {
 	order int64
 	text  string
+	// zone is the session's as the command ran.
+	zone zone.Zone
 	// input made the data that the command read, and is nil when it read none.
 	input *step
 	// needs lists the other values that it read, and writes those that it set.
@@ -36,9 +40,12 @@ func (d *Dataset) ChangeFrom(before *Dataset) string {
 
 // History gives the commands that made the dataset, as a script that makes it again. It holds
 // what they depended on, such as named tables, seeds and summaries, and nothing that was undone.
-func (d *Dataset) History() []string {
+// It sets each command's time zone, unless all of those and the present one are UTC.
+func (d *Dataset) History(present zone.Zone) []string {
 	replay := replay{makers: map[slotKey]*step{}, kept: map[*step]string{}, leftAt: map[*step]int{}, storedAt: map[int]string{}}
-	for _, step := range d.step.withAncestors() {
+	steps := d.step.withAncestors()
+	replay.setsZones = present != zone.UTC || slices.ContainsFunc(steps, func(s *step) bool { return s.zone != zone.UTC })
+	for _, step := range steps {
 		replay.add(step)
 	}
 	var script []string
@@ -62,6 +69,9 @@ type replay struct {
 	// not as they are made, since a model may mark its sample in between.
 	leftAt   map[*step]int
 	storedAt map[int]string
+	// zoneLine is the latest line that sets a zone.
+	zoneLine  string
+	setsZones bool
 }
 
 func (r *replay) add(next *step) {
@@ -73,6 +83,9 @@ func (r *replay) add(next *step) {
 			// Cells that ran out of their order have put a later step's value in the place of this one.
 			r.add(need.maker)
 		}
+	}
+	if line := fmt.Sprintf("set timezone %q", next.zone); r.setsZones && line != r.zoneLine {
+		r.lines, r.zoneLine = append(r.lines, line), line
 	}
 	if earlier := next.input; earlier != nil && earlier != r.active {
 		name := cmp.Or(r.kept[earlier], fmt.Sprintf("_history%d", len(r.kept)+1))

@@ -23,5 +23,5 @@ func (l *loader) noteZones(relation plan.Relation) {
 	if z == zone.UTC {
 		offer = `; set timezone "Asia/Tokyo" or the like chooses another`
 	}
-	l.notef(result.Quiet, "The times in %s have a zone. They are shown, and their days are taken, in %s%s.", formats.List(names), z, offer)
+	l.notef(result.Quiet, "%s: times with a zone are shown, and their days are taken, in %s%s.", formats.List(names), z, offer)
 }

@@ -41,7 +41,7 @@ func TestModelsLeaveTheDataAsTheyAre(t *testing.T) {
 				"xtreg y x w, fe", "estat hausman", "ttest y, by(yes)", "regress y x z i.period, absorb(name)")
 			after := s.State()
 			same(t, "steps to undo", len(after.Past), len(before.Past))
-			same(t, "history", after.Data.History(), before.Data.History())
+			same(t, "history", after.Data.History(after.Settings.Zone), before.Data.History(before.Settings.Zone))
 			s.Must("predict miss, residuals", "probit yes x", "predict chance", "keep if e(sample)")
 			tables, _ := s.Holdings()
 			same(t, "stored tables", tables, 0)
@@ -55,7 +55,7 @@ func TestModelsLeaveTheDataAsTheyAre(t *testing.T) {
 func TestHistoryRemakesPredictions(t *testing.T) {
 	s := withPanel(t, 200)
 	want := s.Rows("use made.parquet", "panel unit period", "regress y x", "regress y x z if lag(x) > 0", "test x", "keep if e(sample)", "predict fitted", "list id fitted")
-	history := s.State().Data.History()
+	history := s.State().Data.History(s.State().Settings.Zone)
 	same(t, "history", history[2:], []string{"regress y x z if lag(x) > 0", "keep if e(sample)", "predict fitted"})
 	same(t, "rows", commandtest.Another(t).Rows(append(history, "list id fitted")...), want)
 }

@@ -14,7 +14,7 @@ import (
 var historyCommand = command.Command{
 	Name: "history", Reach: command.Looks,
 	Summary:  "List the commands that made the data",
-	Manual:   "The list is a script that makes the data again from their files. It has what they depend on, such as named tables, seeds and summaries, with macros and loops written out, and nothing that failed or was taken back. It warns of a file that has since been overwritten.",
+	Manual:   "The list is a script that makes the data again from their files. It has what they depend on, such as named tables, seeds, summaries and time zones, with macros and loops written out, and nothing that failed or was taken back. It warns of a file that has since been overwritten.",
 	Examples: []string{"summarize income\ngenerate gap = income - r(mean)\nhistory"},
 	Declare: func(*syntax.Grammar) command.Run {
 		return func(ctx context.Context, c *command.Call) error {
@@ -22,7 +22,7 @@ var historyCommand = command.Command{
 			if err != nil {
 				return err
 			}
-			script := strings.Join(data.History(), "\n")
+			script := strings.Join(data.History(c.State.Settings.Zone), "\n")
 			c.Out.Show(result.Listing{Text: script})
 			if secrets.In(script) != nil {
 				c.Out.Warnf("%s stands for a password, or for what may be a key or a signature. Put those back before you run this script.", secrets.Mask)
