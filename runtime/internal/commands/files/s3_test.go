@@ -122,6 +122,9 @@ func (s s3Server) formats(t *testing.T) {
 	expectFailure(t, session.Fails("save s3://data/put.csv"), "FileError", "already exists")
 	expectRows(t, session.Rows("use s3://data/put.parquet, lazy", "keep in 1", "save s3://data/put.parquet, replace", "undo", "count"), "[[2]]")
 	expectRows(t, session.Rows("use s3://data/put.parquet", "count"), "[[1]]")
+	session.Must("export s3://data/book.xlsx, sheet(One) modify", table(3), "export s3://data/book.xlsx, sheet(Three) modify")
+	expectRows(t, session.Rows("use s3://data/book.xlsx, sheet(One)", "count"), "[[1]]")
+	expectRows(t, session.Rows("use s3://data/book.xlsx, sheet(Three)", "count"), "[[3]]")
 }
 
 func (s s3Server) patternsAndFolders(t *testing.T) {

@@ -55,7 +55,7 @@ func withSign(x float64, minus int) float64 {
 }
 
 // nearestTo gives the nearest float64 to mantissa / 10^places. It gives false unless it
-// is sure that this is within half a unit of the last digit, and so prints as the same digits.
+// is sure that this is within half a unit of the last digit, and so prints as the same digits: as few as tell it apart, or as many as are written.
 func nearestTo(mantissa uint64, places int) (x float64, same bool) {
 	if mantissa < 1e15 {
 		// Both operands are exact, so the quotient is correctly rounded (Clinger 1990).
@@ -95,7 +95,7 @@ func (n *number) fitsDouble(text string) bool {
 	var given, printed, spare [48]byte
 	want := significant(given[:0], append(spare[:0], text...))
 	return bytes.Equal(want, significant(printed[:0], strconv.AppendFloat(spare[:0], x, 'e', -1, 64))) ||
-		bytes.Equal(want, significant(printed[:0], strconv.AppendFloat(spare[:0], x, 'e', len(want)-1, 64)))
+		bytes.Equal(want, significant(printed[:0], strconv.AppendFloat(spare[:0], x, 'e', n.digits-1, 64)))
 }
 
 // significant appends a numeral's digits, without the zeros at either end.

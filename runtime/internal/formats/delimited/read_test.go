@@ -113,6 +113,7 @@ func TestNumbers(t *testing.T) {
 		{"long id", column("9223372036854775808"), Options{}, "x:DECIMAL(38,0) | 9223372036854775808", ""},
 		{"long beside a fraction", column("9007199254740993", "0.5"), Options{}, "x:DECIMAL(38,1) | 9007199254740993.0 | 0.5", ""},
 		{"cents past a double", column("99999999999999.99"), Options{}, "x:DECIMAL(38,2) | 99999999999999.99", ""},
+		{"padded past a double's print", column("2111614.131154131100000000"), Options{}, "x:DECIMAL(38,18) | 2111614.131154131100000000", ""},
 		{"printed doubles", column("0.30000000000000004", "1.000000000000000056e-01", "5e-324"), Options{}, "x:DOUBLE | 0.30000000000000004 | 0.1 | 5e-324", ""},
 		{"past a double", column("1e999", "1"), Options{}, `x:VARCHAR | "1e999" | "1"`, "more digits"},
 		{"leading zeros", column("007", "12"), Options{}, `x:VARCHAR | "007" | "12"`, "leading zeros"},
