@@ -43,7 +43,7 @@ func (l *loader) findCatalog(ctx context.Context, named source, dataset string) 
 	case named.downloaded:
 		return named.catalog, nil
 	case !named.format.Is(datafile.Zip):
-		catalog = catalogBeside(named.path)
+		catalog = catalogBeside(ctx, named.path)
 	}
 	if paths := []string{catalog.Path}; catalog.Path != "" {
 		l.c.State.NoteInput(catalog.Name, paths, func(context.Context) []string { return paths })
@@ -63,13 +63,9 @@ func chosenCatalog(name string) (string, error) {
 	return full, err
 }
 
-func catalogBeside(data string) statfile.Catalog {
+func catalogBeside(ctx context.Context, data string) statfile.Catalog {
 	folder, base := filepath.Split(data)
-	entries, _ := os.ReadDir(folder) // a folder that cannot be listed shows no catalogue
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
+	names, _ := diskFolder(folder).list(ctx, "", "") // a folder that cannot be listed shows no catalogue
 	at := statfile.CatalogBeside(base, names)
 	if at < 0 {
 		return statfile.Catalog{}

@@ -48,9 +48,8 @@ func (l *loader) warnOfNonFinite(ctx context.Context, parts []part) error {
 
 // suspects gives the floating-point columns of which nothing rules out NaN.
 func (p part) suspects() (columns expr.Schema) {
-	// Leaving out an index moves the columns from their places in the footer.
 	for i, column := range p.Columns {
-		vouched := i < len(p.footer.Finite) && p.footer.Finite[i] && p.footer.Pandas == ""
+		vouched := i < len(p.footer.Finite) && p.footer.Finite[i]
 		if column.Type.Floating() && !vouched && (p.scan != nil || p.format.Is(datafile.Feather, datafile.SQLite, postgreSQL)) {
 			columns = append(columns, column)
 		}

@@ -18,14 +18,11 @@ import (
 
 // Unpack copies the member of that name, or else the archive's only table, to a scratch path with the member's extension.
 func Unpack(ctx context.Context, from, member string, scratch func(extension string) string, about *formats.Table) (string, error) {
-	archive, err := zip.OpenReader(from)
-	if errors.Is(err, zip.ErrFormat) {
-		return "", formats.Errorf("it is not a zip archive, or is cut short")
-	} else if err != nil {
+	archive, files, err := open(from)
+	if err != nil {
 		return "", err
 	}
 	defer func() { _ = archive.Close() }()
-	files := slices.DeleteFunc(slices.Clone(archive.File), isClutter)
 	chosen, err := choose(files, member)
 	if err != nil {
 		return "", err
@@ -35,6 +32,17 @@ func Unpack(ctx context.Context, from, member string, scratch func(extension str
 	}
 	to := scratch(extensionOf(chosen))
 	return to, extract(ctx, chosen, to)
+}
+
+// open gives an archive's files, without the clutter.
+func open(from string) (io.Closer, []*zip.File, error) {
+	archive, err := zip.OpenReader(from)
+	if errors.Is(err, zip.ErrFormat) {
+		return nil, nil, formats.Errorf("it is not a zip archive, or is cut short")
+	} else if err != nil {
+		return nil, nil, err
+	}
+	return archive, slices.DeleteFunc(slices.Clone(archive.File), isClutter), nil
 }
 
 // nameOf mends the names of archives from Windows, which may have backslashes and be in any encoding.

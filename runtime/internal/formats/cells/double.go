@@ -55,7 +55,7 @@ func withSign(x float64, minus int) float64 {
 }
 
 // nearestTo gives the nearest float64 to mantissa / 10^places. It gives false unless it
-// is sure that this is within half a unit of the last digit, and so prints as the same digits: as few as tell it apart, or as many as are written.
+// is sure that this is within half a unit of the last digit, and so prints as the same digits.
 func nearestTo(mantissa uint64, places int) (x float64, same bool) {
 	if mantissa < 1e15 {
 		// Both operands are exact, so the quotient is correctly rounded (Clinger 1990).
@@ -80,7 +80,7 @@ func nearestTo(mantissa uint64, places int) (x float64, same bool) {
 	return float64(quotient) * scale, 2*max(remainder, -remainder) < 1<<shift
 }
 
-// fitsDouble reports whether the nearest float64 prints as the same digits.
+// fitsDouble reports whether the nearest float64 prints as the same digits: as few as tell it apart, or as many as are written.
 func (n *number) fitsDouble(text string) bool {
 	if n.digits == 0 || n.digits <= 15 && max(n.exponent, n.after-n.exponent) < 290 {
 		return true

@@ -87,7 +87,8 @@ func (b body) startsFooter(before, from []Row) bool {
 	}
 	if isLabelled(row) {
 		unlike := row.filled() < b.filled || !b.regular(row) || b.holds(row, word) || balance.MatchString(row.firstText().Text)
-		return b.filled > 1 && unlike && !slices.ContainsFunc(before, func(r Row) bool { return isLabelled(r) && (b.regular(row) && !b.holds(row, word)) })
+		amongItsLike := b.regular(row) && !b.holds(row, word) && slices.ContainsFunc(before, isLabelled)
+		return b.filled > 1 && unlike && !amongItsLike
 	}
 	return b.filled > 1 && row.filled() == 1 && b.isProse(row) && b.holds(row, word)
 }

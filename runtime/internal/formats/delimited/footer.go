@@ -20,7 +20,7 @@ func (f *file) footerReserve() int {
 }
 
 // regular reports whether a row has the table's shape.
-func (f *file) regular(row cells.Row) bool { return len(row.Cells) == f.width }
+func (l *layout) regular(row cells.Row) bool { return len(row.Cells) == l.width }
 
 // findFooter is given the last records of a file. It gives the length of those that are the table's.
 func (f *file) findFooter(end string) (length int, foot cells.Foot, err error) {

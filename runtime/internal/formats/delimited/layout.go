@@ -108,7 +108,9 @@ func sample(s *scanner, o *Options) (*layout, error) {
 	}
 	l.width = len(l.header.Cells)
 	below := rows[head.Size():]
-	if foot, err := head.FindFoot(below, func(r cells.Row) bool { return len(r.Cells) == l.width }); err == nil && !l.settled {
+	if !l.settled {
+		// A footer() that is too large is refused when the rows are read.
+		foot, _ := head.FindFoot(below, l.regular)
 		below = below[:len(below)-len(foot)]
 	}
 	if !o.NoHeader && len(below) > 0 {

@@ -14,11 +14,6 @@ import (
 // link is a relationship to another part. Its kind is the last word of its type.
 type link struct{ kind, target string }
 
-func linksPart(part string) string {
-	folder, file := path.Split(part)
-	return folder + "_rels/" + file + ".rels"
-}
-
 // links gives the parts that a part leads to. The part "" is the archive itself.
 func (e *editor) links(part string) (links []link, err error) {
 	if !e.has(linksPart(part)) {
@@ -29,12 +24,8 @@ func (e *editor) links(part string) (links []link, err error) {
 		return nil, err
 	}
 	for _, item := range list.Root().ChildElements() {
-		target, absolute := strings.CutPrefix(item.SelectAttrValue("Target", ""), "/")
-		if !absolute {
-			target = path.Join(path.Dir(part), target)
-		}
 		if item.SelectAttrValue("TargetMode", "") != "External" {
-			links = append(links, link{kindOf(item), target})
+			links = append(links, link{kindOf(item), targetOf(part, item.SelectAttrValue("Target", ""))})
 		}
 	}
 	return links, nil

@@ -194,10 +194,13 @@ func (g *grid) fillMerged(ctx context.Context, rows []cells.Row, top int64) erro
 		if merge.right > merge.left {
 			g.table.Note("A cell that is merged across columns has its value in the first of them only.")
 		}
-		for i := from; i < len(rows) && rows[i].Place <= int64(merge.bottom); i++ {
-			if err := cmp.Or(ctx.Err(), g.put(&rows[i], at, source.Cells[0])); err != nil {
+		end := from
+		for ; end < len(rows) && rows[end].Place <= int64(merge.bottom); end++ {
+			if err := cmp.Or(ctx.Err(), g.put(&rows[end], at, source.Cells[0])); err != nil {
 				return err
 			}
+		}
+		if end > from {
 			g.table.Note("A cell that is merged down several rows has its value in each of them.")
 		}
 	}

@@ -44,7 +44,7 @@ func openWorkbook(from io.ReaderAt, size int64) (*workbook, error) {
 		return nil, formats.Errorf("it is not an Excel workbook, or is cut short")
 	}
 	w := &workbook{archive: archive, parts: map[string]string{}}
-	if err := w.readRelationships("", ""); err != nil {
+	if err := w.readRelationships(""); err != nil {
 		return nil, err
 	}
 	main := w.parts["officeDocument"]
@@ -58,7 +58,7 @@ func openWorkbook(from io.ReaderAt, size int64) (*workbook, error) {
 		return nil, err
 	}
 	w.sheets, w.from1904 = book.Sheets, book.Properties.From1904
-	if err := w.readRelationships(path.Split(main)); err != nil {
+	if err := w.readRelationships(main); err != nil {
 		return nil, err
 	}
 	return w, w.readStyles()
@@ -93,7 +93,7 @@ func (w *workbook) decode(name string, into any) error {
 	return w.read(name, func(d *xml.Decoder) error { return d.Decode(into) })
 }
 
-func (w *workbook) readRelationships(folder, file string) error {
+func (w *workbook) readRelationships(part string) error {
 	var list struct {
 		Items []struct {
 			ID     string `xml:"Id,attr"`
@@ -101,15 +101,25 @@ func (w *workbook) readRelationships(folder, file string) error {
 			Target string `xml:"Target,attr"`
 		} `xml:"Relationship"`
 	}
-	err := w.decode(folder+"_rels/"+file+".rels", &list)
+	err := w.decode(linksPart(part), &list)
 	for _, item := range list.Items {
-		target, absolute := strings.CutPrefix(item.Target, "/")
-		if !absolute {
-			target = path.Join(folder, target)
-		}
+		target := targetOf(part, item.Target)
 		w.parts[item.ID], w.parts[path.Base(item.Type)] = target, target
 	}
 	return err
+}
+
+func linksPart(part string) string {
+	folder, file := path.Split(part)
+	return folder + "_rels/" + file + ".rels"
+}
+
+// targetOf gives the part to which one of a part's relationships leads.
+func targetOf(part, written string) string {
+	if target, absolute := strings.CutPrefix(written, "/"); absolute {
+		return target
+	}
+	return path.Join(path.Dir(part), written)
 }
 
 type storedFormat struct {
