@@ -31,6 +31,9 @@ type Dataset struct {
 	Reason string
 	// Panel, when set, names the id and the time that lag and lead go by.
 	Panel *Panel
+	// Survival and Survey, when set, are what stset and svyset declared.
+	Survival *Survival
+	Survey   *Survey
 	// Bysorted holds the keys by which a bysort would have left the rows sorted in Stata.
 	Bysorted []expr.Field
 	// step is the command that made these data. It tells versions apart: a change of mode keeps it.

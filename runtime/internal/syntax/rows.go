@@ -1,11 +1,6 @@
 package syntax
 
-import (
-	"slices"
-	"strings"
-
-	"github.com/tabdat/tabdat-jupyter/lang"
-)
+import "github.com/tabdat/tabdat-jupyter/lang"
 
 // Rows is a command's choice of rows: if EXPR and in FIRST/LAST. Either may be absent.
 type Rows struct {
@@ -85,28 +80,4 @@ func (g *Grammar) If(condition *Node, help string) {
 			p.Next()
 			*condition = p.Expression()
 		})
-}
-
-// Weight declares that the command takes [weight=VAR].
-func (g *Grammar) Weight() *Arg[Text] { return g.weight("weight", "w", "fweight", "fw") }
-
-// AnyWeight is Weight for a command whose results do not depend on the weights' scale, so that all of Stata's kinds mean the same.
-func (g *Grammar) AnyWeight() *Arg[Text] {
-	return g.weight("weight", "w", "fweight", "fw", "aweight", "aw", "pweight", "pw")
-}
-
-func (g *Grammar) weight(kinds ...string) *Arg[Text] {
-	weight := &Arg[Text]{}
-	g.addClause(Slot{Name: "weight", Usage: "weight=VAR", Help: "in square brackets: count each row this many times", Offer: OfferVariables},
-		func(p *Parser) bool { return p.Sees("[") }, func(p *Parser) {
-			p.Next()
-			if kind := p.Name("weight"); !slices.Contains(kinds, strings.ToLower(kind.Text)) {
-				p.Fail(lang.Errorf(lang.SyntaxError, "there is no %s", kind.Text).At(kind.Span).
-					Hintf("the only weights here count identical rows, as fweight does; others would give wrong counts, deviations and tests"))
-			}
-			p.Expect("=")
-			weight.read(p, Variable.Parse)
-			p.Expect("]")
-		})
-	return weight
 }

@@ -1,0 +1,68 @@
+package syntax
+
+import (
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+)
+
+// WeightKind says what a weight stands for.
+type WeightKind int
+
+const (
+	// FrequencyWeight counts identical rows.
+	FrequencyWeight WeightKind = iota
+	// AnalyticWeight is inversely proportional to a row's variance.
+	AnalyticWeight
+	// SamplingWeight is the inverse of the chance that a row was sampled.
+	SamplingWeight
+)
+
+// String gives the kind as it is typed.
+func (k WeightKind) String() string { return [...]string{"fweight", "aweight", "pweight"}[k] }
+
+var weightKinds = map[string]WeightKind{
+	"weight": FrequencyWeight, "w": FrequencyWeight, "fweight": FrequencyWeight, "fw": FrequencyWeight,
+	"aweight": AnalyticWeight, "aw": AnalyticWeight, "pweight": SamplingWeight, "pw": SamplingWeight,
+}
+
+// Weight is the variable of [fweight=VAR], [aweight=VAR] or [pweight=VAR].
+type Weight struct {
+	Arg[Text]
+	Kind WeightKind
+}
+
+// Weights declares that the command takes each kind of weight, and tells them apart.
+func (g *Grammar) Weights() *Weight {
+	return g.weight("in square brackets: fweight or weight counts identical rows, aweight is for precision, and pweight for sampling", false)
+}
+
+// Weight declares that the command takes [weight=VAR], which counts identical rows.
+func (g *Grammar) Weight() *Arg[Text] { return &g.weight(countsRows, true).Arg }
+
+// AnyWeight is Weight for a command whose results do not depend on the weights' scale, so that all of Stata's kinds mean the same.
+func (g *Grammar) AnyWeight() *Arg[Text] { return &g.weight(countsRows, false).Arg }
+
+const countsRows = "in square brackets: count each row this many times"
+
+func (g *Grammar) weight(help string, onlyFrequency bool) *Weight {
+	weight := &Weight{}
+	g.addClause(Slot{Name: "weight", Usage: "weight=VAR", Help: help, Offer: OfferVariables},
+		func(p *Parser) bool { return p.Sees("[") }, func(p *Parser) {
+			p.Next()
+			typed := p.Name("weight")
+			kind, known := weightKinds[strings.ToLower(typed.Text)]
+			switch {
+			case !known:
+				p.Fail(lang.Errorf(lang.SyntaxError, "there is no %s", typed.Text).At(typed.Span).Hintf("the kinds of weight are fweight, aweight and pweight"))
+			case onlyFrequency && kind != FrequencyWeight:
+				p.Fail(lang.Errorf(lang.SyntaxError, "this command takes no %s", kind).At(typed.Span).
+					Hintf("its only weights count identical rows, as fweight does; others would give wrong counts, deviations and tests"))
+			}
+			weight.Kind = kind
+			p.Expect("=")
+			weight.read(p, Variable.Parse)
+			p.Expect("]")
+		})
+	return weight
+}
