@@ -4,6 +4,7 @@
 package models
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
@@ -12,13 +13,13 @@ import (
 // Family lists the commands.
 var Family = command.Family{
 	Title: "Models and tests",
-	Commands: []command.Command{
+	Commands: slices.Concat([]command.Command{
 		regressCommand, logitCommand, probitCommand, poissonCommand, nbregCommand, ivregressCommand,
 		panelCommand, panelClearCommand, xtsetCommand, tssetCommand, xtregCommand, didCommand,
 		predictCommand, testCommand, lincomCommand,
 		vifCommand, hausmanCommand, firstStageCommand, marginsCommand, criteriaCommand,
 		ttestCommand, storeCommand, tableCommand, coefplotCommand,
-	},
+	}, declarationCommands, survivalCommands, comparisonCommands),
 	Foreign: foreign(),
 }
 
