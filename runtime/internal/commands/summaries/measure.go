@@ -2,12 +2,16 @@ package summaries
 
 import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
 
 // measure makes the statistics of one variable, as expressions that reduce a group to a row.
-// With a weight, each is what it would be if every row were repeated that many times.
+// With a frequency weight, each is what it would be if every row were repeated that many times.
+// With the other kinds, it is that with the weights scaled to average 1 among the group's values;
+// only the sum under a sampling weight, which estimates a population's total, keeps their scale.
 type measure struct {
 	x, weight *expr.Expr
+	kind      syntax.WeightKind
 	// groups are the keys of the aggregation, which statistics of two passes must know.
 	groups []*expr.Expr
 }
@@ -41,7 +45,16 @@ func (m measure) weighted() *expr.Expr {
 	return expr.Apply(expr.Multiply, expr.Double, m.real(), m.weight.CastTo(expr.Double))
 }
 
+// count is the number of observations, which only a frequency weight makes differ from that of the values.
 func (m measure) count() *expr.Expr {
+	if m.kind != syntax.FrequencyWeight {
+		return expr.Statistic(expr.Count, m.x)
+	}
+	return m.totalWeight()
+}
+
+// totalWeight is Σw over the rows where the variable has a value.
+func (m measure) totalWeight() *expr.Expr {
 	if m.weight == nil {
 		return expr.Statistic(expr.Count, m.x)
 	}
@@ -54,6 +67,9 @@ func (m measure) sum() *expr.Expr {
 	if m.weight == nil {
 		return expr.Statistic(expr.Sum, m.x)
 	}
+	if m.kind == syntax.AnalyticWeight {
+		return times(m.mean(), m.count())
+	}
 	if exact := times(m.x.Number(), m.weight); !exact.Type.Floating() && exact.Suffers(expr.Overflow) == nil {
 		return expr.Statistic(expr.Sum, exact)
 	}
@@ -64,21 +80,34 @@ func (m measure) mean() *expr.Expr {
 	if m.weight == nil {
 		return expr.Statistic(expr.Mean, m.x)
 	}
-	return over(expr.Statistic(expr.Sum, m.weighted()), m.count())
+	return over(expr.Statistic(expr.Sum, m.weighted()), m.totalWeight())
 }
 
-// variance under a weight uses Σw(x − m)² = (n − 1)(cov(wx, x) − m cov(w, x)), which takes one
-// pass and loses half as many digits as Σwx² − m²Σw does.
+// products is Σw(x − m)(y − m′) about the weighted means, for a y that has values in the same rows as x. It uses
+// (n − 1)(cov(wx, y) − m cov(w, y)), which takes one pass and loses half as many digits as Σwxy − mm′Σw does.
+// Both variables must be expr.RelativeInProducts.
+func (m measure) products(y *expr.Expr) *expr.Expr {
+	return times(minus(expr.Statistic(expr.Count, m.x), expr.Int(1)),
+		minus(covariance(m.weighted(), y), times(m.mean(), covariance(m.weight.CastTo(expr.Double), y))))
+}
+
+// squares is the products of the variable with itself. It is exactly 0 for a constant, and never less.
+func (m measure) squares() *expr.Expr {
+	squares := m.products(m.real())
+	squares, _ = expr.Choose(expr.Any(expr.Relate(expr.Equal, m.min(), m.max()), expr.Relate(expr.Less, squares, expr.Real(0))), expr.Real(0), squares)
+	return squares
+}
+
+// variance under a weight is n/(n − 1) · Σw(x − m)²/Σw, where n is the count.
 func (m measure) variance() *expr.Expr {
 	if m.weight == nil {
 		return power(m.sd(), 2)
 	}
 	m.x = expr.RelativeInProducts(m.x)
-	rows := expr.Statistic(expr.Count, m.x)
-	squares := times(minus(rows, expr.Int(1)),
-		minus(covariance(m.weighted(), m.real()), times(m.mean(), covariance(m.weight.CastTo(expr.Double), m.real()))))
-	squares, _ = expr.Choose(expr.Any(expr.Relate(expr.Equal, m.min(), m.max()), expr.Relate(expr.Less, squares, expr.Real(0))), expr.Real(0), squares)
-	count := m.count().CastTo(expr.Double)
+	squares, count := m.squares(), m.count().CastTo(expr.Double)
+	if m.kind != syntax.FrequencyWeight {
+		squares = times(over(squares, m.totalWeight()), count)
+	}
 	return over(squares, minus(count, expr.Real(1))).Only(expr.Relate(expr.Greater, count, expr.Real(1)))
 }
 

@@ -16,8 +16,9 @@ import (
 // sample is the rows that a summary covers. It shows all the variables of the data.
 type sample struct {
 	plan.Relation
-	// weight is positive in every row, or nil.
+	// weight is positive in every row, or nil. Without one, kind is syntax.FrequencyWeight.
 	weight *expr.Expr
+	kind   syntax.WeightKind
 	// notes say how the rows are weighted.
 	notes []string
 }
@@ -25,13 +26,13 @@ type sample struct {
 // sampleClauses are if, in and the weight.
 type sampleClauses struct {
 	rows   *syntax.Rows
-	weight *syntax.Arg[syntax.Text]
-	// tested is true when a test takes the weights for the number of observations.
+	weight *syntax.Weight
+	// tested is true when a test takes frequency weights for the number of observations. The command decides about the other kinds.
 	tested bool
 }
 
 func declareSample(g *syntax.Grammar) sampleClauses {
-	return sampleClauses{rows: g.Rows(), weight: g.Weight()}
+	return sampleClauses{rows: g.Rows(), weight: g.Weights()}
 }
 
 // of chooses the rows. Those whose weight is missing or zero are left out.
@@ -66,31 +67,33 @@ func (clauses sampleClauses) weighted(ctx context.Context, c *command.Call, rela
 		return sample{}, lang.Errorf(lang.ExecutionError, "the weight %s is negative or not finite in %s", name, wording.Plural(counts[0], "row")).
 			At(clauses.weight.Span).Hintf("mend those weights, or leave their rows out with if")
 	}
+	kind, notes := clauses.weight.Kind, []string{fmt.Sprintf("Each row counts %s times.", name)}
 	switch fractions := wording.Plural(counts[2], "row"); {
+	case kind != syntax.FrequencyWeight:
+		notes[0] = fmt.Sprintf("Weighted by %s (%s).", name, kind)
 	case counts[2] == 0:
 	case clauses.tested:
 		return sample{}, lang.Errorf(lang.ExecutionError, "a test needs weights that count rows, but the weight %s has a fraction in %s", name, fractions).
 			At(clauses.weight.Span).Hintf("leave out the test: it does not hold for survey weights, rounded or not")
 	default:
-		c.Out.Warnf("The weight %s has a fraction in %s, but is taken as a count of rows. If it is a survey weight, then means, shares, "+
-			"totals and percentiles hold, but counts are not sample sizes, and standard deviations depend on its scale.", name, fractions)
+		c.Out.Warnf("The weight %s has a fraction in %s, but is taken as a count of rows. If it is a survey weight, write [pweight=%[1]s]: "+
+			"as it is, counts are not sample sizes, and standard deviations depend on its scale.", name, fractions)
 	}
-	notes := []string{fmt.Sprintf("Each row counts %s times.", name)}
 	if counts[1] > 0 {
 		notes = append(notes, fmt.Sprintf("Left out for a missing weight: %s.", wording.Plural(counts[1], "row")))
 	}
-	return sample{relation.Where(expr.Relate(expr.Greater, real, expr.Real(0))), column.Ref(), notes}, nil
+	return sample{relation.Where(expr.Relate(expr.Greater, real, expr.Real(0))), column.Ref(), kind, notes}, nil
 }
 
-// frequency counts a group's rows.
+// frequency counts a group's rows, or adds up their weights, of whichever kind.
 func (s sample) frequency() *expr.Expr {
 	if s.weight == nil {
 		return expr.RowCount()
 	}
-	return measure{expr.Bool(true), s.weight, nil}.count()
+	return measure{x: expr.Bool(true), weight: s.weight}.totalWeight()
 }
 
 // measure gives a variable whose statistics will be taken within those groups.
 func (s sample) measure(column expr.Column, groups expr.Schema) measure {
-	return measure{column.Ref(), s.weight, groups.Refs()}
+	return measure{column.Ref(), s.weight, s.kind, groups.Refs()}
 }

@@ -107,6 +107,8 @@ func declareTabulation(g *syntax.Grammar) typedTabulation {
 		switch {
 		case typed.variables.Given == typed.rows.Given || typed.variables.Given && typed.columns.Given:
 			return lang.Errorf(lang.SyntaxError, "give either one or two variables, or rows() with or without columns()")
+		case typed.clauses.weight.Kind != syntax.FrequencyWeight:
+			return lang.Errorf(lang.SyntaxError, "tabulate takes no %s", typed.clauses.weight.Kind).At(typed.clauses.weight.Span)
 		case typed.statistic.Given && !typed.values.Given:
 			return lang.Errorf(lang.SyntaxError, "stat() needs values(), the variable to take it of").At(typed.statistic.Span)
 		case typed.values.Given && (*typed.rowPercent || *typed.columnPercent || *typed.cellPercent || *typed.chi2):
