@@ -93,16 +93,20 @@ func (d *Data) Set(ctx context.Context, relation plan.Relation) error {
 	if err := d.activate(ctx, data); err != nil {
 		return err
 	}
-	if d.state.Data.LostPanel() {
-		d.ForgetPanel("its id or its time was changed or dropped")
-	}
+	d.forget(func(one state.Declaration) string {
+		if d.state.Data.Bears(one) {
+			return ""
+		}
+		_, _, variable := one.Words()
+		return variable + " was changed or dropped"
+	})
 	return nil
 }
 
 // ReplaceRows is Set for a relation whose rows are no longer those of the data, as after
 // collapse, join, append or reshape. It always stores the result.
 func (d *Data) ReplaceRows(ctx context.Context, relation plan.Relation) error {
-	d.ForgetPanel("the rows are no longer the same")
+	d.forget(func(state.Declaration) string { return "the rows are no longer the same" })
 	if err := d.Set(ctx, relation); err != nil {
 		return err
 	}
@@ -112,11 +116,19 @@ func (d *Data) ReplaceRows(ctx context.Context, relation plan.Relation) error {
 	return d.materializeActive(ctx)
 }
 
-// ForgetPanel clears the panel, if there is one, and says why.
-func (d *Data) ForgetPanel(cause string) {
-	if data := *d.state.Data; data.Panel != nil {
-		d.out.Warnf("The panel is cleared, since %s; declare it again with %s.", cause, data.Panel.DeclaredBy)
-		data.Panel = nil
+// forget clears each declaration for which there is a cause, and says why.
+func (d *Data) forget(causeOf func(state.Declaration) string) {
+	data, cleared := *d.state.Data, false
+	data.Declarations = data.Revised(func(one state.Declaration) bool {
+		cause := causeOf(one)
+		if cause != "" {
+			title, command, _ := one.Words()
+			d.out.Warnf("The %s is cleared, since %s; declare it again with %s.", title, cause, command)
+			cleared = true
+		}
+		return cause == ""
+	})
+	if cleared {
 		d.state.Data = &data
 	}
 }
@@ -182,7 +194,22 @@ func (d *Data) KeepRows(ctx context.Context, relation plan.Relation) error {
 	default:
 		d.out.Notef("Kept %s and dropped %s.", wording.Plural(after, "row"), wording.Grouped(before-after))
 	}
+	if before == plan.UnknownRows || before != d.state.Data.Rows {
+		d.warnOfThinnedSurvey()
+	}
 	return nil
+}
+
+// warnOfThinnedSurvey speaks once for each design.
+func (d *Data) warnOfThinnedSurvey() {
+	data := *d.state.Data
+	if data.Survey == nil || data.Survey.Thinned {
+		return
+	}
+	d.out.Warnf("Dropped rows leave the survey design too, which can make standard errors wrong. To study a part of the population, keep all rows and write svy, subpop(CONDITION): COMMAND.")
+	data.Survey = new(*data.Survey)
+	data.Survey.Thinned = true
+	d.state.Data = &data
 }
 
 // NameTable keeps a dataset as a named table, and says so.

@@ -82,8 +82,3 @@ func (d *Dataset) PanelColumns() (id, time expr.Column, declared bool) {
 	}
 	return id, time, false
 }
-
-// LostPanel reports whether a variable that was declared the id or the time is gone.
-func (d *Dataset) LostPanel() bool {
-	return d.Panel != nil && slices.ContainsFunc([]expr.Field{d.Panel.ID, d.Panel.Time}, func(field expr.Field) bool { return field != "" && d.columnsOf(field) == nil })
-}

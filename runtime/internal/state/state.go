@@ -29,11 +29,7 @@ type Dataset struct {
 	Source, Table string
 	// Reason says why lazy data became eager, and is empty if they did not.
 	Reason string
-	// Panel, when set, names the id and the time that lag and lead go by.
-	Panel *Panel
-	// Survival and Survey, when set, are what stset and svyset declared.
-	Survival *Survival
-	Survey   *Survey
+	Declarations
 	// Bysorted holds the keys by which a bysort would have left the rows sorted in Stata.
 	Bysorted []expr.Field
 	// step is the command that made these data. It tells versions apart: a change of mode keeps it.

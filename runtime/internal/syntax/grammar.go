@@ -14,6 +14,7 @@ import (
 type Grammar struct {
 	arguments, clauses, options []slot
 	checks                      []func() error
+	refusals                    []refusal
 	template                    *Arg[Text]
 	// expected collects the slots that were still open at the end of the text.
 	expected []Slot

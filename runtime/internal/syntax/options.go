@@ -38,6 +38,30 @@ func (g *Grammar) Flag(name, help string) *bool {
 	return given
 }
 
+// refusal explains something that Stata's command takes, and ours does not.
+type refusal struct {
+	starts        []string
+	problem, hint string
+}
+
+// Refuse gives the error for an option or a clause that the command lacks. Its first word or symbol is written
+// as the name of an Option is, or is || itself.
+func (g *Grammar) Refuse(start, problem, hint string) {
+	starts := strings.Split(start, "|")
+	if start == "||" {
+		starts = []string{start}
+	}
+	g.refusals = append(g.refusals, refusal{starts, problem, hint})
+}
+
+func (g *Grammar) explainRefused(p *Parser) {
+	for _, refused := range g.refusals {
+		if slices.ContainsFunc(refused.starts, p.Sees) {
+			p.Fail(lang.Errorf(lang.SyntaxError, "%s", refused.problem).At(p.Peek().Span).Hintf("%s", refused.hint))
+		}
+	}
+}
+
 func (g *Grammar) parseOptions(p *Parser) {
 	seen := make([]bool, len(g.options))
 	if p.Accept(",") {
@@ -65,6 +89,7 @@ func (g *Grammar) findOption(name string) int {
 }
 
 func (g *Grammar) explainLeftover(p *Parser) {
+	g.explainRefused(p)
 	next := p.Peek()
 	if next.Kind == lang.Word && g.findOption(next.Text) >= 0 {
 		p.Fail(lang.Errorf(lang.SyntaxError, "unexpected %s", next.Text).At(next.Span).Hintf("options come after a comma"))
@@ -76,6 +101,7 @@ func (g *Grammar) explainLeftover(p *Parser) {
 }
 
 func (g *Grammar) parseOption(p *Parser, seen []bool) {
+	g.explainRefused(p)
 	name := p.Peek()
 	if name.Kind != lang.Word {
 		p.Expected("an option's name")

@@ -2,7 +2,6 @@ package making
 
 import (
 	"context"
-	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
@@ -50,15 +49,11 @@ var tsfillCommand = command.Command{
 	},
 }
 
-// withMoreRows keeps the panel, whose variables get new fields as all do.
+// withMoreRows keeps what is declared, whose variables get new fields as all do.
 func withMoreRows(data state.Dataset, more plan.Relation) state.Dataset {
-	before, panel := data.Columns.Fields(), *data.Panel
-	data.Relation, data.Panel = followedBy(data.Relation, more), &panel
-	for _, field := range []*expr.Field{&panel.ID, &panel.Time} {
-		if at := slices.Index(before, *field); at >= 0 {
-			*field = data.Columns[at].Field
-		}
-	}
+	before := data.Columns
+	data.Relation = followedBy(data.Relation, more)
+	data.Declarations = data.Moved(before, data.Columns)
 	return data
 }
 

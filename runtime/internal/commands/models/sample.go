@@ -226,7 +226,7 @@ func (s *selection) leftOutNotes() []string {
 		return nil
 	}
 	var reasons []string
-	for _, lack := range []string{"missing", zeroWeight} {
+	for _, lack := range []string{"missing", zeroWeight, noTimeAtRisk} {
 		var names []string
 		for j, v := range s.variables {
 			if s.left.lacking[j] && v.lack == lack && !slices.Contains(names, v.Name) {
