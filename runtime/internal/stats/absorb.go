@@ -65,7 +65,7 @@ func (m Linear) within(ctx context.Context, data Source) (*within, error) {
 			w.noise[j] += iterated * math.Sqrt(e.spread(j))
 		}
 	}
-	w.meanWeight, w.total = e.weight/float64(w.triangle.rows), e.spread(w.outcome)
+	w.total = e.spread(w.outcome)
 	return w, w.countParameters(ctx)
 }
 

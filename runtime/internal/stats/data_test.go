@@ -91,6 +91,8 @@ func (d *table) spec(names string) Spec {
 	return Spec{Outcome: terms[0], Terms: terms[1:]}
 }
 
+func (d *table) weight(name string, kind WeightKind) *Weight { return &Weight{d.terms(name)[0], kind} }
+
 func (d *table) groupings(names string) []Grouping {
 	var groupings []Grouping
 	for name := range strings.FieldsSeq(names) {

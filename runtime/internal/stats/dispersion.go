@@ -4,38 +4,71 @@ import (
 	"context"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 )
 
-// fitDispersion goes on from the Poisson maximum to the negative binomial's.
-func (m Likelihood) fitDispersion(ctx context.Context, search *likelihoodSearch, poisson *point, summary *LikelihoodSummary) (*point, error) {
-	o, top, err := search.highestDispersed(ctx, poisson)
+// NegativeBinomial is the family of a count whose variance is μ + αμ².
+type NegativeBinomial struct{}
+
+// Overdispersion is the Details of a NegativeBinomial fit.
+type Overdispersion struct {
+	// Alpha is 0 where the data are not overdispersed. It then has no standard error, and the fit is Poisson's.
+	Alpha float64
+	// None is the likelihood-ratio test of α = 0. It is nil unless variances are conventional.
+	None *Test
+}
+
+// state starts from Poisson's likelihood, which is the limit as α goes to 0.
+func (NegativeBinomial) state(y *outcome) (statement, error) {
+	s, err := Poisson{}.state(y)
+	var poisson *point
+	s.further = func(ctx context.Context, search *likelihoodSearch) error {
+		poisson = search.top
+		return search.addDispersion(ctx)
+	}
+	s.finish = func(_ context.Context, search *likelihoodSearch, f *Fit) error {
+		if !search.objective.dispersed() {
+			f.addBoundary("alpha")
+		}
+		details := Overdispersion{Alpha: f.Coefficients[len(f.Terms)-1]}
+		if !search.model.sandwiched() {
+			details.None = new(boundaryTest(2 * (search.top.value - poisson.value) * search.scale))
+		}
+		f.Details = details
+		return nil
+	}
+	return s, err
+}
+
+// boundaryTest is the likelihood-ratio test that a variance is 0. That lies on a boundary, so p is half the chi-squared tail (Self and Liang 1987).
+func boundaryTest(chi2 float64) Test {
+	test := newTest(max(chi2, 0), 1, math.Inf(1))
+	if test.Statistic > 0 {
+		test.P /= 2
+	}
+	return test
+}
+
+func (o objective) dispersed() bool { return len(o.ancillary) > 0 }
+
+// addDispersion goes on from the Poisson maxima to the negative binomial's.
+func (search *likelihoodSearch) addDispersion(ctx context.Context) error {
+	o, top, err := search.highestDispersed(ctx, search.top)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	nan := math.NaN()
-	summary.Alpha = &Estimate{0, nan, nan, nan, nan, nan}
-	if !m.sandwiched() {
-		test := newTest(max(2*(top.value-poisson.value), 0), 1, math.Inf(1))
-		if test.Statistic > 0 {
-			test.P /= 2
-		}
-		summary.NoDispersion = &test
-	}
-	if !m.NoConstant {
-		alone := search.objective
-		alone.frame.terms = []Term{alone.frame.terms[0], m.Outcome}
-		alone.span = alone.span.first()
-		// With only a constant there is one maximum.
-		_, null, err := search.nearestDispersed(ctx, alone, &point{parameters: []float64{search.constantOnly * alone.span.diagonal(0)}, value: summary.Null})
+	if !math.IsNaN(search.null) {
+		alone, null, err := search.constantsOnly(ctx)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		summary.Null = null.value
+		// With only a constant there is one maximum.
+		if _, null, err = search.nearestDispersed(ctx, alone, null); err != nil {
+			return err
+		}
+		search.null = null.value
 	}
-	search.objective = o
-	return top, nil
+	search.objective, search.top = o, top
+	return nil
 }
 
 // highestDispersed gives the highest of the likelihood's maxima. It is concave in the coefficients but
@@ -81,7 +114,7 @@ func (o objective) profilePeaks(ctx context.Context, coefficients []float64) (st
 	rising := false
 	for lnAlpha := float64(lowestProfiled); lnAlpha <= highestProfiled; lnAlpha += profileStep {
 		fixed := o.withDispersion(math.Exp(lnAlpha))
-		fixed.kernel = negativeBinomialKernel(lnAlpha)
+		fixed.ancillary, fixed.kernel = nil, fixedKernel(negativeBinomialKernel(lnAlpha))
 		here, err := fixed.maximize(ctx, slices.Clone(coefficients))
 		if isProblem(err) {
 			continue
@@ -98,31 +131,30 @@ func (o objective) profilePeaks(ctx context.Context, coefficients []float64) (st
 
 // withDispersion makes the negative binomial of a Poisson objective, for values of α near that one.
 func (o objective) withDispersion(alpha float64) objective {
-	o.kernel, o.typicalWeight = nil, o.typicalWeight/(1+alpha*o.typicalWeight)
+	o.ancillary, o.typicalWeight = []ancillary{{name: "alpha", scale: Positive}}, o.typicalWeight/(1+alpha*o.typicalWeight)
+	o.kernel = func(lnAlpha []float64) kernel { return negativeBinomialKernel(lnAlpha[0]) }
 	return o
 }
 
 // nearestDispersed adds α to a Poisson objective and climbs to the nearest maximum. The slope of the likelihood at α = 0
 // is Σ((y − μ)² − y)/2; unless that is positive, the Poisson maximum is returned as it came.
 func (search *likelihoodSearch) nearestDispersed(ctx context.Context, o objective, poisson *point) (objective, *point, error) {
-	type moments struct{ excess, means float64 }
-	differentiate := o.differentiator(poisson.parameters)
-	lanes, err := fold(ctx, o.frame, allLanes, func() *moments { return &moments{} }, func(sum *moments, b *block) {
-		_, d := differentiate(b)
-		sum.excess += floats.Dot(d.score, d.score) - floats.Sum(b.columns[o.span.rank()])
-		sum.means += floats.Dot(d.weight, d.weight)
+	totals, err := o.totals(ctx, poisson.parameters, 2, func(d *derivatives, totals []float64) {
+		excess, squares := d.column(), d.column()
+		for i, xb := range d.xb[0] {
+			mean := math.Exp(xb)
+			excess[i], squares[i] = squared(d.y[i]-mean)-d.y[i], mean*mean
+		}
+		totals[0] += d.sum(excess)
+		totals[1] += d.sum(squares)
 	})
 	if err != nil {
 		return o, nil, err
 	}
-	var all moments
-	for _, lane := range lanes {
-		all.excess, all.means = all.excess+lane.excess, all.means+lane.means
-	}
-	if all.excess <= 1e-7*search.total {
+	if totals[0] <= 1e-7*search.outcome.total {
 		return o, poisson, nil
 	}
-	alpha := all.excess / all.means
+	alpha := totals[0] / totals[1]
 	o = o.withDispersion(alpha)
 	start := append(append([]float64{}, poisson.parameters...), math.Log(alpha))
 	top, err := o.maximizeFrom(ctx, start)

@@ -39,13 +39,14 @@ func twoTails(t, df float64) float64 {
 	return fTail(t*t, 1, df)
 }
 
-// critical is the half-width of a 95% interval, in standard errors.
-func critical(df float64) float64 {
+// criticalAt is the half-width of an interval at that level in percent, in standard errors.
+func criticalAt(level, df float64) float64 {
+	below := (100 + level) / 200
 	switch {
 	case math.IsInf(df, 1):
-		return distuv.UnitNormal.Quantile(0.975)
+		return distuv.UnitNormal.Quantile(below)
 	case df > 0:
-		return distuv.StudentsT{Sigma: 1, Nu: df}.Quantile(0.975)
+		return distuv.StudentsT{Sigma: 1, Nu: df}.Quantile(below)
 	}
 	return math.NaN()
 }

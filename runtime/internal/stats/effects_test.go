@@ -92,7 +92,7 @@ func TestAbsorbedEffectsMatchIndicators(t *testing.T) {
 				absorbed := Linear{Spec: d.spec("y x explained"), Absorb: d.groupings(ways)}
 				dummies := Linear{Spec: d.spec("y x" + d.indicators(ways))}
 				if ways == c.weighted {
-					absorbed.Weight, dummies.Weight = &d.terms("w")[0], &d.terms("w")[0]
+					absorbed.Weight, dummies.Weight = d.weight("w", Analytic), d.weight("w", Analytic)
 				} else {
 					absorbed.Robust, dummies.Robust = true, true
 				}
@@ -178,7 +178,7 @@ func TestThreadsAndChunksChangeNoDigitOfEffects(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	d := longChain.panel()
 	m := Linear{Spec: d.spec("y x"), Absorb: d.groupings("worker firm year")}
-	m.Cluster = &d.groupings("zone")[0]
+	m.Clusters = d.groupings("zone")
 	want := d.fit(t, m)
 	runtime.GOMAXPROCS(5)
 	d.chunk = 777
@@ -202,8 +202,9 @@ func TestShortPanelsAreReadOnceAndLongOnesAreStreamed(t *testing.T) {
 			*last = append(*last, slices.Repeat(column[row:row+1], 100)...)
 		}
 	}
-	for _, weight := range []*Term{nil, &short.terms("w")[0]} {
-		m := Linear{Spec: short.spec("y x"), Absorb: short.groupings("firm year worker"), Weight: weight}
+	for _, weight := range []*Weight{nil, short.weight("w", Analytic)} {
+		m := Linear{Spec: short.spec("y x"), Absorb: short.groupings("firm year worker")}
+		m.Weight = weight
 		short.passes, long.passes = 0, 0
 		want, got := short.fit(t, m), long.fit(t, m)
 		near(t, "x", got.Coefficients[1], want.Coefficients[1], 1e-10)

@@ -2,8 +2,8 @@ package stats
 
 import (
 	"bytes"
-	"cmp"
 	"context"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -11,8 +11,8 @@ import (
 // effectEquations are the normal equations of the fixed effects, summed in one pass: with D the
 // indicators of all the ways and W the weights, they hold D′WD and D′WX.
 type effectEquations struct {
-	ways    []Grouping
-	cluster *Grouping
+	ways     []Grouping
+	clusters []Grouping
 	// origin is the first row. It is subtracted from every row, so that a large mean costs no digits.
 	origin []float64
 	// The tallies of the ways become their sums when the pass ends.
@@ -24,9 +24,8 @@ type effectEquations struct {
 	held     heldRows
 	// sets has an entry for each pair of ways.
 	sets []connectedSets
-	// clusterOf[way][level] is 1 more than the level's cluster; spansClusters[way] says that a level had two.
-	clusterOf     [][]int32
-	spansClusters []bool
+	// nestings[way] has an entry for each variable that clusters.
+	nestings [][]nesting
 	// weight, totals and squares are over all rows.
 	weight          float64
 	totals, squares []float64
@@ -35,17 +34,17 @@ type effectEquations struct {
 func sumEffectEquations(ctx context.Context, f frame, m Linear) (*effectEquations, error) {
 	width, ways := len(f.terms), len(m.Absorb)
 	e := &effectEquations{
-		ways: m.Absorb, cluster: m.Cluster, clusterOf: make([][]int32, ways), spansClusters: make([]bool, ways),
+		ways: m.Absorb, clusters: m.Clusters,
 		sizes: make([][]uint8, ways), totals: make([]float64, width), squares: make([]float64, width),
 		crossing: newCrossing(ways), held: heldRows{categorical: m.Absorb},
 	}
 	for range ways {
 		e.tallies = append(e.tallies, &tally{width: width})
+		e.nestings = append(e.nestings, make([]nesting, len(m.Clusters)))
 	}
-	weight := cmp.Or(m.Weight, &Term{})
 	_, err := fold(ctx, f, oneLane, func() *effectEquations { return e }, func(e *effectEquations, b *block) {
 		weights := b.scratch(0)
-		weight.evaluate(weights, b.variables)
+		m.Weight.evaluate(weights, b.variables)
 		e.add(b, weights)
 		if ways == 1 {
 			return
@@ -106,25 +105,36 @@ func (e *effectEquations) add(b *block, weights []float64) {
 			}
 		}
 		e.sizes[way] = sizes
-		if e.cluster != nil && e.cluster.Variable != grouping.Variable && !e.spansClusters[way] {
-			e.trackClusters(way, b.variables[grouping.Variable], b.variables[e.cluster.Variable])
+		for i, cluster := range e.clusters {
+			if n := &e.nestings[way][i]; cluster.Variable != grouping.Variable && !n.spans {
+				n.track(len(sizes), b.variables[grouping.Variable], b.variables[cluster.Variable])
+			}
 		}
 	}
 }
 
-func (e *effectEquations) trackClusters(way int, levels, clusters []float64) {
-	clusterOf := extend(e.clusterOf[way], e.tallies[way].codes())
+// nesting finds out whether each level of a way lies in one cluster.
+type nesting struct {
+	// clusterOf[level] is 1 more than the level's cluster, and spans says that a level had two.
+	clusterOf []int32
+	spans     bool
+}
+
+func (n *nesting) track(codes int, levels, clusters []float64) {
+	n.clusterOf = extend(n.clusterOf, codes)
 	for i, level := range levels {
 		cluster := int32(clusters[i]) + 1
-		if known := clusterOf[int(level)]; known != 0 && known != cluster {
-			e.spansClusters[way] = true
+		if known := n.clusterOf[int(level)]; known != 0 && known != cluster {
+			n.spans = true
 		}
-		clusterOf[int(level)] = cluster
+		n.clusterOf[int(level)] = cluster
 	}
-	e.clusterOf[way] = clusterOf
 }
 
-func (e *effectEquations) nested(way int) bool { return e.cluster != nil && !e.spansClusters[way] }
+// nested says whether a way lies within the clusters of either variable.
+func (e *effectEquations) nested(way int) bool {
+	return slices.ContainsFunc(e.nestings[way], func(n nesting) bool { return !n.spans })
+}
 
 func (e *effectEquations) mean(column int) float64 {
 	return e.origin[column] + e.totals[column]/e.weight

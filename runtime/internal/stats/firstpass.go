@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // sampleCells bounds the numbers that one lane keeps of the data.
@@ -13,9 +15,9 @@ const sampleCells = 1 << 19
 // outcome, and keeps a random sample of bounded size, on which Newton's early steps are cheap.
 type firstPass struct {
 	triangle *triangle
-	// These are of the outcome. logFactorials is Σ ln y!.
-	total, least, most, logFactorials float64
-	fractional                        bool
+	outcome  *outcome
+	// offsets is their total.
+	offsets float64
 	// A row is in the sample while its hash has at least `halvings` leading zeros.
 	sample   [][]float64
 	hashes   []uint64
@@ -23,20 +25,18 @@ type firstPass struct {
 }
 
 // makeFirstPass returns one firstPass for all rows, and the sample. The frame's last column is the outcome.
-func makeFirstPass(ctx context.Context, f frame) (*firstPass, Source, error) {
+func makeFirstPass(ctx context.Context, f frame, spec Spec) (*firstPass, Source, error) {
 	lanes, err := fold(ctx, f, allLanes, func() *firstPass {
-		return &firstPass{triangle: newTriangle(len(f.terms)), least: math.Inf(1), most: math.Inf(-1)}
-	}, (*firstPass).add)
+		return &firstPass{triangle: newTriangle(len(f.terms)), outcome: newOutcome(spec.Outcome.Name)}
+	}, func(s *firstPass, b *block) { s.add(b, spec) })
 	if err != nil {
 		return nil, nil, err
 	}
 	all := lanes[0]
 	for _, lane := range lanes[1:] {
 		all.triangle.merge(lane.triangle)
-		all.total += lane.total
-		all.logFactorials += lane.logFactorials
-		all.least, all.most = min(all.least, lane.least), max(all.most, lane.most)
-		all.fractional = all.fractional || lane.fractional
+		all.outcome.merge(lane.outcome)
+		all.offsets += lane.offsets
 		all.halvings = max(all.halvings, lane.halvings)
 	}
 	for _, lane := range lanes {
@@ -50,18 +50,18 @@ func makeFirstPass(ctx context.Context, f frame) (*firstPass, Source, error) {
 		}
 		return nil
 	}
+	if !finite(all.offsets) {
+		return nil, nil, notFinite(spec.Offset.Term)
+	}
 	return all, sample, all.triangle.check(f.terms)
 }
 
-func (s *firstPass) add(b *block) {
-	for _, y := range b.columns[len(b.columns)-1] {
-		s.total += y
-		s.least, s.most = min(s.least, y), max(s.most, y)
-		if y*(y-1) != 0 {
-			logFactorial, _ := math.Lgamma(y + 1)
-			s.logFactorials += logFactorial
-			s.fractional = s.fractional || y != math.Floor(y)
-		}
+func (s *firstPass) add(b *block, spec Spec) {
+	spec.Weight.evaluate(b.scratch(0), b.variables)
+	s.outcome.add(b.columns[len(b.columns)-1], b.scratch(0))
+	if spec.Offset != nil {
+		spec.Offset.evaluate(b.scratch(0), b.variables)
+		s.offsets += floats.Sum(b.scratch(0))
 	}
 	s.triangle.add(b)
 	if s.sample == nil {

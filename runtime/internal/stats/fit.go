@@ -2,6 +2,7 @@ package stats
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -9,15 +10,26 @@ import (
 
 // Fit is a fitted model. It never changes once it is returned.
 type Fit struct {
-	// Terms are the constant, unless there is none, and then the predictors.
-	Terms []Term
+	// Terms are each equation's constant, unless it has none, and its predictors. Ancillary parameters come last.
+	Terms     []Term
+	Equations []Equation
 	// Coefficients has one value for each term, which is 0 where Omitted is true.
 	Coefficients []float64
 	Omitted      []bool
 	Link         Link
-	Rows         int
-	// Clusters is 0 unless the variances are clustered.
-	Clusters int
+	// Offset, when set, is part of the first equation.
+	Offset *Offset
+	// Predictions has one for each level of a categorical outcome, and otherwise one.
+	Predictions []Prediction
+	// Rows is N, which under frequency weights is their total.
+	Rows int
+	// ClusterCounts has the clusters of each variable. Clusters is the least of them, or 0 unless the variances are clustered.
+	ClusterCounts []int
+	Clusters      int
+	// Repaired says that two-way clusters gave a covariance matrix with negative eigenvalues, which were set to 0.
+	Repaired bool
+	// Level is that of the intervals, in percent.
+	Level float64
 	// DF is the degrees of freedom of t and F tests. It is infinite where tests are z and chi-squared.
 	DF float64
 	// Overall tests that all coefficients but the constant are zero.
@@ -32,6 +44,8 @@ type Fit struct {
 	Panel      *PanelSummary
 	FirstStage []FirstStage
 	Likelihood *LikelihoodSummary
+	// Details is what only one estimator has.
+	Details any
 
 	// The covariance of the coefficients is basis·inner·basis′. Multiplied out, it would lose
 	// twice the digits to an ill-conditioned design.
@@ -39,32 +53,18 @@ type Fit struct {
 	inner *mat.SymDense
 }
 
-// Estimate is a number with its standard error, its test against zero and its 95% interval.
-type Estimate struct {
-	Value, StdErr, Statistic, P, Lower, Upper float64
-}
-
-func newEstimate(value, stdErr, df float64) Estimate {
-	statistic := math.NaN()
-	if stdErr > 0 {
-		statistic = value / stdErr
-	}
-	margin := critical(df) * stdErr
-	return Estimate{value, stdErr, statistic, twoTails(statistic, df), value - margin, value + margin}
-}
-
-// Exp gives an odds or incidence-rate ratio. Its standard error is by the delta method;
-// its test and interval are those of the coefficient.
-func (e Estimate) Exp() Estimate {
-	ratio := math.Exp(e.Value)
-	return Estimate{ratio, ratio * e.StdErr, e.Statistic, e.P, math.Exp(e.Lower), math.Exp(e.Upper)}
+// Equation is the Terms from one position up to another, whose linear prediction is one argument of a model's predictions.
+type Equation struct {
+	Name     string
+	From, To int
 }
 
 // newFit places the coefficients of a span's columns among all the terms.
 func newFit(terms []Term, s *span, coefficients []float64, rows int) *Fit {
 	f := &Fit{
 		Terms: terms, Coefficients: make([]float64, len(terms)), Omitted: make([]bool, len(terms)),
-		Rows: rows, DF: math.Inf(1), LogLikelihood: math.NaN(), Parameters: s.rank(),
+		Equations: []Equation{{To: len(terms)}}, Predictions: []Prediction{{Formula: indexOf(0)}},
+		Rows: rows, Level: UsualLevel, DF: math.Inf(1), LogLikelihood: math.NaN(), Parameters: s.rank(),
 		basis: mat.NewDense(len(terms), s.rank(), nil),
 	}
 	for j := range f.Omitted {
@@ -78,8 +78,39 @@ func newFit(terms []Term, s *span, coefficients []float64, rows int) *Fit {
 	return f
 }
 
+// ancillaryTerm gives way to a predictor of the same name, and is then written as in Stata, with a slash.
+func (f *Fit) ancillaryTerm(name string, scale Scale) Term {
+	if slices.ContainsFunc(f.Terms, func(t Term) bool { return t.Name == name }) {
+		name = "/" + name
+	}
+	return Term{Name: name, Ancillary: true, Scale: scale}
+}
+
+// addBoundary adds a positive parameter whose estimate is 0, where it has no standard error.
+func (f *Fit) addBoundary(name string) {
+	f.Terms, f.Coefficients, f.Omitted = append(f.Terms, f.ancillaryTerm(name, Positive)), append(f.Coefficients, 0), append(f.Omitted, false)
+	f.basis = f.basis.Grow(1, 0).(*mat.Dense)
+	f.Parameters++
+}
+
+// AtLevel gives the fit with intervals at that level, in percent.
+func (f *Fit) AtLevel(level float64) *Fit {
+	other := *f
+	other.Level = level
+	return &other
+}
+
 // Coefficient gives the estimate for one term.
-func (f *Fit) Coefficient(term int) Estimate { return f.Combine(f.Zero(term)) }
+func (f *Fit) Coefficient(term int) Estimate {
+	t, e, nan := f.Terms[term], f.Combine(f.Zero(term)), math.NaN()
+	if t.Scale == Positive && e.Value == 0 {
+		return Estimate{0, nan, nan, nan, nan, nan}
+	}
+	if t.Ancillary {
+		e.Statistic, e.P = nan, nan
+	}
+	return e.on(t.Scale)
+}
 
 // Combination is Σ Weights[j]·coefficient[j] + Constant, with one weight for each term.
 type Combination struct {
@@ -96,7 +127,12 @@ func (f *Fit) Zero(term int) Combination {
 
 // Combine estimates a linear combination c′b, whose variance is c′Vc.
 func (f *Fit) Combine(c Combination) Estimate {
-	return newEstimate(f.value(c), f.stdErr(c.Weights), f.DF)
+	return f.estimate(f.value(c), c.Weights)
+}
+
+// estimate is the delta method, for a function of the coefficients with that value and gradient.
+func (f *Fit) estimate(value float64, gradient []float64) Estimate {
+	return newEstimateAt(f.Level, value, f.stdErr(gradient), f.DF)
 }
 
 func (f *Fit) value(c Combination) float64 {
@@ -122,7 +158,7 @@ func (f *Fit) InformationCriteria() (aic, bic float64) {
 	return -2*f.LogLikelihood + 2*k, -2*f.LogLikelihood + k*math.Log(float64(f.Rows))
 }
 
-// slopes lists the terms that were estimated, but for the constant.
+// slopes lists the terms that were estimated, but for constants and ancillary parameters.
 func (f *Fit) slopes() []int {
 	var slopes []int
 	for j, term := range f.Terms {

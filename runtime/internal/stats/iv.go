@@ -29,7 +29,7 @@ type FirstStage struct {
 // factor, and tests are z and chi-squared.
 func (m TwoStage) Fit(ctx context.Context, data Source) (*Fit, error) {
 	exogenous := m.regressors()
-	r, err := newRegression(ctx, frame{source: data, terms: slices.Concat(exogenous, m.Instruments, m.Endogenous, []Term{m.Outcome})})
+	r, err := newRegression(ctx, frame{source: data, terms: slices.Concat(exogenous, m.Instruments, m.Endogenous, []Term{m.Outcome}), weight: m.Weight})
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,7 @@ func (m TwoStage) Fit(ctx context.Context, data Source) (*Fit, error) {
 	columns, noise := pick(r.triangle.columns, regressors), pick(r.noise, regressors)
 	plain := newSpan(columns, noise, interval(0, len(columns)))
 	instruments := newSpan(r.triangle.columns, r.noise, interval(0, firstEndogenous))
-	if rows := r.triangle.rows; rows <= max(instruments.rank(), plain.rank()) {
+	if rows := r.observations; rows <= max(instruments.rank(), plain.rank()) {
 		return nil, tooFewRows(rows, max(firstEndogenous, len(regressors)))
 	}
 	projected := make([][]float64, len(columns))
@@ -53,7 +53,7 @@ func (m TwoStage) Fit(ctx context.Context, data Source) (*Fit, error) {
 	projectedY, _ := instruments.split(y)
 	inside, _ := second.split(projectedY)
 	coefficients := second.solve(inside)
-	f := newFit(pick(r.frame.terms, regressors), second, coefficients, r.triangle.rows)
+	f := newFit(pick(r.frame.terms, regressors), second, coefficients, r.observations)
 
 	residuals := make([]float64, len(y))
 	combine(residuals, columns, f.Coefficients)
@@ -64,7 +64,7 @@ func (m TwoStage) Fit(ctx context.Context, data Source) (*Fit, error) {
 	f.inner = scaledIdentity(second.rank(), residual/n)
 	if m.sandwiched() {
 		scores := twoStageScores(instruments, second, pick(projected, second.kept), pick(regressors, second.kept), coefficients)
-		if f.inner, f.Clusters, err = meat(ctx, r.frame, m.Cluster, second.rank(), scores); err != nil {
+		if err := m.sandwich(ctx, f, moments{frame: r.frame, scores: scores, factor: noFactor}); err != nil {
 			return nil, err
 		}
 	}
@@ -73,7 +73,7 @@ func (m TwoStage) Fit(ctx context.Context, data Source) (*Fit, error) {
 	f.Squares = &Squares{
 		R2:         1 - unexplained,
 		AdjustedR2: 1 - unexplained*(n-float64(m.constants()))/(n-float64(second.rank())),
-		RootMSE:    math.Sqrt(residual / n),
+		RootMSE:    math.Sqrt(residual / r.meanWeight / n),
 	}
 	plainInverse, secondInverse := plain.inverse(), second.inverse()
 	for i, j := range second.kept {

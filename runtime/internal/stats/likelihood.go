@@ -3,184 +3,167 @@ package stats
 import (
 	"context"
 	"math"
+	"slices"
 
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat/distuv"
-)
-
-// Family is the distribution of a likelihood model's outcome.
-type Family int
-
-// The families. The first two take an outcome of 0 or 1, and the others one that is not negative.
-const (
-	Logit Family = iota
-	Probit
-	Poisson
-	NegativeBinomial
+	"gonum.org/v1/gonum/floats"
 )
 
 // Likelihood is a model fitted by maximum likelihood.
 type Likelihood struct {
 	Spec
 	Family Family
+	// Others holds the terms of any equations that do not share the Spec's. Each gets an intercept.
+	Others [][]Term
 }
 
 // LikelihoodSummary describes a Likelihood fit.
 type LikelihoodSummary struct {
-	// Null is the log likelihood with only a constant, and PseudoR2 is 1 − ln L / Null
-	// (McFadden 1974). Both are NaN for a model with no constant.
+	// Null is the log likelihood with only constants, and PseudoR2 is 1 − ln L / Null
+	// (McFadden 1974). Both are NaN where there is no such model to compare with.
 	Null, PseudoR2 float64
 	// Ratio says that Overall is the likelihood-ratio test, rather than Wald's.
 	Ratio bool
-	// Fractional says that a count model's outcome is not always a whole number.
+	// Fractional says that an outcome that should count something is not always a whole number.
 	Fractional bool
-	// Alpha is the negative binomial's dispersion. Where the data are not overdispersed it is 0,
-	// with no standard error, and the fit is Poisson's.
-	Alpha *Estimate
-	// NoDispersion is the likelihood-ratio test of α = 0. That lies on a boundary, so p is half
-	// the chi-squared tail (Self and Liang 1987). It is nil unless variances are conventional.
-	NoDispersion *Test
 }
 
-// likelihoodSearch holds what the fits behind one Likelihood model share.
+// likelihoodSearch is a Likelihood on the way to its maximum.
 type likelihoodSearch struct {
-	*firstPass
+	model     Likelihood
+	outcome   *outcome
 	objective objective
-	// constantOnly is xb in the model that has only a constant.
-	constantOnly float64
+	top       *point
+	// meanOffset is taken from the first equation's starting value.
+	meanOffset float64
+	// null is the kernel's maximum with only constants, or NaN.
+	null float64
+	// scale turns the objective, whose weights average 1, into the log likelihood.
+	scale float64
 }
 
-// Fit implements Model. The variance is the inverse of the observed information, or the sandwich
-// times N/(N − 1), or with G clusters times G/(G − 1) (Cameron and Trivedi 2005, 5.5 and 24.5).
+// Fit implements Model. The variance is the inverse of the observed information, or a sandwich with that bread.
 func (m Likelihood) Fit(ctx context.Context, data Source) (*Fit, error) {
-	search, link, err := m.prepare(ctx, data)
+	s, err := m.prepare(ctx, data)
 	if err != nil {
 		return nil, err
 	}
-	start := make([]float64, search.objective.span.rank())
-	if !m.NoConstant {
-		start[0] = search.constantOnly * search.objective.span.diagonal(0)
-	}
-	top, err := search.objective.maximizeFrom(ctx, start)
+	start, err := s.start(ctx, s.objective)
 	if err != nil {
 		return nil, err
 	}
-	summary := &LikelihoodSummary{Null: m.null(search), Ratio: !m.NoConstant && !m.sandwiched(), Fractional: search.fractional}
-	if m.Family == NegativeBinomial {
-		if top, err = m.fitDispersion(ctx, search, top, summary); err != nil {
+	if s.top, err = s.objective.maximizeFrom(ctx, start); err != nil {
+		return nil, err
+	}
+	if err := s.findNull(ctx); err != nil {
+		return nil, err
+	}
+	if further := s.objective.further; further != nil {
+		if err := further(ctx, s); err != nil {
 			return nil, err
 		}
 	}
-	o := search.objective
-	k := o.span.rank()
-	f := newFit(m.regressors(), o.span, o.span.solve(top.parameters[:k]), o.rows)
-	covariance, err := m.covariance(ctx, o, top, f)
+	return s.fit(ctx)
+}
+
+func (m Likelihood) prepare(ctx context.Context, data Source) (*likelihoodSearch, error) {
+	lists := [][]Term{m.regressors()}
+	for _, terms := range m.Others {
+		lists = append(lists, Spec{Terms: terms}.regressors())
+	}
+	terms := append(slices.Concat(lists...), m.Outcome)
+	first, sample, err := makeFirstPass(ctx, frame{source: data, terms: terms}, m.Spec)
 	if err != nil {
 		return nil, err
 	}
-	f.inner = covariance.SliceSym(0, k).(*mat.SymDense)
-	if o.dispersed() {
-		alpha := newEstimate(top.parameters[k], math.Sqrt(covariance.At(k, k)), f.DF).Exp()
-		alpha.Statistic, alpha.P = math.NaN(), math.NaN()
-		summary.Alpha = &alpha
-	}
-	if summary.Alpha != nil {
-		f.Parameters++
-	}
-	f.Link, f.Likelihood, f.LogLikelihood = link, summary, top.value-search.logFactorials
-	if summary.Ratio {
-		f.Overall = newTest(max(2*(top.value-summary.Null), 0), k-1, f.DF)
-	} else {
-		f.Overall = f.allZero(f.slopes())
-	}
-	summary.Null -= search.logFactorials
-	summary.PseudoR2 = 1 - f.LogLikelihood/summary.Null
-	return f, nil
-}
-
-func (m Likelihood) prepare(ctx context.Context, data Source) (*likelihoodSearch, Link, error) {
-	terms := append(m.regressors(), m.Outcome)
-	s, sample, err := makeFirstPass(ctx, frame{source: data, terms: terms})
-	if err != nil {
-		return nil, 0, err
-	}
-	design := newSpan(s.triangle.columns, s.triangle.noise(terms), interval(0, len(terms)-1))
-	rows := s.triangle.rows
-	if rows <= design.rank() {
-		return nil, 0, tooFewRows(rows, len(terms)-1)
-	}
-	if err := m.checkOutcome(s); err != nil {
-		return nil, 0, err
-	}
-	if design.rank() == 0 {
-		return nil, 0, problem(NotIdentified, "the model has no term that is not zero in every row")
-	}
-	if s.halvings == 0 {
+	rows, noise := first.triangle.rows, first.triangle.noise(terms)
+	observations := m.Weight.observations(rows, first.outcome.weight)
+	if first.halvings == 0 {
 		data, sample = sample, nil
 	}
-	mean := s.total / float64(rows)
-	search := &likelihoodSearch{firstPass: s, objective: objective{
-		frame: frame{source: data, terms: append(pick(terms, design.kept), m.Outcome)},
-		span:  design, rows: rows, sample: sample, typicalWeight: mean * (1 - mean),
-	}}
-	switch m.Family {
-	case Logit:
-		search.objective.kernel, search.constantOnly = logitKernel, math.Log(mean/(1-mean))
-		return search, Logistic, nil
-	case Probit:
-		search.objective.kernel, search.constantOnly = probitKernel, distuv.UnitNormal.Quantile(mean)
-		return search, Normal, nil
+	o := objective{frame: frame{source: data}, offset: m.Offset, weight: m.Weight, meanWeight: first.outcome.finish(rows), rows: rows, sample: sample}
+	from := 0
+	for _, list := range lists {
+		d := design{terms: list, span: newSpan(first.triangle.columns[from:], noise[from:], interval(0, len(list))), first: len(o.frame.terms)}
+		if observations <= d.span.rank() {
+			return nil, tooFewRows(observations, len(list))
+		}
+		o.designs, o.frame.terms, from = append(o.designs, d), append(o.frame.terms, pick(list, d.span.kept)...), from+len(list)
 	}
-	search.objective.kernel, search.constantOnly, search.objective.typicalWeight = poissonKernel, math.Log(mean), mean
-	return search, Log, nil
-}
-
-func (m Likelihood) binary() bool { return m.Family == Logit || m.Family == Probit }
-
-func (m Likelihood) checkOutcome(s *firstPass) error {
-	switch {
-	case m.binary() && (s.least < 0 || s.most > 1 || s.fractional):
-		return problem(BadOutcome, "%s must be 0 or 1, or true or false, but it has other values, from %g to %g", m.Outcome.Name, s.least, s.most)
-	case s.least < 0:
-		return problem(BadOutcome, "%s must be a count, but it is as low as %g", m.Outcome.Name, s.least)
-	case s.least == s.most:
-		return problem(BadOutcome, "%s does not vary: it is %g in every row", m.Outcome.Name, s.least)
-	}
-	return nil
-}
-
-// null gives the kernel's log likelihood where every row's mean is the outcome's.
-func (m Likelihood) null(search *likelihoodSearch) float64 {
-	n := float64(search.objective.rows)
-	switch {
-	case m.NoConstant:
-		return math.NaN()
-	case m.binary():
-		return search.total*math.Log(search.total/n) + (n-search.total)*math.Log1p(-search.total/n)
-	}
-	return search.total * (search.constantOnly - 1)
-}
-
-func (m Likelihood) covariance(ctx context.Context, o objective, top *point, f *Fit) (*mat.SymDense, error) {
-	var factor mat.Cholesky
-	var bread mat.SymDense
-	if !factor.Factorize(top.information) {
-		return nil, noConvergence()
-	}
-	// The only error is a warning of poor conditioning, which comes from ln α having another scale.
-	_ = factor.InverseTo(&bread)
-	if !m.sandwiched() {
-		return &bread, nil
-	}
-	middle, clusters, err := meat(ctx, o.frame, m.Cluster, len(top.parameters), o.scores(top.parameters))
-	if err != nil {
+	o.frame.terms = append(o.frame.terms, m.Outcome)
+	if o.statement, err = m.Family.state(first.outcome); err != nil {
 		return nil, err
 	}
-	f.Clusters = clusters
-	n := float64(o.rows)
-	if clusters > 0 {
-		n = float64(clusters)
+	if o.designs[0].span.rank() == 0 {
+		return nil, problem(NotIdentified, "the model has no term that is not zero in every row")
 	}
-	middle.ScaleSym(n/(n-1), middle)
-	return sandwich(&bread, middle), nil
+	if o.cuts {
+		o.designs[0].centred = 1
+	}
+	s := &likelihoodSearch{model: m, outcome: first.outcome, objective: o, meanOffset: first.offsets / float64(rows), scale: o.meanWeight}
+	if m.Weight.is(Analytic) {
+		s.scale = 1
+	}
+	return s, nil
+}
+
+// start gives the parameters at which each equation has its starting value, as nearly as its terms allow.
+func (s *likelihoodSearch) start(ctx context.Context, o objective) ([]float64, error) {
+	parameters := make([]float64, o.coefficients())
+	for i, e := range o.equations {
+		d, own := o.designs[e.design], parameters[o.firstOf(i):]
+		if i == 0 {
+			e.start -= s.meanOffset
+		}
+		switch {
+		case d.centred > 0:
+		case d.hasConstant():
+			own[0] = e.start * d.span.diagonal(0)
+		case o.bends:
+			// The columns are orthonormal, so their totals are the coordinates of the constant's projection on them.
+			totals, err := o.totals(ctx, parameters, d.width(), func(rows *derivatives, totals []float64) {
+				for j := range totals {
+					totals[j] += floats.Sum(rows.block.columns[d.first+j])
+				}
+			})
+			if err != nil {
+				return nil, err
+			}
+			floats.ScaleTo(own[:len(totals)], e.start, totals)
+		}
+	}
+	for _, a := range o.ancillary {
+		if o.cuts {
+			a.start += s.meanOffset
+		}
+		parameters = append(parameters, a.start)
+	}
+	return parameters, nil
+}
+
+func (s *likelihoodSearch) findNull(ctx context.Context) error {
+	if s.null = math.NaN(); s.model.NoConstant || s.objective.noNull {
+		return nil
+	}
+	_, top, err := s.constantsOnly(ctx)
+	if err == nil {
+		s.null = top.value
+	}
+	return err
+}
+
+// constantsOnly gives the objective without its terms, and its maximum.
+func (s *likelihoodSearch) constantsOnly(ctx context.Context) (objective, *point, error) {
+	o := s.objective
+	o.designs, o.frame.terms = slices.Clone(o.designs), nil
+	for i, d := range o.designs {
+		o.designs[i] = design{terms: d.terms[:1], span: d.span.first(), first: i, centred: d.centred}
+		o.frame.terms = append(o.frame.terms, d.terms[0])
+	}
+	o.frame.terms = append(o.frame.terms, s.model.Outcome)
+	start, err := s.start(ctx, o)
+	if err != nil || o.offset == nil && !math.IsNaN(o.null) {
+		return o, &point{parameters: start, value: o.null}, err
+	}
+	top, err := o.maximizeFrom(ctx, start)
+	return o, top, err
 }

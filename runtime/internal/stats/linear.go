@@ -11,9 +11,6 @@ import (
 // Linear is least squares.
 type Linear struct {
 	Spec
-	// Weight, when set, is positive and inversely proportional to each row's variance.
-	// As with Stata's analytic weights, its scale does not matter.
-	Weight *Term
 	// Absorb lists variables that get an effect for each level, without a term for each.
 	Absorb []Grouping
 }
@@ -41,14 +38,6 @@ func (m Linear) Fit(ctx context.Context, data Source) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	if m.Weight != nil {
-		sums, err := fold(ctx, frame{source: data, terms: []Term{*m.Weight}}, oneLane,
-			func() *float64 { return new(float64) }, func(sum *float64, b *block) { *sum += floats.Sum(b.columns[0]) })
-		if err != nil {
-			return nil, err
-		}
-		r.meanWeight = *sums[0] / float64(r.triangle.rows)
-	}
 	return r.fit(ctx, m.Spec)
 }
 
@@ -59,7 +48,9 @@ type regression struct {
 	noise    []float64
 	// The regressors are the first `width` columns.
 	width, outcome int
-	meanWeight     float64
+	// observations is N, and meanWeight the weight that each has on average.
+	observations int
+	meanWeight   float64
 	// absorbed counts the parameters that the frame took out beforehand, less the constant.
 	// unnested counts those of them that are not nested in the clusters.
 	absorbed, unnested int
@@ -73,8 +64,8 @@ func newRegression(ctx context.Context, f frame) (*regression, error) {
 	if err != nil {
 		return nil, err
 	}
-	last := len(f.terms) - 1
-	return &regression{frame: f, triangle: t, noise: t.noise(f.terms), width: last, outcome: last, meanWeight: 1}, nil
+	last, n := len(f.terms)-1, f.weight.observations(t.rows, t.weight)
+	return &regression{frame: f, triangle: t, noise: t.noise(f.terms), width: last, outcome: last, observations: n, meanWeight: t.weight / float64(n)}, nil
 }
 
 // solution is the point estimate of a regression.
@@ -100,7 +91,7 @@ func (r *regression) solve(regressors []int) solution {
 	if length(outside) <= rounding {
 		s.residual = 0
 	}
-	if s.rank() > 0 && len(r.frame.terms[s.kept[0]].Parts) == 0 {
+	if s.rank() > 0 && r.frame.terms[s.kept[0]].IsIntercept() {
 		inside = inside[1:]
 	}
 	if s.residual > 0 || length(inside) > rounding {
@@ -109,12 +100,10 @@ func (r *regression) solve(regressors []int) solution {
 	return s
 }
 
-// fit gives b = R⁻¹Q′y. Its variance is s²(X′X)⁻¹ with s² = e′e/(N − k), or else the sandwich
-// times N/(N − k) (MacKinnon and White 1985, HC1), or with G clusters the sandwich times
-// G/(G − 1)·(N − 1)/(N − k), tested on G − 1 degrees of freedom (Cameron and Miller 2015).
+// fit gives b = R⁻¹Q′y. Its variance is s²(X′X)⁻¹ with s² = e′e/(N − k), or else a sandwich.
 func (r *regression) fit(ctx context.Context, spec Spec) (*Fit, error) {
 	s := r.solve(interval(0, r.width))
-	rows, parameters := r.triangle.rows, s.rank()+r.absorbed
+	rows, parameters := r.observations, s.rank()+r.absorbed
 	if s.rank() == 0 {
 		return nil, problem(NotIdentified, "the model has no term that is not zero in every row")
 	}
@@ -125,27 +114,34 @@ func (r *regression) fit(ctx context.Context, spec Spec) (*Fit, error) {
 		return nil, err
 	}
 	f := newFit(slices.Clone(r.frame.terms[:r.width]), s.span, s.coefficients, rows)
-	n, df := float64(rows), float64(rows-parameters)
+	df := float64(rows - parameters)
 	f.DF = df
 	f.inner = scaledIdentity(s.rank(), s.residual/df)
 	f.Overall = newTest(s.explained/(s.residual/df), len(f.slopes()), df)
 	if spec.sandwiched() {
-		var err error
-		if f.inner, f.Clusters, err = meat(ctx, r.frame, spec.Cluster, s.rank(), r.scores(s)); err != nil {
+		if err := spec.sandwich(ctx, f, moments{frame: r.frame, scores: r.scores(s), factor: r.factor(s.rank())}); err != nil {
 			return nil, err
 		}
-		factor := n / df
-		if g := float64(f.Clusters); g > 0 {
-			factor, f.DF = g/(g-1)*(n-1)/float64(rows-s.rank()-r.unnested), g-1
-		}
 		if s.residual == 0 {
-			factor = 0
+			f.inner.Zero()
+			f.Repaired = false
 		}
-		f.inner.ScaleSym(factor, f.inner)
 		f.Overall = f.allZero(f.slopes())
 	}
 	r.describe(f, s, spec.constants())
 	return f, nil
+}
+
+// factor is N/(N − k) (MacKinnon and White 1985, HC1), or with G clusters G/(G − 1)·(N − 1)/(N − k)
+// (Cameron and Miller 2015), for a regression with so many coefficients.
+func (r *regression) factor(rank int) func(clusters int) float64 {
+	return func(clusters int) float64 {
+		n, g := float64(r.observations), float64(clusters)
+		if clusters == 0 {
+			return n / float64(r.observations-rank-r.absorbed)
+		}
+		return g / (g - 1) * (n - 1) / float64(r.observations-rank-r.unnested)
+	}
 }
 
 func (r *regression) describe(f *Fit, s solution, constants int) {

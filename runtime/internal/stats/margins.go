@@ -17,10 +17,7 @@ type Change struct {
 // Margins averages, over the rows of data, each change's effect on the outcome's mean: the
 // derivative through every term that holds the variable, or the difference between two levels.
 // Standard errors are by the delta method, with the data held fixed (Cameron and Trivedi 2005, 5.2.4).
-func (f *Fit) Margins(ctx context.Context, data Source, weight *Term, changes []Change) ([]Estimate, error) {
-	if weight == nil {
-		weight = &Term{}
-	}
+func (f *Fit) Margins(ctx context.Context, data Source, weight *Weight, changes []Change) ([]Estimate, error) {
 	k := len(f.Terms)
 	// Each change has its gradient by the coefficients, then its effect, then the total weight.
 	lanes, err := fold(ctx, frame{source: data, terms: f.Terms}, allLanes,
@@ -47,7 +44,7 @@ func (f *Fit) Margins(ctx context.Context, data Source, weight *Term, changes []
 			floats.Add(sum, lane[i])
 		}
 		floats.Scale(1/sum[k+1], sum)
-		margins[i] = newEstimate(sum[k], f.stdErr(sum[:k]), f.DF)
+		margins[i] = f.estimate(sum[k], sum[:k])
 	}
 	return margins, nil
 }
@@ -67,9 +64,9 @@ func (f *Fit) addLevel(sum []float64, b *block, weights []float64, variable, lev
 	combine(xb, columns, f.Coefficients)
 	slopes := xb
 	for i, eta := range xb {
-		mean, slope, _ := f.Link.mean(eta)
-		sum[len(columns)] += sign * weights[i] * mean
-		slopes[i] = sign * weights[i] * slope
+		m := f.Link.at(eta)
+		sum[len(columns)] += sign * weights[i] * m.mean
+		slopes[i] = sign * weights[i] * m.slope
 	}
 	for j, column := range columns {
 		sum[j] += floats.Dot(column, slopes)
@@ -81,8 +78,8 @@ func (f *Fit) addSlope(sum []float64, b *block, weights []float64, variable int)
 	slopes, bends, derivative, effects := b.scratch(1), b.scratch(2), b.scratch(3), b.scratch(4)
 	combine(slopes, b.columns, f.Coefficients)
 	for i, eta := range slopes {
-		_, slope, bend := f.Link.mean(eta)
-		slopes[i], bends[i] = weights[i]*slope, weights[i]*bend
+		m := f.Link.at(eta)
+		slopes[i], bends[i] = weights[i]*m.slope, weights[i]*m.bend
 	}
 	clear(effects)
 	for j, term := range f.Terms {

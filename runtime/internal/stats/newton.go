@@ -1,11 +1,10 @@
 package stats
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
-	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -14,7 +13,7 @@ import (
 const (
 	maxIterations = 100
 	maxHalvings   = 40
-	// stepTolerance is the root mean square change in xb, and the change in ln α, at which Newton's
+	// stepTolerance is the root mean square change in xb, and the change in an ancillary parameter, at which Newton's
 	// method stops. That last step is still taken, so the coefficients are good to about its square.
 	stepTolerance = 1e-7
 	// rowTolerance is another place to stop, where a pass is costly: no row's xb moves by this much. Nor then
@@ -54,7 +53,6 @@ func (o objective) overSample() objective {
 // Santos Silva and Tenreyro 2010). The gradient vanishes there too, so it cannot be the test of
 // convergence; but the steps stay long while the curvature along them goes to zero.
 func (o objective) maximize(ctx context.Context, start []float64) (*point, error) {
-	k := o.span.rank()
 	p, err := o.at(ctx, start)
 	if err != nil {
 		return nil, err
@@ -69,11 +67,7 @@ func (o objective) maximize(ctx context.Context, start []float64) (*point, error
 			break
 		}
 		step = next
-		small := length(step[:k]) < stepTolerance*math.Sqrt(float64(o.rows)) || o.sample != nil && length(step[:k])*math.Sqrt(p.leverage) < rowTolerance
-		if o.dispersed() {
-			small = small && (math.Abs(step[k]) < stepTolerance || math.Abs(step[k]*p.gradient[k]) < stepTolerance*stepTolerance)
-		}
-		if small && concave {
+		if concave && o.isSmall(p, step) {
 			p.value += floats.Dot(p.gradient, step) / 2
 			p.parameters = floats.AddTo(step, p.parameters, step)
 			return p, nil
@@ -126,21 +120,59 @@ func noConvergence() error {
 	return problem(NoConvergence, "the fit did not converge: no maximum of the likelihood was found")
 }
 
+// isSmall says whether a step is the last that is needed.
+func (o objective) isSmall(p *point, step []float64) bool {
+	k := o.coefficients()
+	for j := k; j < len(step); j++ {
+		settled := math.Abs(step[j]) < stepTolerance || math.Abs(step[j]*p.gradient[j]) < stepTolerance*stepTolerance && !o.cuts
+		if !settled && (!o.cuts || o.sample == nil || math.Abs(step[j]) >= rowTolerance) {
+			return false
+		}
+	}
+	size := length(step[:k]) / cmp.Or(o.unit, 1)
+	return size < stepTolerance*math.Sqrt(float64(o.rows)) || o.sample != nil && size*math.Sqrt(p.leverage) < rowTolerance
+}
+
+// linear counts the parameters that move the rows' xb or their cuts. They come first.
+func (o objective) linear() int {
+	if o.cuts {
+		return o.coefficients() + len(o.ancillary)
+	}
+	return o.coefficients()
+}
+
 // step gives Newton's step, or nil if there is none. Far from the maximum the likelihood need not
-// be concave in ln α; that then moves on its own, by a bounded amount.
+// be concave in the ancillary parameters; each then moves on its own, by a bounded amount.
 func (o objective) step(p *point) (step []float64, concave bool) {
-	k := o.span.rank()
+	const farthest = 2
+	k := o.linear()
 	if !finite(p.value) {
 		return nil, false
 	}
-	step = solvePositive(p.information, p.gradient)
-	if !o.dispersed() || step != nil && math.Abs(step[k]) <= 2 {
+	if step = solvePositive(p.information, p.gradient); step != nil && floats.Norm(step[k:], math.Inf(1)) <= farthest {
 		return step, true
 	}
-	if step = solvePositive(p.information.SliceSym(0, k), p.gradient[:k]); step == nil {
-		return nil, false
+	own := p.information.SliceSym(0, k).(*mat.SymDense)
+	if step = solvePositive(own, p.gradient[:k]); step == nil && o.bends {
+		step = solveUphill(own, p.gradient[:k])
 	}
-	return append(step, max(-2, min(2, p.gradient[k]/math.Abs(p.information.At(k, k))))), false
+	for j := k; step != nil && j < len(p.gradient); j++ {
+		step = append(step, max(-farthest, min(farthest, p.gradient[j]/math.Abs(p.information.At(j, j)))))
+	}
+	return step, false
+}
+
+// solveUphill takes each eigenvalue by its size, so that the step also climbs where the likelihood is convex (Nocedal and Wright 2006, 3.4).
+func solveUphill(information *mat.SymDense, gradient []float64) []float64 {
+	values, vectors := eigen(information)
+	if len(values) == 0 {
+		return nil
+	}
+	step, least := make([]float64, len(gradient)), 1e-6*floats.Norm(values, math.Inf(1))
+	for i, vector := range vectors {
+		floats.AddScaled(step, floats.Dot(vector, gradient)/max(math.Abs(values[i]), least), vector)
+	}
+	return step
 }
 
 func solvePositive(m mat.Symmetric, v []float64) []float64 {
@@ -155,12 +187,6 @@ func solvePositive(m mat.Symmetric, v []float64) []float64 {
 		return nil
 	}
 	return x
-}
-
-func (o objective) isFlat(p *point, step []float64, tolerance float64) bool {
-	k := o.span.rank()
-	direction, size := mat.NewVecDense(k, step[:k]), length(step[:k])
-	return size > 0.01 && mat.Inner(direction, p.information.SliceSym(0, k), direction) < tolerance*o.typicalWeight*size*size
 }
 
 // lineSearch takes the step, or as much of it as does not lower the likelihood.
@@ -180,33 +206,4 @@ func (o objective) lineSearch(ctx context.Context, from *point, step []float64) 
 		share /= 2
 	}
 	return nil, noConvergence()
-}
-
-// separation names the terms whose coefficients are running away, the fastest first.
-func (o objective) separation(step []float64) error {
-	k := o.span.rank()
-	speeds := o.span.solve(step[:k])
-	centre := 0
-	if len(o.frame.terms[0].Parts) == 0 {
-		centre = 1
-	}
-	for j := range speeds {
-		speeds[j] = math.Abs(speeds[j]) * length(o.span.column(j)[centre:])
-	}
-	order := make([]int, k)
-	floats.Argsort(speeds, order)
-	var names []string
-	for i, j := range slices.Backward(order) {
-		if speeds[i] > speeds[k-1]/10 {
-			names = append(names, o.frame.terms[j].Name)
-		}
-	}
-	if len(names) > 5 {
-		names = append(names[:5], "others")
-	}
-	subject := strings.Join(names, ", ")
-	if len(names) > 1 {
-		subject = "a combination of " + subject
-	}
-	return problem(Separation, "perfect separation: %s predicts %s perfectly in some or all rows, so no finite estimate exists", subject, o.frame.terms[k].Name)
 }

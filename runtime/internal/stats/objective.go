@@ -7,18 +7,19 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// objective is a log likelihood. Its parameters are the coefficients of the orthonormalized
-// design, so that scale and correlation cannot make the Hessian ill-conditioned, and then,
-// if it is dispersed, ln α.
+// objective is a stated log likelihood over some rows. Its parameters are each equation's coefficients
+// of its orthonormalized design, so that scale and correlation cannot make the Hessian ill-conditioned,
+// and then the ancillary parameters.
 type objective struct {
-	// frame holds the span's terms, and then the outcome.
-	frame frame
-	span  *span
-	// kernel is nil for the negative binomial, whose kernel depends on α.
-	kernel kernel
-	rows   int
-	// typicalWeight is the curvature in any direction when the terms explain nothing.
-	typicalWeight float64
+	statement
+	// frame holds each design's kept terms, and then the outcome.
+	frame   frame
+	designs []design
+	offset  *Offset
+	weight  *Weight
+	// meanWeight divides the weights, so that no tolerance depends on their scale.
+	meanWeight float64
+	rows       int
 	// anchor, when set, pulls the parameters towards it as hard as one row would.
 	// That gives a maximum even to a sample in which a rare level is missing or separated.
 	anchor []float64
@@ -26,7 +27,36 @@ type objective struct {
 	sample Source
 }
 
-func (o objective) dispersed() bool { return o.kernel == nil }
+// design is the terms that some equations share.
+type design struct {
+	terms []Term
+	span  *span
+	// first is the position in the frame of its first kept term.
+	first int
+	// centred is 1 where the constant has no coefficient, and only takes the others' means out.
+	centred int
+}
+
+func (d design) width() int { return d.span.rank() - d.centred }
+
+func (d design) hasConstant() bool { return d.terms[0].IsIntercept() }
+
+// coefficients gives those of the kept terms, the constant among them, for an equation's parameters.
+func (d design) coefficients(parameters []float64) []float64 {
+	return d.span.solve(append(make([]float64, d.centred), parameters...))
+}
+
+// firstOf gives the position of the first parameter of one of the kernel's arguments.
+func (o objective) firstOf(argument int) int {
+	first := max(argument-len(o.equations), 0)
+	for _, e := range o.equations[:min(argument, len(o.equations))] {
+		first += o.designs[e.design].width()
+	}
+	return first
+}
+
+// coefficients counts the parameters that are not ancillary.
+func (o objective) coefficients() int { return o.firstOf(len(o.equations)) }
 
 // point is the objective at one value of its parameters. information is minus the Hessian.
 type point struct {
@@ -38,45 +68,68 @@ type point struct {
 	leverage float64
 }
 
-// differentiator gives a function that orthonormalizes a block and differentiates its rows.
-func (o objective) differentiator(parameters []float64) func(*block) (float64, derivatives) {
-	k, kernel := o.span.rank(), o.kernel
-	if o.dispersed() {
-		kernel = negativeBinomialKernel(parameters[k])
+// predict orthonormalizes a block, and gives its rows' linear predictions. For each equation, it also gives the columns that its parameters multiply.
+func (o objective) predict(b *block, parameters []float64) (*derivatives, [][][]float64) {
+	d := &derivatives{y: b.columns[len(b.columns)-1], block: b}
+	for _, design := range o.designs {
+		design.span.orthonormalize(b.columns[design.first:][:design.span.rank()])
 	}
-	return func(b *block) (float64, derivatives) {
-		xb := b.scratch(0)
-		o.span.orthonormalize(b.columns[:k])
-		combine(xb, b.columns[:k], parameters)
-		d := derivatives{score: b.scratch(1), weight: b.scratch(2), alphaScore: b.scratch(3), alphaCross: b.scratch(4)}
-		value := kernel(b.columns[k], xb, &d)
-		return value, d
+	columns := make([][][]float64, len(o.equations))
+	for i, e := range o.equations {
+		design, xb := o.designs[e.design], d.column()
+		columns[i] = b.columns[design.first+design.centred:][:design.width()]
+		combine(xb, columns[i], parameters)
+		d.xb, parameters = append(d.xb, xb), parameters[design.width():]
+	}
+	if o.offset != nil {
+		offsets := d.column()
+		o.offset.evaluate(offsets, b.variables)
+		floats.Add(d.xb[0], offsets)
+	}
+	if o.weight != nil {
+		d.weights = d.column()
+		o.weight.evaluate(d.weights, b.variables)
+		floats.Scale(1/o.meanWeight, d.weights)
+	}
+	return d, columns
+}
+
+// differentiator gives a function that differentiates a block's rows. An ancillary parameter multiplies a column of ones.
+func (o objective) differentiator(parameters []float64) func(*block) (float64, *derivatives, [][][]float64) {
+	kernel := o.kernel(parameters[o.coefficients():])
+	ones := make([]float64, blockRows)
+	fill(ones, 1)
+	return func(b *block) (float64, *derivatives, [][][]float64) {
+		d, columns := o.predict(b, parameters)
+		for constant := [][]float64{ones[:b.rows]}; len(columns) < len(o.equations)+len(o.ancillary); {
+			columns = append(columns, constant)
+		}
+		for range columns {
+			d.scores = append(d.scores, d.column())
+		}
+		value := kernel(d)
+		d.weigh()
+		return value, d, columns
 	}
 }
 
 // at evaluates the objective, in one pass.
 func (o objective) at(ctx context.Context, parameters []float64) (*point, error) {
-	k, size, differentiate := o.span.rank(), len(parameters), o.differentiator(parameters)
+	size, differentiate := len(parameters), o.differentiator(parameters)
+	firsts := make([]int, len(o.equations)+len(o.ancillary))
+	for argument := range firsts {
+		firsts[argument] = o.firstOf(argument)
+	}
 	lanes, err := fold(ctx, o.frame, allLanes, func() *point {
 		return &point{parameters: parameters, gradient: make([]float64, size), information: mat.NewSymDense(size, nil)}
 	}, func(p *point, b *block) {
-		value, d := differentiate(b)
-		p.value += value
-		z, weighted, leverages := b.columns[:k], b.scratch(0), b.scratch(5)
-		clear(leverages)
-		for j, column := range z {
-			floats.Add(leverages, floats.MulTo(weighted, column, column))
-			p.gradient[j] += floats.Dot(column, d.score)
-			addProducts(p.information, j, floats.MulTo(weighted, column, d.weight), z)
-			if o.dispersed() {
-				p.information.SetSym(j, k, p.information.At(j, k)+floats.Dot(column, d.alphaCross))
-			}
+		value, d, columns := differentiate(b)
+		p.add(d, columns, firsts)
+		squares, leverages := d.column(), d.column()
+		for _, column := range b.columns[:len(b.columns)-1] {
+			floats.Add(leverages, floats.MulTo(squares, column, column))
 		}
-		p.rows, p.leverage = p.rows+b.rows, max(p.leverage, floats.Max(leverages))
-		if o.dispersed() {
-			p.gradient[k] += floats.Sum(d.alphaScore)
-			p.information.SetSym(k, k, p.information.At(k, k)+d.alphaWeight)
-		}
+		p.value, p.rows, p.leverage = p.value+value, p.rows+b.rows, max(p.leverage, floats.Max(leverages))
 	})
 	if err != nil {
 		return nil, err
@@ -89,7 +142,7 @@ func (o objective) at(ctx context.Context, parameters []float64) (*point, error)
 	}
 	for j, anchor := range o.anchor {
 		pull := o.typicalWeight / float64(o.rows)
-		if j == k {
+		if j >= o.coefficients() {
 			pull = 1
 		}
 		p.value -= pull * squared(parameters[j]-anchor) / 2
@@ -99,17 +152,53 @@ func (o objective) at(ctx context.Context, parameters []float64) (*point, error)
 	return p, nil
 }
 
-func (o objective) scores(parameters []float64) scorer {
-	k, differentiate := o.span.rank(), o.differentiator(parameters)
-	return func(b *block) [][]float64 {
-		_, d := differentiate(b)
-		scores := b.columns[:k:k]
-		for _, column := range scores {
-			floats.Mul(column, d.score)
+// add applies the chain rule, from the derivatives by the arguments to those by the parameters.
+func (p *point) add(d *derivatives, columns [][][]float64, firsts []int) {
+	for argument, score := range d.scores {
+		for j, column := range columns[argument] {
+			p.gradient[firsts[argument]+j] += floats.Dot(column, score)
 		}
-		if o.dispersed() {
-			return append(scores, d.alphaScore)
+	}
+	weighted, raw := d.column(), p.information.RawSymmetric()
+	for _, c := range d.curvatures {
+		// The later argument is the ancillary one, if there is one, and so has the fewer columns to weight.
+		for j, column := range columns[c.second] {
+			floats.MulTo(weighted, column, c.values)
+			others := columns[c.first]
+			if c.first == c.second {
+				others = others[:j+1]
+			}
+			for i, other := range others {
+				raw.Data[(firsts[c.first]+i)*raw.Stride+firsts[c.second]+j] += floats.Dot(weighted, other)
+			}
+		}
+	}
+}
+
+func (o objective) scores(parameters []float64) scorer {
+	differentiate := o.differentiator(parameters)
+	return func(b *block) (scores [][]float64) {
+		_, d, columns := differentiate(b)
+		for argument, score := range d.scores {
+			for _, column := range columns[argument] {
+				scores = append(scores, floats.MulTo(d.column(), column, score))
+			}
 		}
 		return scores
 	}
+}
+
+// totals makes a pass for some sums that need the rows' linear predictions.
+func (o objective) totals(ctx context.Context, parameters []float64, count int, add func(d *derivatives, totals []float64)) ([]float64, error) {
+	lanes, err := fold(ctx, o.frame, allLanes, func() []float64 { return make([]float64, count) }, func(totals []float64, b *block) {
+		d, _ := o.predict(b, parameters)
+		add(d, totals)
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, lane := range lanes[1:] {
+		floats.Add(lanes[0], lane)
+	}
+	return lanes[0], nil
 }

@@ -32,16 +32,16 @@ type PanelSummary struct {
 // Fit implements Model.
 func (m Panel) Fit(ctx context.Context, data Source) (*Fit, error) {
 	m.NoConstant = false
-	if m.Robust && m.Cluster == nil {
+	if m.sandwiched() && len(m.Clusters) == 0 {
 		// White's estimator is inconsistent after the within transformation (Stock and Watson 2008).
-		m.Cluster = &m.Unit
+		m.Clusters = []Grouping{m.Unit}
 	}
 	w, err := Linear{Spec: m.Spec, Absorb: []Grouping{m.Unit}}.within(ctx, data)
 	if err != nil {
 		return nil, err
 	}
-	if m.Cluster != nil && !w.equations.nested(0) {
-		return nil, problem(NotIdentified, "each %s must lie in one cluster, but some have several values of %s", m.Unit.Name, m.Cluster.Name)
+	if len(m.Clusters) > 0 && !w.equations.nested(0) {
+		return nil, problem(NotIdentified, "each %s must lie in one cluster, but some have several values of %s", m.Unit.Name, m.Clusters[0].Name)
 	}
 	u := newUnits(w)
 	fit := u.fixed

@@ -26,7 +26,7 @@ type frame struct {
 	// adjust, when set, alters each block's columns, as by taking out group means.
 	adjust func(*block)
 	// weight, when set, multiplies each row by its square root, after adjust.
-	weight *Term
+	weight *Weight
 }
 
 // block is a few rows of a frame.
@@ -34,6 +34,8 @@ type block struct {
 	// first is the position of the first row in the sample.
 	first int
 	rows  int
+	// weight is the rows' total.
+	weight float64
 	// variables are the Source's own.
 	variables [][]float64
 	// columns holds the frame's terms, and may be overwritten.
@@ -167,11 +169,12 @@ func (f frame) evaluate(b *block) {
 	if f.adjust != nil {
 		f.adjust(b)
 	}
-	if f.weight == nil {
+	if b.weight = float64(b.rows); f.weight == nil {
 		return
 	}
 	roots := b.scratch(0)
 	f.weight.evaluate(roots, b.variables)
+	b.weight = floats.Sum(roots)
 	for i, w := range roots {
 		roots[i] = math.Sqrt(w)
 	}

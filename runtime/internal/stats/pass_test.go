@@ -37,7 +37,7 @@ func TestChunkLengthChangesNoDigit(t *testing.T) {
 	d, xs := simulate(30_000, 3)
 	spec := d.spec("yes " + xs)
 	spec.Robust = true
-	for _, m := range []Model{Linear{Spec: spec}, Likelihood{spec, Probit}} {
+	for _, m := range []Model{Linear{Spec: spec}, Likelihood{Spec: spec, Family: Binary{Normal}}} {
 		d.chunk = 2048
 		want := d.fit(t, m).Coefficient(1)
 		d.chunk = 777
@@ -56,8 +56,8 @@ func TestStreamedLikelihoodMatchesHeld(t *testing.T) {
 	for _, column := range small.columns {
 		large.columns = append(large.columns, slices.Repeat(column, copies))
 	}
-	for family, outcome := range map[Family]string{Logit: "yes", NegativeBinomial: "count"} {
-		m := Likelihood{small.spec(outcome + " rare " + xs), family}
+	for family, outcome := range map[Family]string{Binary{Logistic}: "yes", NegativeBinomial{}: "count"} {
+		m := Likelihood{Spec: small.spec(outcome + " rare " + xs), Family: family}
 		small.passes, large.passes = 0, 0
 		want, got := small.fit(t, m), large.fit(t, m)
 		for j, term := range want.Terms {
@@ -65,34 +65,32 @@ func TestStreamedLikelihoodMatchesHeld(t *testing.T) {
 			near(t, term.Name, got.Coefficient(j).StdErr*math.Sqrt(copies), want.Coefficient(j).StdErr, 1e-5)
 		}
 		near(t, "pseudo R2", got.Likelihood.PseudoR2, want.Likelihood.PseudoR2, 1e-9)
-		if small.passes != 1 || large.passes < 2 || family == Logit && large.passes > 5 {
-			t.Errorf("family %d took %d and %d passes", family, small.passes, large.passes)
+		if small.passes != 1 || large.passes < 2 || outcome == "yes" && large.passes > 5 {
+			t.Errorf("family %v took %d and %d passes", family, small.passes, large.passes)
 		}
 	}
 }
 
 func TestLargeLikelihoodTakesThreePassesToSixDigits(t *testing.T) {
 	d, xs := simulate(500_000, 4)
-	for _, family := range []Family{Logit, Probit} {
-		m := Likelihood{d.spec("yes " + xs), family}
+	for _, family := range []Family{Binary{Logistic}, Binary{Normal}} {
+		m := Likelihood{Spec: d.spec("yes " + xs), Family: family}
 		d.passes = 0
 		got := d.fit(t, m)
 		if d.passes != 3 {
-			t.Errorf("family %d took %d passes", family, d.passes)
+			t.Errorf("family %v took %d passes", family, d.passes)
 		}
 		// Without a sample, Newton's method runs to its strict test.
-		c, _, err := m.prepare(t.Context(), d.scan)
+		c, err := m.prepare(t.Context(), d.scan)
 		if err != nil {
 			t.Fatal(err)
 		}
-		o := c.objective
-		o.sample = nil
-		top, err := o.maximize(t.Context(), make([]float64, len(got.Terms)))
-		if err != nil {
+		c.objective.sample = nil
+		if c.top, err = c.objective.maximize(t.Context(), make([]float64, len(got.Terms))); err != nil {
 			t.Fatal(err)
 		}
-		want := newFit(got.Terms, o.span, o.span.solve(top.parameters), o.rows)
-		if want.inner, err = m.covariance(t.Context(), o, top, want); err != nil {
+		want, err := c.fit(t.Context())
+		if err != nil {
 			t.Fatal(err)
 		}
 		for j, term := range want.Terms {
@@ -105,7 +103,7 @@ func TestLargeLikelihoodTakesThreePassesToSixDigits(t *testing.T) {
 func TestLeastSquaresMemoryDoesNotGrowWithRows(t *testing.T) {
 	d, xs := simulate(20_000, 4)
 	spec := d.spec("y " + xs)
-	spec.Cluster = &d.groupings("g")[0]
+	spec.Clusters = d.groupings("g")
 	held := func(repeats int) (most uint64) {
 		_, err := Linear{Spec: spec, Absorb: d.groupings("g count")}.Fit(t.Context(), func(ctx context.Context, yield func([][]float64) error) error {
 			for range repeats {
@@ -132,7 +130,7 @@ func TestLeastSquaresMemoryDoesNotGrowWithRows(t *testing.T) {
 func TestCancellingStopsAnEndlessScan(t *testing.T) {
 	d, xs := simulate(5000, 2)
 	spec := d.spec("yes " + xs)
-	for _, m := range []Model{Linear{Spec: spec}, Likelihood{spec, Logit}, Panel{Spec: spec, Unit: d.groupings("g")[0]}} {
+	for _, m := range []Model{Linear{Spec: spec}, Likelihood{Spec: spec, Family: Binary{Logistic}}, Panel{Spec: spec, Unit: d.groupings("g")[0]}} {
 		ctx, cancel := context.WithCancel(t.Context())
 		_, err := m.Fit(ctx, func(ctx context.Context, yield func([][]float64) error) error {
 			for {
@@ -156,17 +154,17 @@ func BenchmarkFit(b *testing.B) {
 	short.generate("amount", 50_000, func(i int) float64 { return 1.1 * short.column("count")[i] })
 	short.generate("pair", 50_000, func(i int) float64 { return float64(i / 2) })
 	clustered, robust := short.spec("y "+few), wide.spec("y "+many)
-	clustered.Cluster, robust.Robust = &short.groupings("pair")[0], true
+	clustered.Clusters, robust.Robust = short.groupings("pair"), true
 	for name, c := range map[string]struct {
 		data  *table
 		model Model
 	}{
 		"regress":    {long, Linear{Spec: long.spec("y " + xs)}},
-		"logit":      {long, Likelihood{long.spec("yes " + xs), Logit}},
+		"logit":      {long, Likelihood{Spec: long.spec("yes " + xs), Family: Binary{Logistic}}},
 		"wide":       {wide, Linear{Spec: wide.spec("y " + many)}},
 		"robust":     {wide, Linear{Spec: robust}},
 		"clustered":  {short, Linear{Spec: clustered}},
-		"fractional": {short, Likelihood{short.spec("amount " + few), NegativeBinomial}},
+		"fractional": {short, Likelihood{Spec: short.spec("amount " + few), Family: NegativeBinomial{}}},
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

@@ -16,13 +16,13 @@ func TestSeparationIsAnErrorThatNamesItsCause(t *testing.T) {
 		d.generate("joint", rows, func(i int) float64 { return bit(x[i]+z[i] > 0) })
 		d.generate("quasi", rows, func(i int) float64 { return max(rare[i], bit(random.NormFloat64() > x[i])) })
 		d.generate("count", rows, func(i int) float64 { return (1 - rare[i]) * float64(random.IntN(9)) })
-		for _, family := range []Family{Logit, Probit} {
-			d.fails(t, Likelihood{d.spec("complete x"), family}, Separation, "x predicts complete")
-			d.fails(t, Likelihood{d.spec("joint x z"), family}, Separation, "a combination of")
-			d.fails(t, Likelihood{d.spec("quasi x rare z"), family}, Separation, ": rare predicts quasi")
+		for _, family := range []Family{Binary{Logistic}, Binary{Normal}} {
+			d.fails(t, Likelihood{Spec: d.spec("complete x"), Family: family}, Separation, "x predicts complete")
+			d.fails(t, Likelihood{Spec: d.spec("joint x z"), Family: family}, Separation, "a combination of")
+			d.fails(t, Likelihood{Spec: d.spec("quasi x rare z"), Family: family}, Separation, ": rare predicts quasi")
 		}
-		for _, family := range []Family{Poisson, NegativeBinomial} {
-			d.fails(t, Likelihood{d.spec("count x rare"), family}, Separation, ": rare predicts count")
+		for _, family := range []Family{Poisson{}, NegativeBinomial{}} {
+			d.fails(t, Likelihood{Spec: d.spec("count x rare"), Family: family}, Separation, ": rare predicts count")
 		}
 	}
 }
@@ -40,28 +40,28 @@ func TestStrongPredictorsAndOutliersAreNotSeparation(t *testing.T) {
 	d.generate("steep", len(x), func(i int) float64 { return bit(60*x[i] > random.NormFloat64()) })
 	mild := d.generate("mild", len(x), func(i int) float64 { return bit(x[i] > random.NormFloat64()) })
 	d.generate("wild", len(x), func(i int) float64 { return x[i] + bit(i == 0)*(2*mild[0]-1)*1e6 })
-	near(t, "steep", d.fit(t, Likelihood{d.spec("steep x"), Probit}).Coefficients[1], 60, 0.5)
-	for _, family := range []Family{Logit, Probit} {
-		want := d.fit(t, Likelihood{d.spec("mild x"), family}).Coefficients[1]
-		near(t, "outlier", d.fit(t, Likelihood{d.spec("mild wild"), family}).Coefficients[1], want, 0.01)
+	near(t, "steep", d.fit(t, Likelihood{Spec: d.spec("steep x"), Family: Binary{Normal}}).Coefficients[1], 60, 0.5)
+	for _, family := range []Family{Binary{Logistic}, Binary{Normal}} {
+		want := d.fit(t, Likelihood{Spec: d.spec("mild x"), Family: family}).Coefficients[1]
+		near(t, "outlier", d.fit(t, Likelihood{Spec: d.spec("mild wild"), Family: family}).Coefficients[1], want, 0.01)
 	}
 }
 
 func TestPoissonDoesNotDependOnScale(t *testing.T) {
 	d := readTable(t, "testdata/firms.csv")
-	want := d.fit(t, Likelihood{d.spec("visits x1 year year#year"), Poisson})
+	want := d.fit(t, Likelihood{Spec: d.spec("visits x1 year year#year"), Family: Poisson{}})
 	for name, scale := range map[string]float64{"huge": 1e12, "tiny": 1e-9} {
 		d.generate(name, len(d.columns[0]), func(i int) float64 { return scale * d.column("visits")[i] })
-		near(t, name, d.fit(t, Likelihood{d.spec(name + " x1 year year#year"), Poisson}).Coefficients[1], want.Coefficients[1], 1e-8)
+		near(t, name, d.fit(t, Likelihood{Spec: d.spec(name + " x1 year year#year"), Family: Poisson{}}).Coefficients[1], want.Coefficients[1], 1e-8)
 	}
 }
 
 func TestUnderdispersedCountsGivePoisson(t *testing.T) {
 	d := readTable(t, "testdata/firms.csv")
-	f := d.fit(t, Likelihood{d.spec("kind x1"), NegativeBinomial})
-	near(t, "alpha", f.Likelihood.Alpha.Value, 0, 0)
-	near(t, "p", f.Likelihood.NoDispersion.P, 1, 0)
-	near(t, "x1", f.Coefficients[1], d.fit(t, Likelihood{d.spec("kind x1"), Poisson}).Coefficients[1], 0)
+	f := d.fit(t, Likelihood{Spec: d.spec("kind x1"), Family: NegativeBinomial{}})
+	near(t, "alpha", f.Details.(Overdispersion).Alpha, 0, 0)
+	near(t, "p", f.Details.(Overdispersion).None.P, 1, 0)
+	near(t, "x1", f.Coefficients[1], d.fit(t, Likelihood{Spec: d.spec("kind x1"), Family: Poisson{}}).Coefficients[1], 0)
 }
 
 func TestDataThatCannotSupportTheModel(t *testing.T) {
@@ -70,17 +70,17 @@ func TestDataThatCannotSupportTheModel(t *testing.T) {
 	d.generate("one", rows, func(int) float64 { return 1 })
 	d.generate("bad", rows, func(i int) float64 { return 1 / float64(i-7) })
 	alone, straddling, firm := d.spec("yes x1"), d.spec("y x1"), d.groupings("firm")[0]
-	alone.Cluster, straddling.Cluster = &d.groupings("one")[0], &d.groupings("kind")[0]
+	alone.Clusters, straddling.Clusters = d.groupings("one"), d.groupings("kind")
 	d.fails(t, Linear{Spec: alone}, OneCluster, "one has only one value")
-	d.fails(t, Likelihood{alone, Logit}, OneCluster, "at least two clusters")
+	d.fails(t, Likelihood{Spec: alone, Family: Binary{Logistic}}, OneCluster, "at least two clusters")
 	d.fails(t, Panel{Spec: straddling, Unit: firm}, NotIdentified, "each firm must lie in one cluster")
 	d.fails(t, Panel{Spec: d.spec("size x1"), Unit: firm}, BadOutcome, "size does not vary")
 	d.fails(t, Linear{Spec: d.spec("y x1 bad x2")}, NotFinite, "bad holds")
 	d.fails(t, Panel{Spec: d.spec("y x1 bad x2"), Unit: firm}, NotFinite, "bad holds")
-	d.fails(t, Likelihood{d.spec("bad x1"), Poisson}, NotFinite, "bad holds")
-	d.fails(t, Likelihood{d.spec("kind x1"), Logit}, BadOutcome, "must be 0 or 1")
-	d.fails(t, Likelihood{d.spec("one x1"), Probit}, BadOutcome, "does not vary")
-	d.fails(t, Likelihood{d.spec("y x1"), Poisson}, BadOutcome, "must be a count")
+	d.fails(t, Likelihood{Spec: d.spec("bad x1"), Family: Poisson{}}, NotFinite, "bad holds")
+	d.fails(t, Likelihood{Spec: d.spec("kind x1"), Family: Binary{Logistic}}, BadOutcome, "must be 0 or 1")
+	d.fails(t, Likelihood{Spec: d.spec("one x1"), Family: Binary{Normal}}, BadOutcome, "does not vary")
+	d.fails(t, Likelihood{Spec: d.spec("y x1"), Family: Poisson{}}, BadOutcome, "must be a count")
 	d.fails(t, TwoStage{d.spec("y x1"), d.terms("d1 d2"), d.terms("z1")}, NotIdentified, "not identified")
 	d.fails(t, TwoStage{d.spec("y x1"), d.terms("d1"), d.terms("x1")}, NotIdentified, "not identified")
 	for _, rows := range []int{3, 1, 0} {
@@ -89,7 +89,7 @@ func TestDataThatCannotSupportTheModel(t *testing.T) {
 		}
 		spec := d.spec("yes x1 x2")
 		for _, m := range []Model{
-			Linear{Spec: spec}, Likelihood{spec, Logit}, TwoStage{spec, d.terms("d1"), d.terms("z1")},
+			Linear{Spec: spec}, Likelihood{Spec: spec, Family: Binary{Logistic}}, TwoStage{spec, d.terms("d1"), d.terms("z1")},
 			Panel{Spec: spec, Unit: firm}, Panel{Spec: spec, Unit: firm, Random: true},
 		} {
 			d.fails(t, m, TooFewRows, "")
@@ -109,7 +109,7 @@ func TestExactFitHasNoTestStatistics(t *testing.T) {
 func TestWaldConstraints(t *testing.T) {
 	d := readTable(t, "testdata/firms.csv")
 	spec := d.spec("y x1 x2 x1")
-	spec.Cluster = &d.groupings("treat")[0]
+	spec.Clusters = d.groupings("treat")
 	f := d.fit(t, Linear{Spec: spec})
 	twice := Combination{Weights: []float64{0, 2, 0, 0}}
 	test, err := f.Wald([]Combination{f.Zero(1), twice, f.Zero(3)})

@@ -57,19 +57,20 @@ func referenceModels(d *table, option string) map[string]Model {
 		s := d.spec(outcome + " x1 x2")
 		s.Robust = option == " robust"
 		if option == " cluster(state)" {
-			s.Cluster = &d.groupings("state")[0]
+			s.Clusters = d.groupings("state")
 		}
 		return s
 	}
-	weight, firm := &d.terms("w")[0], d.groupings("firm")[0]
+	weighted, firm := spec("y"), d.groupings("firm")[0]
+	weighted.Weight = d.weight("w", Analytic)
 	models := map[string]Model{
 		"regress y x1 x2":        Linear{Spec: spec("y")},
-		"regress y x1 x2 wls(w)": Linear{Spec: spec("y"), Weight: weight},
-		"logit yes x1 x2":        Likelihood{spec("yes"), Logit},
-		"probit yes x1 x2":       Likelihood{spec("yes"), Probit},
-		"poisson visits x1 x2":   Likelihood{spec("visits"), Poisson},
-		"nbreg visits x1 x2":     Likelihood{spec("visits"), NegativeBinomial},
-		"nbreg sales x1 x2":      Likelihood{spec("sales"), NegativeBinomial},
+		"regress y x1 x2 wls(w)": Linear{Spec: weighted},
+		"logit yes x1 x2":        Likelihood{Spec: spec("yes"), Family: Binary{Logistic}},
+		"probit yes x1 x2":       Likelihood{Spec: spec("yes"), Family: Binary{Normal}},
+		"poisson visits x1 x2":   Likelihood{Spec: spec("visits"), Family: Poisson{}},
+		"nbreg visits x1 x2":     Likelihood{Spec: spec("visits"), Family: NegativeBinomial{}},
+		"nbreg sales x1 x2":      Likelihood{Spec: spec("sales"), Family: NegativeBinomial{}},
 		"xtreg y x1 x2 fe":       Panel{Spec: spec("y"), Unit: firm},
 		"xtreg y x1 x2 re":       Panel{Spec: spec("y"), Unit: firm, Random: true},
 
@@ -78,7 +79,7 @@ func referenceModels(d *table, option string) map[string]Model {
 	for _, ways := range []string{"firm", "firm year", "firm year kind", "firm year age"} {
 		command := "regress y x1 x2 absorb(" + ways + ")"
 		models[command] = Linear{Spec: spec("y"), Absorb: d.groupings(ways)}
-		models[command+" wls(w)"] = Linear{Spec: spec("y"), Absorb: d.groupings(ways), Weight: weight}
+		models[command+" wls(w)"] = Linear{Spec: weighted, Absorb: d.groupings(ways)}
 	}
 	return models
 }
@@ -86,7 +87,7 @@ func referenceModels(d *table, option string) map[string]Model {
 // The likelihood of these rows has a lower maximum at α = 0, where x1 is 1.90. The values are statsmodels'.
 func TestNegativeBinomialFindsTheHigherMaximum(t *testing.T) {
 	d := readTable(t, "testdata/two_maxima.csv")
-	f := d.fit(t, Likelihood{d.spec("y x1 x2"), NegativeBinomial})
+	f := d.fit(t, Likelihood{Spec: d.spec("y x1 x2"), Family: NegativeBinomial{}})
 	near(t, "x1", f.Coefficient(1).Value, 1.126329, 1e-5)
-	near(t, "alpha", f.Likelihood.Alpha.Value, 1.426073, 1e-5)
+	near(t, "alpha", f.Details.(Overdispersion).Alpha, 1.426073, 1e-5)
 }

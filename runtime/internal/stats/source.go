@@ -24,10 +24,13 @@ type Spec struct {
 	Terms []Term
 	// NoConstant leaves out the intercept.
 	NoConstant bool
+	// Offset is for the estimators that have a link.
+	Offset *Offset
+	Weight *Weight
 	// Robust asks for variances that allow for heteroskedasticity.
 	Robust bool
-	// Cluster, when set, asks for variances that also allow for correlation within its groups.
-	Cluster *Grouping
+	// Clusters asks for variances that also allow for correlation within the groups of one variable, or of either of two.
+	Clusters []Grouping
 }
 
 // Intercept is the name of the constant term.
@@ -39,6 +42,30 @@ type Term struct {
 	Parts []Part
 	// Single says that a part was stored in single precision, so collinearity holds to fewer digits.
 	Single bool
+	// Equation is empty in the main one. Otherwise Name starts with it and a colon.
+	Equation string
+	// Ancillary marks a parameter of a Fit that is no column. It has no test against zero.
+	Ancillary bool
+	Scale     Scale
+}
+
+// IsIntercept reports whether the term is an equation's constant.
+func (t Term) IsIntercept() bool { return len(t.Parts) == 0 && !t.Ancillary }
+
+// Bare gives the name without the equation's.
+func (t Term) Bare() string {
+	if t.Equation == "" {
+		return t.Name
+	}
+	return t.Name[len(t.Equation)+1:]
+}
+
+// in gives the term as part of an equation.
+func (t Term) in(equation string) Term {
+	if equation != "" {
+		t.Name, t.Equation = equation+":"+t.Name, equation
+	}
+	return t
 }
 
 // Part is a variable of the Source or, if Indicator is set, whether that variable equals Level.
@@ -68,8 +95,6 @@ func (s Spec) constants() int {
 	}
 	return 1
 }
-
-func (s Spec) sandwiched() bool { return s.Robust || s.Cluster != nil }
 
 // evaluate writes the term's value in each row to out.
 func (t Term) evaluate(out []float64, variables [][]float64) {

@@ -13,6 +13,7 @@ type triangle struct {
 	// columns[j] is as long as there are columns, and zero below position j.
 	columns [][]float64
 	rows    int
+	weight  float64
 }
 
 func newTriangle(width int) *triangle { return &triangle{columns: newColumns(width, width)} }
@@ -45,11 +46,13 @@ func (t *triangle) absorb(block [][]float64) {
 func (t *triangle) add(b *block) {
 	t.absorb(b.columns)
 	t.rows += b.rows
+	t.weight += b.weight
 }
 
 func (t *triangle) merge(other *triangle) {
 	t.absorb(other.columns)
 	t.rows += other.rows
+	t.weight += other.weight
 }
 
 // check names the first term that is not finite. It spoils those after it, but none before.

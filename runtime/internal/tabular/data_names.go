@@ -18,11 +18,13 @@ var dataNames = map[string]string{
 	"Std Err": "std_error", "Std Dev": "sd", "t": "statistic", "z": "statistic",
 	"P>|t|": "p_value", "P>|z|": "p_value", "Prob > F": "p_value", "Prob > chi2": "p_value", "Pr(|T| > |t|)": "p_value",
 	"Pr(T < t)": "p_lower", "Pr(T > t)": "p_upper", "Prob, alpha=0": "p_alpha", "Prob, all u=0": "p_effects",
-	"95% interval Lower": "ci_lower", "95% interval Upper": "ci_upper", "1/VIF": "tolerance",
+	"interval Lower": "ci_lower", "interval Upper": "ci_upper", "1/VIF": "tolerance",
 }
 
 // signs spells those that tell categories apart, as in <18 and 65+.
 var signs = strings.NewReplacer(datum.MissingLabel, "missing", `""`, "empty", "'", "", "%", " percent ", "<=", " le ", ">=", " ge ", "<", " lt ", ">", " gt ", "+", " plus ")
+
+var intervalLevel = regexp.MustCompile(`^[\d.]+% (interval )`)
 
 var minusSign = regexp.MustCompile(` -(\d)`)
 
@@ -33,7 +35,7 @@ func heading(column result.Column) string {
 
 func dataName(column result.Column) string {
 	whole := heading(column)
-	if name, known := dataNames[whole]; known {
+	if name, known := dataNames[intervalLevel.ReplaceAllString(whole, "$1")]; known {
 		return name
 	}
 	spelled := signs.Replace(minusSign.ReplaceAllString(strings.ToLower(whole), " minus $1"))

@@ -73,11 +73,14 @@ func (all comparison) checkPlottable() error {
 		return lang.Errorf(lang.LimitExceeded, "coefplot draws at most %d models", maxPlottedModels)
 	case slices.ContainsFunc(all.models, func(entry named) bool { return entry.fitted.ratio != "" != ratios }):
 		return lang.Errorf(lang.ExecutionError, "ratios and coefficients cannot share an axis").Hintf("fit all of the models with or and irr, or none")
+	case slices.ContainsFunc(all.models, func(entry named) bool { return entry.fitted.Level != all.models[0].fitted.Level }):
+		return lang.Errorf(lang.ExecutionError, "the models' intervals are at different levels").Hintf("fit all of them with the same level()")
 	}
 	return nil
 }
 
 func (all comparison) chart(outcomes string) *result.Chart {
+	level := all.models[0].fitted.Level
 	heading, marks := "Coefficient", figure.Intervals{Series: make([]figure.IntervalSeries, len(all.models))}
 	if first := all.models[0].fitted.ratio; first != "" {
 		heading, marks.Reference = first, 1
@@ -85,7 +88,7 @@ func (all comparison) chart(outcomes string) *result.Chart {
 			heading = "Ratio"
 		}
 	}
-	numbers := termTable("", slices.Concat([]result.Column{{Name: "Model", Key: true}}, statisticColumns(heading), intervalColumns())...)
+	numbers := termTable("", slices.Concat([]result.Column{{Name: "Model", Key: true}}, statisticColumns(heading), intervalColumns(level))...)
 	var facts []string
 	for _, l := range all.lines {
 		marks.Terms = append(marks.Terms, l.caption)
@@ -104,7 +107,7 @@ func (all comparison) chart(outcomes string) *result.Chart {
 	}
 	title := cmp.Or(map[int]string{1: all.models[0].fitted.title}[len(all.models)], "Models of "+outcomes)
 	return &result.Chart{
-		Title: title, XTitle: heading + ", with its 95% interval", Marks: marks, Numbers: numbers,
+		Title: title, XTitle: heading + ", with its " + percent(level) + " interval", Marks: marks, Numbers: numbers,
 		Alt: fmt.Sprintf("Coefficient plot: %s. %s.", title, wording.Listed(facts)),
 	}
 }

@@ -46,11 +46,15 @@ func parseReference(p *syntax.Parser) syntax.Text {
 		}
 		return syntax.Text{Text: withoutBackticks(bracketed.Term.Text), Span: bracketed.Where()}
 	}
+	equation := ""
+	if p.Accept(":") {
+		equation, first = first.Text+":", p.Name("a term")
+	}
 	names := []string{first.Text}
 	for p.Accept("#") {
 		names = append(names, p.Name("a term").Text)
 	}
-	return syntax.Text{Text: strings.Join(names, "#"), Span: p.From(start)}
+	return syntax.Text{Text: equation + strings.Join(names, "#"), Span: p.From(start)}
 }
 
 func parseSum(p *syntax.Parser, depth int) combination {
@@ -99,73 +103,9 @@ func parseOperand(p *syntax.Parser, depth int) combination {
 	return combination{addends: []addend{{1, parseReference(p)}}}
 }
 
-// keyOf makes a#b and b#a the same, less those prefixes.
-func keyOf(name string, prefixes ...string) string {
-	parts := strings.Split(name, "#")
-	for i := range parts {
-		for _, prefix := range prefixes {
-			parts[i] = strings.TrimPrefix(parts[i], prefix)
-		}
-	}
-	slices.Sort(parts)
-	return strings.Join(parts, "#")
-}
-
-// termIndex finds a model's terms by what users call them.
-type termIndex struct {
-	*model
-	byName map[string]int
-	// byVariables holds the terms of each factor and each interaction.
-	byVariables map[string][]int
-}
-
-func (m *model) index() termIndex {
-	x := termIndex{m, map[string]int{}, map[string][]int{}}
-	for j, term := range m.Terms {
-		x.byName[keyOf(term.Name)] = j
-		if len(term.Parts) == 0 {
-			x.byName["_cons"] = j
-			continue
-		}
-		key := keyOf(m.nameOf(productOf(term)))
-		x.byVariables[key] = append(x.byVariables[key], j)
-	}
-	return x
-}
-
-func productOf(term stats.Term) product {
-	p := make(product, len(term.Parts))
-	for i, part := range term.Parts {
-		p[i] = part.Variable
-	}
-	return p
-}
-
-// one finds the term of exactly that name.
-func (x termIndex) one(name string) (term int, found bool) {
-	name = x.canonical(name)
-	if term, found = x.byName[keyOf(name)]; !found {
-		term, found = x.byName[keyOf(name, "c.")]
-	}
-	if !found {
-		if spelled, understood := x.spelled(name); understood {
-			term, found = x.byName[keyOf(spelled.Name)]
-		}
-	}
-	return term, found
-}
-
-// all finds the term of that name, or else the terms of those variables.
-func (x termIndex) all(name string) []int {
-	if term, found := x.one(name); found {
-		return []int{term}
-	}
-	return x.byVariables[keyOf(x.canonical(name), "c.", "i.")]
-}
-
 func (x termIndex) unknown(name syntax.Text) *lang.Error {
 	if several := x.all(name.Text); several != nil {
-		return lang.Errorf(lang.UnknownVariable, "%s has a coefficient for each level, so it cannot be part of an equation", name.Text).At(name.Span).
+		return lang.Errorf(lang.UnknownVariable, "%s has a coefficient for %s, so it cannot be part of an equation", name.Text, x.eachOf(several)).At(name.Span).
 			Hintf("name one in backticks, as in %s", quoteTerm(x.Terms[several[0]].Name))
 	}
 	if x.isBase(name.Text) {
@@ -232,7 +172,7 @@ func (m *model) spell(c stats.Combination) string {
 			text.WriteString(digits + "*" + name)
 		}
 	}
-	for _, j := range m.shown() {
+	for _, j := range slices.Concat(m.shown(), m.ancillary()) {
 		add(c.Weights[j], quoteTerm(m.Terms[j].Name))
 	}
 	add(c.Constant, "")

@@ -72,11 +72,11 @@ func (e *estimation) dummy(name syntax.Text) int {
 	if position == e.spec.Outcome.Parts[0].Variable {
 		e.fail(lang.Errorf(lang.ExecutionError, "%s is the outcome, so it cannot also be in a term", lang.QuoteName(name.Text)).At(name.Span))
 	}
-	e.variables[position].admit = func(value float64) error {
+	e.variables[position].require(func(value float64) error {
 		if value == 0 || value == 1 {
 			return nil
 		}
 		return lang.Errorf(lang.ExecutionError, "%s must be 0 or 1, or true or false, but it is %g in a row", lang.QuoteName(name.Text), value).At(name.Span)
-	}
+	})
 	return position
 }

@@ -135,6 +135,9 @@ func criteria(_ context.Context, c *command.Call, m *model) error {
 	if math.IsNaN(m.LogLikelihood) {
 		return lang.Errorf(lang.ExecutionError, "the last model has no likelihood, and so no information criteria")
 	}
+	if weight := m.spec.Weight; weight != nil && weight.Kind == stats.Sampling {
+		return lang.Errorf(lang.ExecutionError, "information criteria do not hold under sampling weights, whose scale would decide them").Hintf("compare models with test")
+	}
 	aic, bic := m.InformationCriteria()
 	var f figures
 	f.count("Observations", "N", m.Rows)

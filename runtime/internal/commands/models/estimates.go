@@ -9,6 +9,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
@@ -74,9 +75,10 @@ type comparison struct {
 
 // line is one term, with its position in each model that has it.
 type line struct {
-	key, caption string
-	intercept    bool
-	terms        map[int]int
+	key       termKey
+	caption   string
+	intercept bool
+	terms     map[int]int
 }
 
 // compare takes the models that were named, or else those of the fallback, or else the last.
@@ -84,25 +86,23 @@ func (s comparisonSyntax) compare(c *command.Call, fallback []string) (all compa
 	if all.models, err = s.models(c, fallback); err != nil {
 		return all, err
 	}
-	places := map[string]int{}
+	places := map[termKey]int{}
 	for i, entry := range all.models {
 		m := entry.fitted
 		for _, j := range m.shown() {
 			term := m.Terms[j]
-			key := keyOf(term.Name)
+			key := keyOfTerm(term)
 			if _, known := places[key]; !known {
 				caption := m.caption(term)
 				if *s.noLabel {
 					caption = term.Name
 				}
-				places[key], all.lines = len(all.lines), append(all.lines, line{key, caption, len(term.Parts) == 0, map[int]int{}})
+				places[key], all.lines = len(all.lines), append(all.lines, line{key, caption, term.IsIntercept(), map[int]int{}})
 			}
 			all.lines[places[key]].terms[i] = j
 		}
 	}
-	if at := slices.IndexFunc(all.lines, func(l line) bool { return l.intercept }); at >= 0 {
-		all.lines = slices.Concat(all.lines[:at], all.lines[at+1:], all.lines[at:at+1])
-	}
+	all.gatherEquations()
 	kept, err := all.ranks(s.keep.Value)
 	if err != nil {
 		return all, err
@@ -111,6 +111,21 @@ func (s comparisonSyntax) compare(c *command.Call, fallback []string) (all compa
 	all.lines = slices.DeleteFunc(all.lines, func(l line) bool { return s.keep.Given && kept[l.key] == 0 || dropped[l.key] > 0 })
 	slices.SortStableFunc(all.lines, func(a, b line) int { return kept[a.key] - kept[b.key] })
 	return all, err
+}
+
+// gatherEquations puts each equation's lines together, with its intercept last.
+func (all comparison) gatherEquations() {
+	firsts := map[string]int{}
+	for i, l := range slices.Backward(all.lines) {
+		firsts[l.key.equation] = i
+	}
+	rank := func(l line) int {
+		if l.intercept {
+			return 2*firsts[l.key.equation] + 1
+		}
+		return 2 * firsts[l.key.equation]
+	}
+	slices.SortStableFunc(all.lines, func(a, b line) int { return rank(a) - rank(b) })
 }
 
 func (s comparisonSyntax) models(c *command.Call, fallback []string) (models []named, err error) {
@@ -143,13 +158,13 @@ func (s comparisonSyntax) models(c *command.Call, fallback []string) (models []n
 }
 
 // ranks numbers from 1, by their keys, the terms that some names stand for.
-func (all comparison) ranks(names []syntax.Text) (map[string]int, error) {
-	ranks, matched := map[string]int{}, make([]bool, len(names))
+func (all comparison) ranks(names []syntax.Text) (map[termKey]int, error) {
+	ranks, matched := map[termKey]int{}, make([]bool, len(names))
 	for _, entry := range all.models {
 		index := entry.fitted.index()
 		for i, name := range names {
 			for _, term := range index.all(name.Text) {
-				key := keyOf(index.Terms[term].Name)
+				key := keyOfTerm(index.Terms[term])
 				ranks[key], matched[i] = cmp.Or(ranks[key], i+1), true
 			}
 		}
@@ -163,14 +178,14 @@ func (all comparison) ranks(names []syntax.Text) (map[string]int, error) {
 
 // asData gives a row for each term of each model. Models may differ in whether they show ratios, so these are always coefficients.
 func (all comparison) asData() *result.Table {
-	table := estimateTable("", "Coefficient", 0)
+	table := estimateTable("", "Coefficient", 0, stats.UsualLevel)
 	table.Columns = slices.Insert(table.Columns, 0, result.Column{Name: "Model", Key: true})
 	for i, entry := range all.models {
 		for _, l := range all.lines {
 			if j, has := l.terms[i]; has {
 				estimate := noEstimate()
 				if !entry.fitted.Omitted[j] {
-					estimate = entry.fitted.Coefficient(j)
+					estimate = entry.fitted.AtLevel(stats.UsualLevel).Coefficient(j)
 				}
 				table.Rows = append(table.Rows, slices.Insert(estimateRow(entry.fitted.Terms[j].Name, estimate), 0, result.Value(entry.name)))
 			}

@@ -134,7 +134,7 @@ func (t paperTable) foot() (rows [][]result.Value) {
 	}
 	add("Observations", func(m *model) result.Value { return result.Tally(m.Rows) })
 	for _, statistic := range [][2]string{
-		{"R-squared", "r2"}, {"Within R-squared", "r2_w"}, {"Pseudo R-squared", "r2_p"}, {"alpha", "alpha"},
+		{"R-squared", "r2"}, {"Within R-squared", "r2_w"}, {"Pseudo R-squared", "r2_p"},
 	} {
 		add(statistic[0], func(m *model) result.Value {
 			if value, has := m.statistics().saveIn(map[string]result.Value{})[statistic[1]].(float64); has {
@@ -143,7 +143,26 @@ func (t paperTable) foot() (rows [][]result.Value) {
 			return nil
 		})
 	}
+	for _, name := range t.ancillaryNames() {
+		add(name, func(m *model) result.Value {
+			if j := slices.IndexFunc(m.Terms, func(term stats.Term) bool { return term.Ancillary && term.Name == name }); j >= 0 {
+				return result.FitStatistic(m.Coefficients[j])
+			}
+			return nil
+		})
+	}
 	return rows
+}
+
+func (all comparison) ancillaryNames() (names []string) {
+	for _, entry := range all.models {
+		for _, j := range entry.fitted.ancillary() {
+			if name := entry.fitted.Terms[j].Name; !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }
 
 // method names the estimator in a few letters.
@@ -162,15 +181,10 @@ func (m *model) remarks() (remarks []string) {
 	if m.ratio != "" {
 		remarks = append(remarks, strings.ToUpper(m.ratio[:1])+strings.ToLower(m.ratio[1:])+"s")
 	}
-	if weight := m.weight(); weight != nil {
-		remarks = append(remarks, "Weighted by "+weight.Name)
+	if m.spec.Weight != nil {
+		remarks = append(remarks, m.weightRemark())
 	}
-	if m.spec.Cluster != nil {
-		return append(remarks, "Clustered by "+m.spec.Cluster.Name)
-	} else if m.spec.Robust {
-		return append(remarks, "Robust to unequal variances")
-	}
-	return remarks
+	return append(remarks, m.varianceRemarks()...)
 }
 
 func (t paperTable) notes() []string {

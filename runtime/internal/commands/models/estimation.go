@@ -11,61 +11,13 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
 
-// modelSyntax is what every estimator takes: "Y [TERMS] [if] [in] [, robust cluster(VAR) vce(…)]".
-type modelSyntax struct {
-	outcome      *syntax.Arg[syntax.Text]
-	terms        *syntax.Arg[[]interaction]
-	rows         *syntax.Rows
-	robust       *bool
-	cluster, vce *syntax.Arg[syntax.Text]
-	noConstant   *bool
-	isForPanels  bool
-}
-
-// vceForm gives the variable to cluster by, which is empty for robust.
-var vceForm = syntax.Form[syntax.Text]{Usage: "robust|cluster VAR", Offer: syntax.OfferChoices, Choices: []string{"robust", "cluster"}, Parse: func(p *syntax.Parser) syntax.Text {
-	if p.Accept("r") || !p.Accept("cl") && syntax.Choice("robust", "cluster").Parse(p) == "robust" {
-		return syntax.Text{}
-	}
-	return syntax.Variable.Parse(p)
-}}
-
-func declareModel(g *syntax.Grammar, outcomeHelp string) *modelSyntax {
-	s := &modelSyntax{
-		outcome: syntax.Required(g, syntax.Variable.As("Y"), outcomeHelp),
-		terms:   syntax.Optional(g, termsForm, "the predictors: x, i.x for indicators, a#b for a product, a##b for a b a#b, L.x for a lag"),
-		rows:    g.Rows(),
-		robust:  g.Flag("robust|r", "standard errors that allow for unequal variances; after panel, they are clustered by its id"),
-		cluster: syntax.Option(g, "cluster|cl", syntax.Variable, "standard errors that also allow for correlation within this variable's groups"),
-		vce:     syntax.Option(g, "vce", vceForm, "another spelling of robust and cluster()"),
-
-		noConstant: new(bool),
-	}
-	g.Check(func() error {
-		if s.vce.Given && s.cluster.Given {
-			return lang.Errorf(lang.SyntaxError, "give vce() or cluster(), not both").At(s.vce.Span)
-		}
-		return nil
-	})
-	return s
-}
-
-func (s *modelSyntax) withNoConstant(g *syntax.Grammar) *modelSyntax {
-	s.noConstant = g.Flag("noconstant|nocons|noconst", "leave out the intercept")
-	return s
-}
-
-func (s *modelSyntax) forPanels() *modelSyntax {
-	s.isForPanels = true
-	return s
-}
-
 // estimation is a model in the making.
 type estimation struct {
 	*selection
 	spec       stats.Spec
 	predictors []product
 	termCount  int
+	level      float64
 	// bases names the levels that were left out, and assumed the whole numbers that were interacted as quantities.
 	bases, assumed []string
 	// byPanel says that the clusters are the panel's because the user asked for robust.
@@ -78,15 +30,18 @@ func (s *modelSyntax) begin(ctx context.Context, c *command.Call) (*estimation, 
 	if err != nil {
 		return nil, err
 	}
-	e := &estimation{selection: chosen}
-	e.spec = stats.Spec{Outcome: e.measured(s.outcome.Value), NoConstant: *s.noConstant, Robust: *s.robust || s.vce.Given}
-	e.predictors = e.explanatory(s.terms)
-	cluster := s.cluster.Or(s.vce.Value)
-	if ids := c.State.Data.PanelIDs(); cluster.Text != "" {
-		e.spec.Cluster = new(e.grouping(e.column(cluster), cluster.Span))
-	} else if ids != nil && e.spec.Robust && (s.isForPanels || c.State.Data.Panel.DeclaredBy == panelCommand.Name) {
-		e.spec.Cluster, e.byPanel = new(e.grouping(ids[0], lang.Span{})), true
+	e := &estimation{selection: chosen, spec: stats.Spec{NoConstant: *s.noConstant}, level: s.level.Or(stats.UsualLevel)}
+	if s.readOutcome != nil {
+		if e.spec.Outcome = s.readOutcome(e); e.err != nil {
+			return nil, e.err
+		}
+		e.predictors = e.explanatory(s.terms)
 	}
+	e.spec.Offset = e.offset(s.offsetSyntax)
+	if s.weight.Given {
+		e.spec.Weight = e.weight(s.weight.Value, weightKinds[s.weight.Kind])
+	}
+	e.chooseVariance(s.variance, s.isForPanels)
 	return e, e.err
 }
 
@@ -116,7 +71,7 @@ func (e *estimation) estimate(ctx context.Context, title string, estimator stats
 		return nil, e.explain(err)
 	}
 	return &model{
-		Fit: fit, command: e.call.Name, title: title + " of " + e.variables[e.spec.Outcome.Parts[0].Variable].Name,
+		Fit: fit.AtLevel(e.level), command: e.call.Name, title: title + " of " + e.variables[e.spec.Outcome.Parts[0].Variable].Name,
 		estimator: estimator, spec: e.spec, sample: e.sample,
 	}, nil
 }

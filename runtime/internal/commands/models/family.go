@@ -14,7 +14,8 @@ import (
 var Family = command.Family{
 	Title: "Models and tests",
 	Commands: slices.Concat([]command.Command{
-		regressCommand, logitCommand, probitCommand, poissonCommand, nbregCommand, ivregressCommand,
+		regressCommand, logitCommand, probitCommand, poissonCommand, nbregCommand,
+		ologitCommand, oprobitCommand, mlogitCommand, glmCommand, ivregressCommand,
 		panelCommand, panelClearCommand, xtsetCommand, tssetCommand, xtregCommand, didCommand,
 		predictCommand, testCommand, lincomCommand,
 		vifCommand, hausmanCommand, firstStageCommand, marginsCommand, criteriaCommand,
@@ -25,8 +26,8 @@ var Family = command.Family{
 
 // notYet lists the estimators and diagnostics of other programs that have no counterpart here.
 const notYet = `tobit, heckman, qreg, lasso, postlasso, ridge, elasticnet, cvlasso, cvridge, cvelasticnet, bayes, bayesplot, nl,
-	zip, zinb, streg, stcox, xtlogit, xtprobit, xtpoisson, xtabond, cfregress, spregress, drdid, dml, lowess, glm, mixed, anova,
-	ologit, oprobit, mlogit, clogit, arima, teffects, intreg, cnsreg, scobit, xtivreg, xtregar, testnl, predictnl, ttesti, sampsi,
+	zip, zinb, streg, stcox, xtlogit, xtprobit, xtpoisson, xtabond, cfregress, spregress, drdid, dml, lowess, mixed, anova,
+	clogit, arima, teffects, intreg, cnsreg, scobit, xtivreg, xtregar, testnl, predictnl, ttesti, sampsi,
 	estat overid, estat endogenous, estat ovtest, estat hettest, estat gof, estat residuals, estimates restore`
 
 func foreign() map[string]string {

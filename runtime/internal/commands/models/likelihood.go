@@ -10,71 +10,73 @@ import (
 )
 
 const (
-	binaryOutcome = "the outcome: 0 or 1, or true or false"
-	countOutcome  = "the outcome: a count"
-	asForRegress  = " Terms, missing values and e() are as for regress; tests are z and chi-squared."
-	separation    = " If some term predicts the outcome perfectly there is no estimate, and the error names that term."
+	asForRegress = " Terms, weights, missing values and e() are as for regress; tests are z and chi-squared."
+	separation   = " If some term predicts the outcome perfectly there is no estimate, and the error names that term."
 )
 
-var logitCommand = command.Command{
-	Name: "logit", By: true, Tables: true,
-	Summary:  "Fit a logistic model of a yes-or-no outcome",
-	Manual:   "Fits by maximum likelihood." + asForRegress + separation,
-	Examples: []string{"logit urban age hours", "logit urban age, or robust"},
-	Declare:  likelihoodModel{stats.Logit, "Logistic regression", binaryOutcome, "or", "Odds Ratio"}.declare,
-}
-
-var probitCommand = command.Command{
-	Name: "probit", By: true, Tables: true,
-	Summary:  "Fit a probit model of a yes-or-no outcome",
-	Manual:   "Fits by maximum likelihood." + asForRegress + separation,
-	Examples: []string{"probit urban age hours"},
-	Declare:  likelihoodModel{family: stats.Probit, title: "Probit regression", outcome: binaryOutcome}.declare,
-}
-
-var poissonCommand = command.Command{
-	Name: "poisson", By: true, Tables: true,
-	Summary:  "Fit a Poisson model of a count",
-	Manual:   "Fits by maximum likelihood. With robust, the outcome may be any number that is not negative." + asForRegress,
-	Examples: []string{"poisson age hours urban, irr robust"},
-	Declare:  likelihoodModel{stats.Poisson, "Poisson regression", countOutcome, "irr", "Rate Ratio"}.declare,
-}
-
-var nbregCommand = command.Command{
-	Name: "nbreg", By: true, Tables: true,
-	Summary:  "Fit a negative binomial model of a count",
-	Manual:   "The variance is mean + alpha * mean^2, so alpha = 0 is the Poisson model." + asForRegress,
-	Examples: []string{"nbreg age hours urban"},
-	Declare:  likelihoodModel{stats.NegativeBinomial, "Negative binomial regression", countOutcome, "irr", "Rate Ratio"}.declare,
-}
-
+// likelihoodModel declares the command of a stats.Family.
 type likelihoodModel struct {
-	family         stats.Family
 	title, outcome string
-	// option, if the model has one, shows exponentiated coefficients under the heading ratio.
-	option, ratio string
+	family         stats.Family
+	// ofLevels takes the family's place for a categorical outcome, whose levels it is given.
+	ofLevels func(outcome *variable) (stats.Family, error)
+	ratios   ratios
+	// ranked says that the levels' order counts. Their cuts then take the intercept's place.
+	ranked bool
+	// ofRates admits exposure().
+	ofRates bool
+	// describe, when set, adds the family's own figures and notes.
+	describe func(*model)
 }
+
+// ratios is the option, if the model has one, that shows exponentiated coefficients under a heading.
+type ratios struct{ option, heading string }
 
 func (l likelihoodModel) declare(g *syntax.Grammar) command.Run {
-	syntax, asRatios := declareModel(g, l.outcome).withNoConstant(g), new(bool)
-	if l.option != "" {
-		asRatios = g.Flag(l.option, "show each coefficient's exponential, the "+strings.ToLower(l.ratio))
+	typed, asRatios := l.declareSyntax(g)
+	return func(ctx context.Context, c *command.Call) error { return l.run(ctx, c, typed, *asRatios) }
+}
+
+// declareSyntax and run are for a command with options of its own, which decide the family.
+func (l likelihoodModel) declareSyntax(g *syntax.Grammar) (typed *modelSyntax, asRatios *bool) {
+	typed, asRatios = declareModel(g, l.outcome), new(bool)
+	if l.ofLevels != nil {
+		typed.readOutcome = func(e *estimation) stats.Term { return e.categories(typed.outcome.Value, l.ranked) }
 	}
-	return func(ctx context.Context, c *command.Call) error {
-		e, err := syntax.begin(ctx, c)
+	if !l.ranked {
+		typed.withNoConstant(g)
+	}
+	// Unranked levels have an equation each, and an offset would belong to none.
+	if l.ofLevels == nil || l.ranked {
+		typed.withOffset(g, l.ofRates)
+	}
+	if l.ratios.option != "" {
+		asRatios = g.Flag(l.ratios.option, "show each coefficient's exponential, the "+strings.ToLower(l.ratios.heading))
+	}
+	return typed, asRatios
+}
+
+func (l likelihoodModel) run(ctx context.Context, c *command.Call, typed *modelSyntax, asRatios bool) error {
+	e, err := typed.begin(ctx, c)
+	if err != nil {
+		return err
+	}
+	return e.fitEach(ctx, func(e *estimation) error {
+		estimator := stats.Likelihood{Spec: e.specify(ctx), Family: l.family}
+		if l.ofLevels != nil {
+			estimator.Family = e.familyOfLevels(l)
+		}
+		m, err := e.estimate(ctx, l.title, estimator)
 		if err != nil {
 			return err
 		}
-		return e.fitEach(ctx, func(e *estimation) error {
-			m, err := e.estimate(ctx, l.title, stats.Likelihood{Spec: e.specify(ctx), Family: l.family})
-			if err != nil {
-				return err
-			}
-			if *asRatios {
-				m.ratio = l.ratio
-			}
-			e.publish(m)
-			return nil
-		})
-	}
+		if asRatios {
+			m.ratio = l.ratios.heading
+		}
+		if l.describe != nil {
+			l.describe(m)
+		}
+		e.publish(m)
+		return nil
+	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
 
@@ -31,7 +32,7 @@ var lincomCommand = command.Command{
 			if err != nil {
 				return err
 			}
-			estimate, statistic := m.Combine(combined), letter(m.DF)
+			estimate, statistic := m.AtLevel(stats.UsualLevel).Combine(combined), letter(m.DF)
 			var f figures
 			f.real("Estimate", "estimate", estimate.Value)
 			f.real("Std Err", "se", estimate.StdErr)

@@ -45,11 +45,11 @@ func margins(ctx context.Context, c *command.Call, m *model) error {
 	if changes == nil {
 		return lang.Errorf(lang.ExecutionError, "the model has no predictors")
 	}
-	effects, err := m.Margins(ctx, m.source(c, &leftOut{}), m.weight(), changes)
+	effects, err := m.Margins(ctx, m.source(c, &leftOut{}), m.spec.Weight, changes)
 	if err != nil {
 		return explain(err)
 	}
-	table := estimateTable("Average marginal effects on "+m.meaning(), "Effect", m.DF)
+	table := estimateTable("Average marginal effects on "+m.meaning(), "Effect", m.DF, m.Level)
 	var unknown []string
 	for i, effect := range effects {
 		if tangled[changes[i].Variable] {

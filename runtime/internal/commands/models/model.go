@@ -23,6 +23,9 @@ type model struct {
 	ratio string
 	// hidden names terms that were never expected to be estimable.
 	hidden []string
+	// What one estimator adds to its report: counts follow the observations, and figures the other statistics.
+	counts, figures figures
+	notes, warnings []string
 	// mark is the carried column that e(sample) reads. It made the data's plan marked out of unmarked.
 	mark             expr.Column
 	marked, unmarked plan.Node
@@ -86,22 +89,30 @@ func (e *estimation) markSample(m *model) {
 
 func (m *model) outcome() *variable { return m.variables[m.spec.Outcome.Parts[0].Variable] }
 
-// shown lists the positions of the terms as tables do, with the intercept last.
-func (m *model) shown() []int {
-	var slopes, intercept []int
-	for j, term := range m.Terms {
-		if len(term.Parts) == 0 {
-			intercept = []int{j}
-		} else if !m.Omitted[j] || !slices.Contains(m.hidden, term.Name) {
-			slopes = append(slopes, j)
+// shown lists the positions of the coefficients as tables do, with each equation's intercept last.
+func (m *model) shown() (all []int) {
+	for _, equation := range m.Equations {
+		var intercept []int
+		for j := equation.From; j < equation.To; j++ {
+			if term := m.Terms[j]; term.IsIntercept() {
+				intercept = []int{j}
+			} else if !m.Omitted[j] || !slices.Contains(m.hidden, term.Name) {
+				all = append(all, j)
+			}
 		}
+		all = append(all, intercept...)
 	}
-	return append(slopes, intercept...)
+	return all
+}
+
+// ancillary lists the positions of the parameters that are in no equation.
+func (m *model) ancillary() []int {
+	return everyRow(nil, len(m.Terms))[m.Equations[len(m.Equations)-1].To:]
 }
 
 // reported gives a term's estimate as a coefficient or, if that was asked for, as a ratio.
 func (m *model) reported(term int) stats.Estimate {
-	if m.ratio != "" {
+	if m.ratio != "" && !m.Terms[term].Ancillary {
 		return m.Coefficient(term).Exp()
 	}
 	return m.Coefficient(term)

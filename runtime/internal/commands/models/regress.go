@@ -5,7 +5,6 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
@@ -25,11 +24,14 @@ Under by, each group has its own fit. One that fails is reported, and the others
 		"by urban: regress income age, into(fits)"},
 	Declare: func(g *syntax.Grammar) command.Run {
 		typed := declareModel(g, "the outcome").withNoConstant(g)
-		weight := syntax.Option(g, "wls", syntax.Variable, "weights that are inversely proportional to the rows' variances")
+		weight := syntax.Option(g, "wls", syntax.Variable, "weights that are inversely proportional to the rows' variances, as aweight's are")
 		absorb := syntax.Option(g, "absorb|a", syntax.Variables, "a fixed effect for each value of each of these, not shown")
 		g.Check(func() error {
 			if absorb.Given && *typed.noConstant {
 				return lang.Errorf(lang.SyntaxError, "noconstant cannot go with absorb(), whose effects add up to a constant").At(absorb.Span)
+			}
+			if weight.Given && typed.weight.Given {
+				return lang.Errorf(lang.SyntaxError, "give wls() or a weight in square brackets, not both").At(weight.Span)
 			}
 			return nil
 		})
@@ -40,7 +42,7 @@ Under by, each group has its own fit. One that fails is reported, and the others
 			}
 			var linear stats.Linear
 			if weight.Given {
-				linear.Weight = e.weight(weight.Value)
+				e.spec.Weight = e.weight(weight.Value, stats.Analytic)
 			}
 			for _, column := range e.columns(absorb.Value) {
 				linear.Absorb = append(linear.Absorb, e.grouping(column, absorb.Span))
@@ -54,20 +56,4 @@ Under by, each group has its own fit. One that fails is reported, and the others
 			})
 		}
 	},
-}
-
-const zeroWeight = "zero or missing"
-
-// weight adds analytic weights. A row whose weight is zero is no observation.
-func (e *estimation) weight(name syntax.Text) *stats.Term {
-	term := e.measured(name)
-	v := e.variables[term.Parts[0].Variable]
-	v.value, v.lack = v.value.Only(expr.Relate(expr.NotEqual, v.value, expr.Real(0))), zeroWeight
-	v.admit = func(weight float64) error {
-		if weight > 0 {
-			return nil
-		}
-		return lang.Errorf(lang.ExecutionError, "a weight must be zero or more, but %s is %g in a row", lang.QuoteName(v.Name), weight).At(name.Span)
-	}
-	return &term
 }

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -26,6 +27,15 @@ type variable struct {
 	admit func(float64) error
 	// lack says why a row has no value.
 	lack string
+}
+
+// require adds a rule for the values, beside any that the variable has in another role.
+func (v *variable) require(rule func(float64) error) {
+	if earlier := v.admit; earlier == nil {
+		v.admit = rule
+	} else {
+		v.admit = func(value float64) error { return cmp.Or(earlier(value), rule(value)) }
+	}
 }
 
 // sample is an estimation sample: those of some rows in which all of some variables have values.

@@ -25,11 +25,9 @@ func (m *model) Term(typed syntax.Text) (coefficient, stdErr result.Value, err *
 		return number(estimate.Value), number(estimate.StdErr), nil
 	case x.isBase(typed.Text):
 		return 0.0, 0.0, nil
-	case typed.Text == "alpha" && m.Likelihood != nil && m.Likelihood.Alpha != nil:
-		return number(m.Likelihood.Alpha.Value), number(m.Likelihood.Alpha.StdErr), nil
 	}
 	if several := x.all(typed.Text); several != nil {
-		return nil, nil, lang.Errorf(lang.UnknownVariable, "%s has a coefficient for each level", typed.Text).At(typed.Span).
+		return nil, nil, lang.Errorf(lang.UnknownVariable, "%s has a coefficient for %s", typed.Text, x.eachOf(several)).At(typed.Span).
 			Hintf("name one, as in _b[%s]", quoteTerm(m.Terms[several[0]].Name))
 	}
 	return nil, nil, x.unknown(typed)
@@ -58,6 +56,7 @@ func (x termIndex) omitted(term int) *lang.Error {
 
 // isBase reports whether a name is that of a cell which the model's factors leave out.
 func (x termIndex) isBase(name string) bool {
+	_, name = x.cutEquation(name)
 	term, understood := x.spelled(name)
 	return understood && len(indicators(term)) > 0 && slices.ContainsFunc(x.byVariables[keyOf(x.nameOf(productOf(term)))], func(j int) bool {
 		return productOf(x.Terms[j]).sameAs(productOf(term))

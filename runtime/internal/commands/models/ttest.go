@@ -132,7 +132,7 @@ func (s *selection) compareGroups(ctx context.Context, x stats.Term, position in
 
 func meansTable(title, heading string, names []string, moments []stats.Moments) *result.Table {
 	table := &result.Table{Title: title, Columns: slices.Concat(
-		[]result.Column{{Name: heading, Key: true}, {Name: "Count", Format: result.Count}}, statisticColumns("Mean", "Std Err", "Std Dev"), intervalColumns())}
+		[]result.Column{{Name: heading, Key: true}, {Name: "Count", Format: result.Count}}, statisticColumns("Mean", "Std Err", "Std Dev"), intervalColumns(stats.UsualLevel))}
 	for i, m := range moments {
 		mean := m.Estimate()
 		row := numberRow(names[i], mean.Value, mean.StdErr, m.StdDev(), mean.Lower, mean.Upper)

@@ -1,0 +1,115 @@
+package models
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
+)
+
+// fewClusters is the number below which clustered standard errors are known to run too small
+// (Cameron and Miller 2015, VI).
+const fewClusters = 20
+
+// varianceSyntax is "[, robust cluster(VAR [VAR]) vce(…)]".
+type varianceSyntax struct {
+	robust       *bool
+	cluster, vce *syntax.Arg[[]syntax.Text]
+}
+
+var clustersForm = syntax.Form[[]syntax.Text]{Usage: "VAR [VAR]", Offer: syntax.OfferVariables, Parse: func(p *syntax.Parser) []syntax.Text {
+	names := syntax.List(syntax.Variable.Parse)(p)
+	if len(names) > 2 {
+		p.Failf(names[2].Span, "clusters may go by one variable or by two")
+	}
+	return names
+}}
+
+// vceForm gives the variables to cluster by, of which robust has none.
+var vceForm = syntax.Form[[]syntax.Text]{Usage: "robust|cluster VAR [VAR]", Offer: syntax.OfferChoices, Choices: []string{"robust", "cluster"}, Parse: func(p *syntax.Parser) []syntax.Text {
+	if p.Accept("r") || !p.Accept("cl") && syntax.Choice("robust", "cluster").Parse(p) == "robust" {
+		return nil
+	}
+	return clustersForm.Parse(p)
+}}
+
+func declareVariance(g *syntax.Grammar) varianceSyntax {
+	s := varianceSyntax{
+		robust:  g.Flag("robust|r", "standard errors that allow for unequal variances; after panel, they are clustered by its id"),
+		cluster: syntax.Option(g, "cluster|cl", clustersForm, "standard errors that also allow for correlation within this variable's groups, or those of either of two"),
+		vce:     syntax.Option(g, "vce", vceForm, "another spelling of robust and cluster()"),
+	}
+	g.Check(func() error {
+		if s.vce.Given && s.cluster.Given {
+			return lang.Errorf(lang.SyntaxError, "give vce() or cluster(), not both").At(s.vce.Span)
+		}
+		return nil
+	})
+	return s
+}
+
+// chooseVariance needs the weight to be known, since sampling weights imply robust.
+func (e *estimation) chooseVariance(s varianceSyntax, isForPanels bool) {
+	data := e.call.State.Data
+	e.spec.Robust = *s.robust || s.vce.Given || e.spec.Weight != nil && e.spec.Weight.Kind == stats.Sampling
+	for _, name := range s.cluster.Or(s.vce.Value) {
+		cluster := e.grouping(e.column(name), name.Span)
+		if slices.Contains(e.spec.Clusters, cluster) {
+			e.fail(lang.Errorf(lang.SyntaxError, "%s is named twice", lang.QuoteName(name.Text)).At(name.Span))
+		}
+		e.spec.Clusters = append(e.spec.Clusters, cluster)
+	}
+	if ids := data.PanelIDs(); e.spec.Clusters == nil && ids != nil && e.spec.Robust && (isForPanels || data.Panel.DeclaredBy == panelCommand.Name) {
+		e.spec.Clusters, e.byPanel = []stats.Grouping{e.grouping(ids[0], lang.Span{})}, true
+	}
+}
+
+// isConventional reports whether the variances rest on the model's own distribution.
+func (m *model) isConventional() bool { return !m.spec.Robust && m.spec.Clusters == nil }
+
+func (m *model) clusterNames() []string {
+	names := make([]string, len(m.spec.Clusters))
+	for i, cluster := range m.spec.Clusters {
+		names[i] = cluster.Name
+	}
+	return names
+}
+
+// varianceNotes go under a model's table.
+func (e *estimation) varianceNotes(m *model) []string {
+	switch names := m.clusterNames(); {
+	case e.byPanel:
+		return []string{"Standard errors are clustered by " + names[0] + ", the panel's id."}
+	case len(names) > 1:
+		return []string{fmt.Sprintf("Standard errors are clustered by %s (%s) and by %s (%s).",
+			names[0], wording.Plural(m.ClusterCounts[0], "cluster"), names[1], wording.Grouped(m.ClusterCounts[1]))}
+	case len(names) > 0:
+		return []string{"Standard errors are clustered by " + names[0] + "."}
+	case m.spec.Robust:
+		return []string{"Standard errors are robust."}
+	}
+	return nil
+}
+
+// varianceRemarks go under a table of several models.
+func (m *model) varianceRemarks() []string {
+	if m.spec.Clusters != nil {
+		return []string{"Clustered by " + strings.Join(m.clusterNames(), " and ")}
+	} else if m.spec.Robust {
+		return []string{"Robust to unequal variances"}
+	}
+	return nil
+}
+
+func (e *estimation) cautionOfVariance(m *model) {
+	if m.Clusters > 0 && m.Clusters < fewClusters {
+		e.call.Out.Asidef("With only %d clusters, the standard errors may be too small.", m.Clusters)
+	}
+	if m.Repaired {
+		e.call.Out.Asidef("The two-way covariance matrix had negative eigenvalues, which were set to 0.")
+	}
+}

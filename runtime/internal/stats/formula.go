@@ -1,0 +1,59 @@
+package stats
+
+// Formula is a function of a fit's coefficients and of a row's linear predictions. An estimator
+// states each prediction once in this form, from which come both its values and its derivatives.
+type Formula struct {
+	Op   Op
+	Args []*Formula
+	// Value is a Number's.
+	Value float64
+	// Position is that of an Index's equation, or of a Coefficient's term.
+	Position int
+}
+
+// Op is the operation at the root of a Formula.
+type Op int
+
+// The first three have no arguments. An Index is an equation's xb, with the offset in the first.
+// LogisticOf and NormalOf are the distribution functions.
+const (
+	Number Op = iota
+	Index
+	Coefficient
+	Add
+	Subtract
+	Multiply
+	Divide
+	Power
+	Exp
+	LogisticOf
+	NormalOf
+)
+
+// Constant gives the formula that is a number.
+func Constant(value float64) *Formula { return &Formula{Op: Number, Value: value} }
+
+// Apply gives an operation on formulas.
+func Apply(op Op, args ...*Formula) *Formula { return &Formula{Op: op, Args: args} }
+
+func indexOf(equation int) *Formula { return &Formula{Op: Index, Position: equation} }
+
+// Prediction is what a model says of a row.
+type Prediction struct {
+	Kind PredictionKind
+	// Level is the code of the value that a LevelProbability is of.
+	Level int
+	*Formula
+}
+
+// PredictionKind says what a Prediction means.
+type PredictionKind int
+
+// The kinds of prediction.
+const (
+	Mean PredictionKind = iota
+	Probability
+	ExpectedCount
+	LevelProbability
+	RelativeHazard
+)
