@@ -76,6 +76,8 @@ type Lines struct {
 	XScale, YScale Scale
 	XZone          zone.Zone
 	Series         []Path
+	// Steps holds each value until the next point, marks no points, and shows the vertical axis from 0.
+	Steps bool
 }
 
 // Box is a distribution's quartiles, its whiskers' ends and points beyond them.

@@ -75,7 +75,10 @@ func (s *scene) drawFits(p panel, fits []figure.Path) {
 func (s *scene) lines(marks figure.Lines) panel {
 	p := s.xyPanel(marks.XScale, marks.YScale, marks.Series)
 	p.x.zone = marks.XZone
-	p.key = key{names: namesOf(marks.Series, pathName), markers: true}
+	p.key = key{names: namesOf(marks.Series, pathName), markers: !marks.Steps}
+	if marks.Steps {
+		p.y.cover(0)
+	}
 	p.draw = func(area box) {
 		for i, path := range marks.Series {
 			sparse := float64(len(path.X)) < area.width()/15
@@ -84,6 +87,10 @@ func (s *scene) lines(marks figure.Lines) panel {
 				width = 1
 			}
 			for _, run := range p.runs(path) {
+				if marks.Steps {
+					s.stroke(seriesColour(i), 1.75, stepped(run)...)
+					continue
+				}
 				s.stroke(seriesColour(i), width, run...)
 				for n := 0; n < len(run) && (sparse || len(run) == 1); n++ {
 					s.marker(i, seriesColour(i), run[n], 3)
@@ -92,4 +99,13 @@ func (s *scene) lines(marks figure.Lines) panel {
 		}
 	}
 	return p
+}
+
+// stepped puts a corner before each point, level with the one before it.
+func stepped(run []point) []point {
+	steps := []point{run[0]}
+	for i, next := range run[1:] {
+		steps = append(steps, point{next.x, run[i].y}, next)
+	}
+	return steps
 }
