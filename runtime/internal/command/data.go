@@ -89,6 +89,7 @@ func (d *Data) Set(ctx context.Context, relation plan.Relation) error {
 	if len(relation.Columns) == 0 && len(data.Columns) > 0 {
 		return errNoVariablesLeft().Hintf("clear removes all the data")
 	}
+	before := data.Relation
 	data.Relation = relation
 	if err := d.activate(ctx, data); err != nil {
 		return err
@@ -100,7 +101,10 @@ func (d *Data) Set(ctx context.Context, relation plan.Relation) error {
 		_, _, variable := one.Words()
 		return variable + " was changed or dropped"
 	})
-	return nil
+	if d.postponed || d.state.Data.Rows == plan.UnknownRows {
+		return nil
+	}
+	return d.warnOfThinnedSurvey(ctx, before)
 }
 
 // ReplaceRows is Set for a relation whose rows are no longer those of the data, as after
@@ -182,11 +186,11 @@ func (d *Data) freeze(ctx context.Context, relation plan.Relation) (plan.Relatio
 
 // KeepRows is Set for a relation with fewer rows, and says how many are left if that is known.
 func (d *Data) KeepRows(ctx context.Context, relation plan.Relation) error {
-	before := d.state.Data.Rows
+	earlier := d.state.Data.Relation
 	if err := d.Set(ctx, relation); err != nil {
 		return err
 	}
-	switch after := d.state.Data.Rows; {
+	switch before, after := earlier.Rows, d.state.Data.Rows; {
 	case after == plan.UnknownRows:
 		d.out.Notef("Filtered the rows; lazy data are counted only on demand.")
 	case before == plan.UnknownRows:
@@ -194,22 +198,27 @@ func (d *Data) KeepRows(ctx context.Context, relation plan.Relation) error {
 	default:
 		d.out.Notef("Kept %s and dropped %s.", wording.Plural(after, "row"), wording.Grouped(before-after))
 	}
-	if before == plan.UnknownRows || before != d.state.Data.Rows {
-		d.warnOfThinnedSurvey()
-	}
-	return nil
+	return d.warnOfThinnedSurvey(ctx, earlier)
 }
 
-// warnOfThinnedSurvey speaks once for each design.
-func (d *Data) warnOfThinnedSurvey() {
+// warnOfThinnedSurvey speaks if the data have fewer rows than they had, and once for each design.
+func (d *Data) warnOfThinnedSurvey(ctx context.Context, earlier plan.Relation) error {
 	data := *d.state.Data
 	if data.Survey == nil || data.Survey.Thinned {
-		return
+		return nil
+	}
+	before, err := d.query.Count(ctx, earlier)
+	if err != nil {
+		return err
+	}
+	if after, err := d.query.Count(ctx, data.Relation); err != nil || after >= before {
+		return err
 	}
 	d.out.Warnf("Dropped rows leave the survey design too, which can make standard errors wrong. To study a part of the population, keep all rows and write svy, subpop(CONDITION): COMMAND.")
 	data.Survey = new(*data.Survey)
 	data.Survey.Thinned = true
 	d.state.Data = &data
+	return nil
 }
 
 // NameTable keeps a dataset as a named table, and says so.

@@ -108,7 +108,7 @@ func (s *Script) runOne(ctx context.Context, nested *Invocation, hidden map[stri
 	return nil
 }
 
-// named gives all that could be the name of a variable or of value labels in some statements or in the by prefix, and those of the panel.
+// named gives all that could be the name of a variable or of value labels in some statements or in the by prefix, and those that are declared.
 func (s *Script) named(texts []string) map[string]bool {
 	names := map[string]bool{}
 	for _, text := range texts {
@@ -122,7 +122,7 @@ func (s *Script) named(texts []string) map[string]bool {
 	for _, item := range slices.Concat(s.call.invocation.by, s.call.invocation.byOrder) {
 		names[item.Name.Text] = true
 	}
-	for _, key := range s.call.State.Data.PanelKeys() {
+	for _, key := range s.call.State.Data.DeclaredColumns() {
 		names[key.Name] = true
 	}
 	return names

@@ -30,6 +30,8 @@ type Table struct {
 	Notes []result.Note
 	// Pandas is what pandas recorded about the table, in a Parquet or Feather file.
 	Pandas string
+	// Declarations is the value under DeclarationsKey, in a Parquet or Feather file.
+	Declarations string
 }
 
 // ErrRevised ends Rows when the whole file shows that the rows so far were misread. The Table has then been put right.

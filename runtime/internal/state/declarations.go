@@ -60,6 +60,15 @@ func (s *Survey) fields() []*expr.Field {
 	return []*expr.Field{&s.Unit, &s.Weight, &s.Strata, &s.Correction}
 }
 
+// All lists those that are set.
+func (d Declarations) All() (all []Declaration) {
+	d.Revised(func(one Declaration) bool {
+		all = append(all, one)
+		return true
+	})
+	return all
+}
+
 // Revised gives copies of the declarations, less those that keep refuses. It may alter the copy that it is given.
 func (d Declarations) Revised(keep func(Declaration) bool) Declarations {
 	return Declarations{revised(d.Panel, keep), revised(d.Survival, keep), revised(d.Survey, keep)}
@@ -97,6 +106,16 @@ func (d *Dataset) Declared(field expr.Field) (column expr.Column, named bool) {
 		return found[0], true
 	}
 	return column, false
+}
+
+// DeclaredColumns gives the variables that any declaration names.
+func (d *Dataset) DeclaredColumns() (columns expr.Schema) {
+	for _, one := range d.All() {
+		for _, field := range one.fields() {
+			columns = append(columns, d.columnsOf(*field)...)
+		}
+	}
+	return columns
 }
 
 // Bears reports whether the data have all the variables that a declaration names.

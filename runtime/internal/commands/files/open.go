@@ -40,6 +40,8 @@ type loader struct {
 	lazy      bool
 	notes     []result.Block
 	fileNotes []fileNote
+	// declared has the declarations of each file that was read, as it keeps them.
+	declared []string
 }
 
 // source is one file to read.
@@ -157,6 +159,7 @@ func (l *loader) store(ctx context.Context, s source) (relation plan.Relation, e
 		if relation, err = l.c.Engines.Load(ctx, table.Schema, table.Rows); err == nil {
 			relation = asFrame(relation, table)
 			l.noteOn(s, table.Notes)
+			l.declared = append(l.declared, table.Declarations)
 		}
 		return err
 	}

@@ -25,6 +25,7 @@ func (l *loader) addParquet(ctx context.Context, parts []part, s source) ([]part
 	if err != nil {
 		return nil, err
 	}
+	l.declared = append(l.declared, footer.Declarations)
 	var columns expr.Schema
 	if len(parts) > 0 && parts[len(parts)-1].footer.Schema == footer.Schema {
 		last := &parts[len(parts)-1]
@@ -143,6 +144,11 @@ func (w *writer) writeParquet(ctx context.Context, path string) error {
 			}
 		}
 		return err
+	}
+	if w.table.Declarations != "" {
+		if err := parquet.AddMetadata(path, formats.DeclarationsKey, w.table.Declarations); err != nil {
+			return err
+		}
 	}
 	_, footer, err := openParquet(source{path: path, format: datafile.Format{Kind: datafile.Parquet}})
 	w.relation.Rows = footer.Rows

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/commands/models"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/atomicfile"
@@ -26,7 +27,7 @@ var saveCommand = command.Command{
 	Name: "save", Reach: command.Looks,
 	Summary: "Write the data to a file",
 	Manual: "The extension chooses the format, among Parquet, CSV, TSV, Stata, Excel, Feather and JSON. Parquet keeps every value, name and label; " +
-		"another format refuses what it cannot hold, and says what will read back differently.\n\n" +
+		"another format refuses what it cannot hold, and says what will read back differently. Parquet and Feather also keep what panel, xtset, tsset, stset and svyset declared.\n\n" +
 		"The file is replaced in one step, so an interrupt or a full disk leaves the old one whole. " +
 		"It is safe to save over the file that lazy data are read from.\n\n" +
 		"An s3:// address is written as a file is. With table(), a postgres:// address or a SQLite file gets a table, in one transaction.",
@@ -58,6 +59,9 @@ func declareSave(g *syntax.Grammar) command.Run {
 			return err
 		}
 		w := writer{c: c, relation: data.Relation, options: options}
+		if w.table.Declarations, err = models.Declarations(data).Encode(); err != nil {
+			return err
+		}
 		target := name.Value
 		remote, err := remoteOf(c, &target)
 		if remote != nil {
@@ -131,6 +135,9 @@ func (w *writer) write(ctx context.Context, path string, format datafile.Format)
 		return w.writeParquet(ctx, path)
 	case format.Is(datafile.SQLite):
 		return w.writeSQLite(ctx, path, false)
+	case format.Is(datafile.Stata) && w.table.Declarations != "":
+		// Stata's own files keep them, which nobody expects of the other formats.
+		w.table.Note("What xtset, stset and the like declared is not in this file. Parquet and Feather files keep it.")
 	}
 	if err := w.prepareRows(ctx, format); err != nil {
 		return err

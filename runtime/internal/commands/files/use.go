@@ -23,10 +23,12 @@ var useCommand = command.Command{
 		"From a postgres:// address or a SQLite file, table() or query() chooses the rows.\n\n" +
 		"Types come from the whole file, and no value is rounded and no row dropped to fit a guess. The notes say what was assumed, " +
 		"and name the option that settles what was not. Titles above the table and notes under it are left out, and quoted.\n\n" +
-		"The data are a snapshot: later changes to the file are not seen. With lazy, Parquet is scanned where it lies, each time that a command needs it.",
+		"The data are a snapshot: later changes to the file are not seen. With lazy, Parquet is scanned where it lies, each time that a command needs it.\n\n" +
+		"A panel changes what robust and lag give, so what a file was saved with is only noted, unless the option declared asks for it.",
 	Examples: []string{
 		"use shops.parquet", "use shops.parquet, lazy",
 		"export shops.csv, replace\nuse shops.csv, text(id) into(typed)",
+		"tsset id\nsave series.parquet, replace\nuse series.parquet, declared",
 	},
 	Declare: func(g *syntax.Grammar) command.Run {
 		name := syntax.Required(g, syntax.TableOrPath.As("FILE|TABLE"), "a file, a pattern, a folder, an address or a named table")
@@ -34,6 +36,7 @@ var useCommand = command.Command{
 		engines := installed.Keywords()
 		chosen := syntax.Option(g, "engine", syntax.Choice(engines...), "what runs lazy data; "+engines[0]+" by default")
 		into := syntax.Option(g, "into", syntax.NewName, "load a named table, and leave the active data alone")
+		declared := g.Flag("declared", "put in force the panel, survival times and survey design that the file was saved with")
 		g.Flag("clear", "accepted for Stata's sake; undo brings back the earlier data")
 		options := readOptions(g)
 		selectionOptions(g, options)
@@ -46,6 +49,11 @@ var useCommand = command.Command{
 		return func(ctx context.Context, c *command.Call) error {
 			l := loader{c: c, options: options, lazy: *lazy && !into.Given}
 			data, err := l.open(ctx, name.Value)
+			if err == nil && *declared {
+				err = l.declare(ctx, &data, name.Value)
+			} else {
+				l.noteDeclarations()
+			}
 			switch {
 			case err != nil:
 				return err

@@ -17,7 +17,7 @@ import (
 var statusCommand = command.Command{
 	Name: "status", Tables: true, Reach: command.Looks,
 	Summary:  "Show how the data are held",
-	Manual:   "Runs no query, so the rows of lazy data are unknown. The reason tells why lazy data became eager: an eager operation, or a fallback from Polars. A time zone other than UTC has a row too.",
+	Manual:   "Runs no query, so the rows of lazy data are unknown. The reason tells why lazy data became eager: an eager operation, or a fallback from Polars. A time zone other than UTC has a row too, and so has each declaration, such as a panel.",
 	Examples: []string{"status"},
 	Declare: func(*syntax.Grammar) command.Run {
 		return func(_ context.Context, c *command.Call) error {
@@ -56,6 +56,10 @@ func status(now state.State, engines *engine.Set) *result.Table {
 	}
 	if z := now.Settings.Zone; z != zone.UTC {
 		table.Rows = append(table.Rows, []result.Value{"Time zone", z.String()})
+	}
+	for _, one := range data.All() {
+		title, command, _ := one.Words()
+		table.Rows = append(table.Rows, []result.Value{"Declared by " + command, title})
 	}
 	return table
 }

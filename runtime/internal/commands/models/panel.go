@@ -8,6 +8,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
@@ -90,7 +91,7 @@ func describePanel(ctx context.Context, c *command.Call) error {
 		return err
 	}
 	if totals[0] != int64(0) {
-		return repeatedPeriod(ctx, c, placed, ids, time, period)
+		return repeatedPeriod(ctx, c, data, time)
 	}
 	var f figures
 	if ids == nil {
@@ -135,12 +136,15 @@ func place(data plan.Relation, ids expr.Schema, period *expr.Expr) (plan.Relatio
 	return placed, computed[0]
 }
 
-func repeatedPeriod(ctx context.Context, c *command.Call, placed plan.Relation, ids expr.Schema, time, period expr.Column) error {
+// repeatedPeriod gives an error if two rows of a panel have the same id and period.
+func repeatedPeriod(ctx context.Context, c *command.Call, data *state.Dataset, time expr.Column) error {
+	ids := data.PanelIDs()
+	placed, period := place(data.Relation, ids, data.Panel.PeriodOf(time))
 	keys := append(slices.Clone(ids), period)
 	cells := placed.Aggregate(keys, plan.Unnamed(expr.RowCount(), expr.Statistic(expr.Min, time.Ref()), expr.Statistic(expr.Max, time.Ref()))...)
 	repeated := cells.Where(expr.Relate(expr.Greater, cells.Columns[len(keys)].Ref(), expr.Int(1))).SortDistinct(plan.Ascending(keys...)...)
 	rows, err := c.Query.Fetch(ctx, repeated.Slice(0, 1))
-	if err != nil {
+	if err != nil || len(rows) == 0 {
 		return err
 	}
 	timeName, count, first, last := lang.QuoteName(time.Name), rows[0][len(keys)], rows[0][len(keys)+1], rows[0][len(keys)+2]
@@ -151,7 +155,7 @@ func repeatedPeriod(ctx context.Context, c *command.Call, placed plan.Relation, 
 		id := name + " " + result.Text(rows[0][0])
 		subject, within, at, hint = name+" and "+timeName+" do", "have "+id, id+" and "+timeName, "drop the repeats, or collapse them to one row each"
 	}
-	if step := c.State.Data.Panel.Period; step != expr.Daily && first != last {
+	if step := data.Panel.Period; step != expr.Daily && first != last {
 		return lang.Errorf(lang.ExecutionError, "%s not tell the rows apart: %d rows %s in one %s, from %s to %s", subject, count, within, step, result.Text(first), result.Text(last)).
 			Hintf("choose a shorter period, or collapse the rows to one for each %s", step)
 	}

@@ -55,6 +55,14 @@ func (d declaration) run(ctx context.Context, c *command.Call) error {
 func (d declaration) declare(ctx context.Context, c *command.Call) error {
 	data := *c.State.Data
 	data.Panel = &state.Panel{Period: cmp.Or(d.period, expr.Daily), Delta: max(d.delta, 1), Zone: c.State.Settings.Zone, DeclaredBy: c.Name}
+	if err := d.addKeys(ctx, c, &data); err != nil {
+		return err
+	}
+	return c.Data.Activate(ctx, data)
+}
+
+// addKeys completes the panel of data that are not active yet.
+func (d declaration) addKeys(ctx context.Context, c *command.Call, data *state.Dataset) error {
 	if d.id.Text != "" {
 		id, err := data.Columns.Find(d.id)
 		if err == nil {
@@ -65,15 +73,12 @@ func (d declaration) declare(ctx context.Context, c *command.Call) error {
 		}
 		data.Panel.ID = id.Field
 	}
-	if d.time.Text != "" {
-		if err := d.addTime(ctx, c, &data); err != nil {
-			return err
-		}
+	if d.time.Text == "" {
+		return nil
 	}
-	return c.Data.Activate(ctx, data)
+	return d.addTime(ctx, c, data)
 }
 
-// addTime completes the panel of data that are not active yet.
 func (d declaration) addTime(ctx context.Context, c *command.Call, data *state.Dataset) error {
 	time, err := data.Columns.Find(d.time)
 	if err != nil {
@@ -83,10 +88,10 @@ func (d declaration) addTime(ctx context.Context, c *command.Call, data *state.D
 	panel.Time = time.Field
 	switch domain := time.Type.Domain(); {
 	case domain == expr.Numeric:
-		panel.Period, err = expr.Daily, d.requireWhole(ctx, c, time)
+		panel.Period, err = expr.Daily, d.requireWhole(ctx, c, data, time)
 	case domain != expr.Temporal:
 		err = lang.Errorf(lang.TypeMismatch, "a panel's time must be a whole number or a date, but %s is %s", lang.QuoteName(time.Name), domain).At(d.time.Span)
-	case panel.Period == expr.Weekly:
+	case d.period == expr.Weekly:
 		panel.Period, err = weeksOf(ctx, c, data.Where(data.PanelIDs().Complete()), time.Ref().DayIn(panel.Zone))
 	}
 	if err == nil && panel.Delta > 1 {
@@ -98,7 +103,7 @@ func (d declaration) addTime(ctx context.Context, c *command.Call, data *state.D
 	return err
 }
 
-func (d declaration) requireWhole(ctx context.Context, c *command.Call, time expr.Column) error {
+func (d declaration) requireWhole(ctx context.Context, c *command.Call, data *state.Dataset, time expr.Column) error {
 	if d.period != "" && !d.likeStata {
 		return lang.Errorf(lang.TypeMismatch, "period() is for dates, but %s is a number", lang.QuoteName(time.Name)).At(d.periodSpan).
 			Hintf("leave it out if the number counts the periods, as a year does; else make a date of it with date()")
@@ -109,7 +114,7 @@ func (d declaration) requireWhole(ctx context.Context, c *command.Call, time exp
 		largest, digits = 1e15, 15
 	}
 	value := asNumber(time)
-	unfit, err := c.Query.Fetch(ctx, c.State.Data.Select(expr.Schema{time}).Where(expr.Any(
+	unfit, err := c.Query.Fetch(ctx, data.Select(expr.Schema{time}).Where(expr.Any(
 		expr.Relate(expr.NotEqual, value, expr.Apply(expr.Floor, expr.Double, value)),
 		expr.Relate(expr.Greater, expr.Apply(expr.Abs, expr.Double, value), expr.Real(largest)),
 	)).Slice(0, 1))

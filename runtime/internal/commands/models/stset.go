@@ -55,7 +55,7 @@ The declaration is cleared when its time or failure changes, and by commands tha
 			}
 			data := *active
 			if time.Given {
-				data.Survival, err = survivalOf(data.Columns, time.Value, failure.Value)
+				data.Survival, err = survivalOf(ctx, c, active, time.Value, failure.Value)
 			} else if *forget {
 				data.Survival = nil
 			}
@@ -76,8 +76,9 @@ type failureRule struct {
 	values []any
 }
 
+const mostFailureValues = 100
+
 var failureForm = syntax.Form[failureRule]{Usage: "VAR [== VALUES]", Offer: syntax.OfferVariables, Parse: func(p *syntax.Parser) failureRule {
-	const mostValues = 100
 	rule, start := failureRule{name: syntax.Variable.Parse(p)}, p.Offset()
 	if !p.Accept("==") && !p.Accept("=") {
 		if p.Remaining() != "" {
@@ -97,21 +98,24 @@ var failureForm = syntax.Form[failureRule]{Usage: "VAR [== VALUES]", Offer: synt
 		default:
 			for exact := range p.Steps().All {
 				value, _ := exact.Float64()
-				if rule.values = append(rule.values, value); len(rule.values) > mostValues {
+				if number(value) == nil {
+					p.Failf(p.From(start), "this value is too large")
+				}
+				if rule.values = append(rule.values, value); len(rule.values) > mostFailureValues {
 					break
 				}
 			}
 		}
-		if len(rule.values) > mostValues {
-			p.Fail(lang.Errorf(lang.LimitExceeded, "failure() takes at most %d values", mostValues).At(p.From(start)).Hintf("generate a true-or-false variable first"))
+		if len(rule.values) > mostFailureValues {
+			p.Fail(lang.Errorf(lang.LimitExceeded, "failure() takes at most %d values", mostFailureValues).At(p.From(start)).Hintf("generate a true-or-false variable first"))
 		}
 	}
 	return rule
 }}
 
-// survivalOf checks the types of a time and a failure, whose name is empty if there is none.
-func survivalOf(columns expr.Schema, timeName syntax.Text, rule failureRule) (*state.Survival, error) {
-	time, err := columns.Find(timeName)
+// survivalOf checks a time and a failure, whose name is empty if there is none.
+func survivalOf(ctx context.Context, c *command.Call, data *state.Dataset, timeName syntax.Text, rule failureRule) (*state.Survival, error) {
+	time, err := data.Columns.Find(timeName)
 	if err != nil {
 		return nil, err
 	}
@@ -119,10 +123,10 @@ func survivalOf(columns expr.Schema, timeName syntax.Text, rule failureRule) (*s
 		return nil, lang.Errorf(lang.TypeMismatch, "a survival time must be a number, but %s is %s", lang.QuoteName(time.Name), domain).At(timeName.Span).
 			Hintf("generate the time at risk first; one date less another gives days")
 	}
-	if rule.name.Text == "" {
-		return &state.Survival{Time: time.Field}, nil
+	if err := requireFinite(ctx, c, data, time.Field, "a survival time", true); err != nil || rule.name.Text == "" {
+		return &state.Survival{Time: time.Field}, err
 	}
-	failure, err := columns.Find(rule.name)
+	failure, err := data.Columns.Find(rule.name)
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +145,7 @@ func survivalOf(columns expr.Schema, timeName syntax.Text, rule failureRule) (*s
 		}
 		return nil, lang.Errorf(lang.TypeMismatch, "%s is %s, so this does not say which rows fail", name, failure.Type.Domain()).At(rule.name.Span).Hintf("%s", hint)
 	}
-	return &state.Survival{Time: time.Field, Failure: failure.Field, FailsAt: rule.values}, nil
+	return &state.Survival{Time: time.Field, Failure: failure.Field, FailsAt: rule.values}, requireFinite(ctx, c, data, failure.Field, "a failure", true)
 }
 
 func describeSurvival(ctx context.Context, c *command.Call) error {

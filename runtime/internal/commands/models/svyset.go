@@ -57,7 +57,7 @@ Rows that are dropped leave the design, so study a part of the population with s
 				if typed.unit.Text == "_n" && !typed.unit.Quoted {
 					typed.unit = syntax.Text{}
 				}
-				data.Survey, err = typed.survey(data.Columns)
+				data.Survey, err = typed.survey(ctx, c, active)
 			} else if *forget {
 				data.Survey = nil
 			}
@@ -75,14 +75,14 @@ Rows that are dropped leave the design, so study a part of the population with s
 // designNames is what svyset was told. What was left out is empty.
 type designNames struct{ unit, weight, strata, correction syntax.Text }
 
-// survey checks the types of the variables.
-func (d designNames) survey(columns expr.Schema) (*state.Survey, error) {
+// survey checks each variable by itself. How they fit together is checked where the design is used.
+func (d designNames) survey(ctx context.Context, c *command.Call, data *state.Dataset) (*state.Survey, error) {
 	var first error
 	field := func(name syntax.Text, require func(expr.Column, lang.Span) error) expr.Field {
 		if name.Text == "" || first != nil {
 			return ""
 		}
-		column, err := columns.Find(name)
+		column, err := data.Columns.Find(name)
 		if first = err; err == nil {
 			first = require(column, name.Span)
 		}
@@ -93,7 +93,7 @@ func (d designNames) survey(columns expr.Schema) (*state.Survey, error) {
 			if domain := column.Type.Domain(); domain != expr.Numeric {
 				return lang.Errorf(lang.TypeMismatch, "%s must be a number, but %s is %s", role, lang.QuoteName(column.Name), domain).At(span)
 			}
-			return nil
+			return requireFinite(ctx, c, data, column.Field, role, false)
 		}
 	}
 	survey := &state.Survey{
@@ -103,7 +103,6 @@ func (d designNames) survey(columns expr.Schema) (*state.Survey, error) {
 	return survey, first
 }
 
-// describeSurvey also refuses negative weights.
 func describeSurvey(ctx context.Context, c *command.Call) error {
 	data := c.State.Data
 	if data.Survey == nil {
@@ -129,15 +128,12 @@ func describeSurvey(ctx context.Context, c *command.Call) error {
 	if unit != nil {
 		units = expr.Statistic(expr.CountDistinct, unit[0].Ref())
 	}
-	each := data.Where(complete).Aggregate(strata, plan.Unnamed(expr.RowCount(), units, expr.Statistic(expr.Sum, weight), expr.Statistic(expr.Min, weight))...)
+	each := data.Where(complete).Aggregate(strata, plan.Unnamed(expr.RowCount(), units, expr.Statistic(expr.Sum, weight))...)
 	per := each.Columns.Refs()[len(strata):]
 	totals, err := c.Query.Totals(ctx, each, expr.Statistic(expr.Sum, per[0]), expr.CountWhere(expr.Relate(expr.Greater, per[0], expr.Int(0))), expr.Statistic(expr.Sum, per[1]),
-		expr.Statistic(expr.Sum, per[2]), expr.Statistic(expr.Min, per[3]), expr.CountWhere(expr.Relate(expr.Equal, per[1], expr.Int(1))))
+		expr.Statistic(expr.Sum, per[2]), expr.CountWhere(expr.Relate(expr.Equal, per[1], expr.Int(1))))
 	if err != nil {
 		return err
-	}
-	if least, _ := totals[4].(float64); least < 0 {
-		return lang.Errorf(lang.ExecutionError, "a weight must be zero or more, but %s is %g in a row", lang.QuoteName(weights[0].Name), least)
 	}
 	incomplete, err := c.Query.Count(ctx, data.Where(complete.Not()))
 	if err != nil {
@@ -153,7 +149,7 @@ func describeSurvey(ctx context.Context, c *command.Call) error {
 		notes = append(notes, fmt.Sprintf("Left out %s where one of these variables is missing.", wording.Plural(incomplete, "row")))
 	}
 	f.show(c, "Survey design", notes...)
-	if lone, _ := totals[5].(int64); lone > 0 {
+	if lone, _ := totals[4].(int64); lone > 0 {
 		c.Out.Warnf("There is only one unit in %s of the strata, which svy refuses, since it gives no variance. Join each such stratum to a similar one.", wording.Grouped(lone))
 	}
 	return nil

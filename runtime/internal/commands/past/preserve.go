@@ -39,7 +39,7 @@ var preserveCommand = command.Command{
 var restoreCommand = command.Command{
 	Name:     "restore",
 	Summary:  "Go back to the data of the last preserve",
-	Manual:   "The data come back as they were, with their mode and their panel.",
+	Manual:   "The data come back as they were, with their mode and what was declared of them, such as a panel.",
 	Examples: []string{"preserve\nkeep if urban\nrestore", "preserve\nrestore, not"},
 	Declare: func(g *syntax.Grammar) command.Run {
 		not := g.Flag("not", "forget the preserved data, and keep the present ones")

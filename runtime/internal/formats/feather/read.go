@@ -82,6 +82,7 @@ func describe(ctx context.Context, open func() (batches, error), table *formats.
 	table.SettleNames()
 	table.NoteDurations()
 	table.Pandas, _ = source.Schema().Metadata().GetValue(pandas.Key)
+	table.Declarations, _ = source.Schema().Metadata().GetValue(formats.DeclarationsKey)
 	labels, _ := source.Schema().Metadata().GetValue(formats.LabelsKey)
 	table.DecodeLabels(labels)
 	displayFormats, _ := source.Schema().Metadata().GetValue(formats.FormatsKey)

@@ -48,7 +48,11 @@ func Write(to io.Writer, table *formats.Table) error {
 	for i, column := range table.Schema {
 		fields[i] = arrow.Field{Name: column.Name, Type: arrowType(column.Type), Nullable: true}
 	}
-	metadata := arrow.NewMetadata(formats.Metadata(table.Schema))
+	keys, values := formats.Metadata(table.Schema)
+	if table.Declarations != "" {
+		keys, values = append(keys, formats.DeclarationsKey), append(values, table.Declarations)
+	}
+	metadata := arrow.NewMetadata(keys, values)
 	schema := arrow.NewSchema(fields, &metadata)
 	file, err := ipc.NewFileWriter(to, ipc.WithSchema(schema), ipc.WithLZ4())
 	if err != nil {

@@ -35,8 +35,8 @@ type Footer struct {
 	Rows int64
 	// Schema is the same for two files only if their columns are.
 	Schema string
-	// Labels and Formats are the values under formats.LabelsKey and formats.FormatsKey.
-	Labels, Formats string
+	// Labels, Formats and Declarations are the values under the keys that package formats has for them.
+	Labels, Formats, Declarations string
 	// Pandas is the value under pandas.Key.
 	Pandas string
 	// Units has the columns that are durations, by name.
@@ -65,6 +65,8 @@ func ReadFooter(file io.ReaderAt, size int64) (Footer, error) {
 			footer.Labels = text
 		case formats.FormatsKey:
 			footer.Formats = text
+		case formats.DeclarationsKey:
+			footer.Declarations = text
 		case pandas.Key:
 			footer.Pandas = text
 		case "ARROW:schema":
@@ -137,7 +139,27 @@ func readTree(file io.ReaderAt, size int64) (tree value, offset int64, err error
 }
 
 // Describe gives the columns of a file that an engine has just written their names and labels, by position.
-func Describe(path string, columns expr.Schema) (err error) {
+func Describe(path string, columns expr.Schema) error {
+	return editFooter(path, func(tree *value) error {
+		// The engine's own metadata would describe the columns under their private names.
+		tree.parts = slices.DeleteFunc(tree.parts, func(field value) bool { return field.id == metadataOfFile })
+		keys, values := formats.Metadata(columns)
+		for i, key := range keys {
+			addEntry(tree, key, values[i])
+		}
+		return rename(tree, columns)
+	})
+}
+
+// AddMetadata adds an entry to the metadata of a file that has none with that key.
+func AddMetadata(path, key, text string) error {
+	return editFooter(path, func(tree *value) error {
+		addEntry(tree, key, text)
+		return nil
+	})
+}
+
+func editFooter(path string, edit func(tree *value) error) (err error) {
 	file, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
 		return err
@@ -151,10 +173,9 @@ func Describe(path string, columns expr.Schema) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := rename(&tree, columns); err != nil {
+	if err := edit(&tree); err != nil {
 		return err
 	}
-	setMetadata(&tree, columns)
 	footer := tree.encode(nil)
 	footer = append(binary.LittleEndian.AppendUint32(footer, uint32(len(footer))), magic...)
 	if _, err := file.WriteAt(footer, offset); err != nil {
@@ -187,20 +208,14 @@ func rename(tree *value, columns expr.Schema) error {
 	return nil
 }
 
-// setMetadata replaces the engine's own metadata, which would describe the columns under their private names.
-func setMetadata(tree *value, columns expr.Schema) {
-	tree.parts = slices.DeleteFunc(tree.parts, func(field value) bool { return field.id == metadataOfFile })
-	keys, values := formats.Metadata(columns)
-	if keys == nil {
-		return
+func addEntry(tree *value, key, text string) {
+	if !slices.ContainsFunc(tree.parts, func(field value) bool { return field.id == metadataOfFile }) {
+		tree.parts = append(tree.parts, value{id: metadataOfFile, kind: listType, itemKind: structType})
+		slices.SortFunc(tree.parts, func(a, b value) int { return cmp.Compare(a.id, b.id) })
 	}
-	entries := make([]value, len(keys))
-	for i := range keys {
-		entries[i] = value{kind: structType, parts: []value{
-			{id: keyOfEntry, kind: binaryType, data: []byte(keys[i])},
-			{id: valueOfEntry, kind: binaryType, data: []byte(values[i])},
-		}}
-	}
-	tree.parts = append(tree.parts, value{id: metadataOfFile, kind: listType, itemKind: structType, parts: entries})
-	slices.SortFunc(tree.parts, func(a, b value) int { return cmp.Compare(a.id, b.id) })
+	entries := tree.field(metadataOfFile)
+	entries.parts = append(entries.parts, value{kind: structType, parts: []value{
+		{id: keyOfEntry, kind: binaryType, data: []byte(key)},
+		{id: valueOfEntry, kind: binaryType, data: []byte(text)},
+	}})
 }
