@@ -31,12 +31,12 @@ func (s *Survivor) Pass(failed, censored float64) {
 // StdErr is Greenwood's (1926), and NaN once all have failed.
 func (s *Survivor) StdErr() float64 { return s.Share * math.Sqrt(s.greenwood) }
 
-// Interval is made on ln(−ln S), so it is NaN where S is 0 or 1 (Kalbfleisch and Prentice 2002, 1.4).
-func (s *Survivor) Interval() (lower, upper float64) {
+// Interval, at a level in percent, is made on ln(−ln S), so it is NaN where S is 0 or 1.
+func (s *Survivor) Interval(level float64) (lower, upper float64) {
 	if s.Share == 0 || s.Share == 1 {
 		return math.NaN(), math.NaN()
 	}
-	factor := math.Exp(critical(math.Inf(1)) * math.Sqrt(s.greenwood) / -math.Log(s.Share))
+	factor := math.Exp(criticalAt(level, math.Inf(1)) * math.Sqrt(s.greenwood) / -math.Log(s.Share))
 	return math.Pow(s.Share, factor), math.Pow(s.Share, 1/factor)
 }
 

@@ -27,6 +27,7 @@ var stsListCommand = command.Command{
 	Declare: func(g *syntax.Grammar) command.Run {
 		rows := g.Rows()
 		by := syntax.Option(g, "by", syntax.Variables, "estimate a function for each group of these variables")
+		level := declareLevel(g)
 		return func(ctx context.Context, c *command.Call) error {
 			s, err := newSelection(ctx, c, rows)
 			if err != nil {
@@ -40,7 +41,7 @@ var stsListCommand = command.Command{
 			if err != nil {
 				return err
 			}
-			return counts.list(ctx)
+			return counts.list(ctx, level.Or(stats.UsualLevel))
 		}
 	},
 }
@@ -101,7 +102,7 @@ func (e *exits) inOrder() plan.Relation {
 	return counts.SortDistinct(plan.Ascending(order...)...).Select(slices.Concat(order, numbers))
 }
 
-func (e *exits) list(ctx context.Context) error {
+func (e *exits) list(ctx context.Context, level float64) error {
 	c, at := e.call, len(e.keys)
 	rows, total, err := c.Query.FetchFirst(ctx, e.inOrder())
 	if err != nil {
@@ -116,7 +117,7 @@ func (e *exits) list(ctx context.Context) error {
 	for _, name := range []string{"At risk", "Failed", "Censored"} {
 		table.Columns = append(table.Columns, result.Column{Name: name, Format: result.Count})
 	}
-	table.Columns = slices.Concat(table.Columns, statisticColumns("Survivor", "Std Err"), intervalColumns())
+	table.Columns = slices.Concat(table.Columns, statisticColumns("Survivor", "Std Err"), intervalColumns(level))
 	var curve stats.Survivor
 	for _, row := range rows {
 		leaving, _ := row[at+1].(float64)
@@ -127,7 +128,7 @@ func (e *exits) list(ctx context.Context) error {
 		}
 		cells := append(row[:at+1:at+1], int64(curve.AtRisk), int64(failing), int64(leaving-failing))
 		curve.Pass(failing, leaving-failing)
-		lower, upper := curve.Interval()
+		lower, upper := curve.Interval(level)
 		table.Rows = append(table.Rows, append(cells, curve.Share, number(curve.StdErr()), number(lower), number(upper)))
 	}
 	tabular.ApplyLabels(e.keys, table.Rows)

@@ -98,9 +98,6 @@ var failureForm = syntax.Form[failureRule]{Usage: "VAR [== VALUES]", Offer: synt
 		default:
 			for exact := range p.Steps().All {
 				value, _ := exact.Float64()
-				if number(value) == nil {
-					p.Failf(p.From(start), "this value is too large")
-				}
 				if rule.values = append(rule.values, value); len(rule.values) > mostFailureValues {
 					break
 				}
