@@ -1,5 +1,5 @@
 # Likelihood models with each kind of weight and variance. Estimates, and the information where it is the observed one, come from
-# R's packages; sandwiches are those of the sandwich package, on numerical scores of the rows' log likelihoods.
+# R's packages; sandwiches are those of the sandwich package, on scores from the rows' log likelihoods.
 source("common.R")
 suppressMessages({library(sandwich); library(numDeriv)})
 people <- read_data("people.csv")
@@ -14,20 +14,30 @@ registerS3method("estfun", "stated", estfun.stated, asNamespace("sandwich"))
 registerS3method("bread", "stated", bread.stated, asNamespace("sandwich"))
 
 # Each fitter takes rows with weights in k. It gives the names, the estimates and the rows' log likelihoods as a function of those.
+# A generalized model's density and mean are expressions, which R differentiates exactly.
 generalized <- function(outcome, family, density, shift = function(d) 0, dispersed = FALSE) function(d) {
   d$outcome <- d[[outcome]]
   d$known <- shift(d) + 0 * d$k
   start <- c(family$linkfun(mean(d$outcome)), rep(0, 5))
   fit <- suppressWarnings(glm(outcome ~ age + x + region + offset(known), family, d, weights = k, control = tight, start = start))
   pearson <- sum(residuals(fit, "pearson")^2)
+  by_xb <- deriv(do.call(substitute, list(density, list(mean = means[[family$link]]))), "xb", c("y", "xb"), hessian = TRUE)
+  at <- by_xb(d$outcome, fit$linear.predictors)
   list(
-    names = c("intercept", names), b = coef(fit), dispersion = if (dispersed) pearson / fit$df.residual else 1,
-    rows = function(b) density(d$outcome, family$linkinv(drop(design(d) %*% b) + d$known)),
+    names = c("intercept", names), b = coef(fit), dispersion = if (dispersed) pearson / fit$df.residual else 1, rows = function(b) c(at),
+    scores = design(d) * c(attr(at, "gradient")), inverse = solve(-crossprod(design(d), design(d) * d$k * c(attr(at, "hessian")))),
     figures = if (dispersed) list(row("Deviance", deviance(fit)), row("Pearson chi2", pearson))
   )
 }
-bernoulli <- function(y, mean) y * log(mean) + (1 - y) * log(1 - mean)
-counted <- function(y, mean) dpois(y, mean, log = TRUE)
+means <- alist(
+  identity = xb, log = exp(xb), logit = 1 / (1 + exp(-xb)), probit = pnorm(xb), cloglog = 1 - exp(-exp(xb)),
+  inverse = 1 / xb, `1/mu^2` = 1 / sqrt(xb), sqrt = xb^2
+)
+bernoulli <- quote(y * log(mean) + (1 - y) * log(1 - mean))
+counted <- quote(y * log(mean) - mean - lgamma(y + 1))
+gamma_density <- quote(-y / mean - log(mean))
+inverse_density <- quote(-((y - mean)^2 / (y * mean^2) + log(2 * pi * y^3)) / 2)
+squares <- quote(-(y - mean)^2 / 2)
 
 negative_binomial <- function(d) {
   fit <- suppressWarnings(MASS::glm.nb(visits ~ age + x + region + offset(log(years)), d, weights = k, control = glm.control(1e-12, 200)))
@@ -57,18 +67,20 @@ multinomial <- function(d) {
   list(names = paste0(rep(c("bus:", "car:"), each = 6), c("intercept", names)), b = c(t(coef(fit))), rows = rows)
 }
 
+# Differences are taken in standard errors, which suits terms of any scale.
+numerical_inverse <- function(fit, weights) {
+  unit <- 1 / sqrt(colSums(fit$scores^2 * weights / mean(weights)))
+  solve(-hessian(function(step) sum(weights * fit$rows(fit$b + unit * (step - 1))), rep(1, length(unit)))) * outer(unit, unit)
+}
+
 check <- function(command, options, outcome, fitter, variants = names(every_variant), likelihood = TRUE) {
   complete <- people[complete.cases(people[c(outcome, "age", "x", "region")]), ]
   for (variant in every_variant[variants]) {
     d <- variant$rows(complete)
     fit <- modifyList(list(dispersion = 1), fitter(d))
-    # Differences are taken in standard errors, which suits terms of any scale.
-    unit <- fit$dispersion / sqrt(colSums(jacobian(fit$rows, fit$b, method.args = list(zero.tol = 0))^2 * d$k / mean(d$k)))
-    scaled <- function(step) fit$rows(fit$b + unit * (step - 1))
-    ones <- rep(1, length(unit))
-    inverse <- fit$inverse
-    if (is.null(inverse)) inverse <- solve(-hessian(function(step) sum(d$k * scaled(step)), ones, method.args = list(d = 1))) * outer(unit, unit)
-    stated <- structure(list(scores = d$k * t(t(jacobian(scaled, ones)) / unit), inverse = inverse), class = "stated")
+    if (is.null(fit$scores)) fit$scores <- jacobian(fit$rows, fit$b)
+    inverse <- if (is.null(fit$inverse)) numerical_inverse(fit, d$k) else fit$inverse
+    stated <- structure(list(scores = d$k * fit$scores, inverse = inverse), class = "stated")
     variance <- if (is.null(variant$cluster)) inverse * fit$dispersion else vcovCL(stated, variant$cluster(d), type = "HC0", fix = TRUE)
     typed <- paste0(command, " ", outcome, " age x i.region", variant$weight, ", ", paste(options, variant$option))
     case(
@@ -103,14 +115,11 @@ check("nbreg", "exposure(years)", "visits", negative_binomial, c(few, "fweight",
 check("ologit", "", "grade", ordered("logit", plogis))
 check("oprobit", "offset(z1)", "grade", ordered("probit", pnorm, function(d) d$z1), few)
 check("mlogit", "baseoutcome(walk)", "mode", multinomial)
-gamma_density <- function(y, mean) dgamma(y, 1, scale = mean, log = TRUE)
 check("glm", "family(gamma) link(log)", "cost", generalized("cost", Gamma("log"), gamma_density, dispersed = TRUE))
 check("glm", "family(gamma)", "cost", generalized("cost", Gamma(), gamma_density, dispersed = TRUE), "plain")
 check("glm", "family(gamma) link(identity)", "cost", generalized("cost", Gamma("identity"), gamma_density, dispersed = TRUE), "plain")
-inverse_density <- function(y, mean) -((y - mean)^2 / (y * mean^2) + log(2 * pi * y^3)) / 2
 check("glm", "family(igaussian) link(log)", "cost", generalized("cost", inverse.gaussian("log"), inverse_density, dispersed = TRUE), few)
 check("glm", "family(igaussian)", "y", generalized("y", inverse.gaussian(), inverse_density, dispersed = TRUE), "plain")
-squares <- function(y, mean) -(y - mean)^2 / 2
 check("glm", "", "y", generalized("y", gaussian(), squares, dispersed = TRUE), few, likelihood = FALSE)
 check("glm", "link(log)", "cost", generalized("cost", gaussian("log"), squares, dispersed = TRUE), "plain", likelihood = FALSE)
 check("glm", "family(poisson) link(power 0.5)", "visits", generalized("visits", poisson("sqrt"), counted), "plain")
