@@ -30,6 +30,9 @@ type Survival struct {
 	FailsAt []any
 }
 
+// MostFailureValues bounds FailsAt.
+const MostFailureValues = 100
+
 // Survey declares a design of one stage. Any part may be absent; without a Unit each row is one.
 type Survey struct {
 	Unit, Weight, Strata expr.Field

@@ -36,9 +36,12 @@ func (l *loader) noteDeclarations() {
 func (l *loader) declare(ctx context.Context, data *state.Dataset, name syntax.Text) error {
 	stored, err := l.declarations()
 	if data.Table != "" {
-		stored = models.Declarations(data)
+		stored = storedOf(data)
 	} else if err == nil {
-		err = models.Redeclare(ctx, l.c, data, stored, name.Span)
+		if data.Declarations, err = declarationsOf(stored, data.Columns); err == nil {
+			// Another program may have changed the rows and kept the metadata.
+			err = models.CheckDeclarations(ctx, l.c, data)
+		}
 	}
 	if err == nil && described(stored) == "" {
 		return lang.Errorf(lang.FileError, "%s has no declarations", name.Text).At(name.Span).

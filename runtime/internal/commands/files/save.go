@@ -12,7 +12,6 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/commands/models"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/atomicfile"
@@ -59,7 +58,7 @@ func declareSave(g *syntax.Grammar) command.Run {
 			return err
 		}
 		w := writer{c: c, relation: data.Relation, options: options}
-		if w.table.Declarations, err = models.Declarations(data).Encode(); err != nil {
+		if w.table.Declarations, err = storedOf(data).Encode(); err != nil {
 			return err
 		}
 		target := name.Value

@@ -41,7 +41,13 @@ var stsListCommand = command.Command{
 			if err != nil {
 				return err
 			}
-			return counts.list(ctx, level.Or(stats.UsualLevel))
+			table, err := counts.table(ctx, level.Or(stats.UsualLevel))
+			if err != nil {
+				return err
+			}
+			c.Out.Show(table)
+			state.Saved.Set(c.State, "r", map[string]result.Value{"N": counts.subjects})
+			return nil
 		}
 	},
 }
@@ -102,14 +108,14 @@ func (e *exits) inOrder() plan.Relation {
 	return counts.SortDistinct(plan.Ascending(order...)...).Select(slices.Concat(order, numbers))
 }
 
-func (e *exits) list(ctx context.Context, level float64) error {
+func (e *exits) table(ctx context.Context, level float64) (*result.Table, error) {
 	c, at := e.call, len(e.keys)
 	rows, total, err := c.Query.FetchFirst(ctx, e.inOrder())
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if int64(len(rows)) < total && c.Out.Stores() {
-		return lang.Errorf(lang.LimitExceeded, "into() stores at most %s, and there are %s", wording.Plural(len(rows), "time"), wording.Grouped(total)).
+		return nil, lang.Errorf(lang.LimitExceeded, "into() stores at most %s, and there are %s", wording.Plural(len(rows), "time"), wording.Grouped(total)).
 			Hintf("round the times up to a coarser unit, and stset those")
 	}
 	variables := append(slices.Clone(e.keys), e.time)
@@ -135,9 +141,7 @@ func (e *exits) list(ctx context.Context, level float64) error {
 	tabular.NoteCutRows(table, total-int64(len(rows)), "time")
 	table.Notes = append(table.Notes, e.leftOutNotes()...)
 	c.Out.MarkVariables(table, 0, variables)
-	c.Out.Show(table)
-	state.Saved.Set(c.State, "r", map[string]result.Value{"N": e.subjects})
-	return nil
+	return table, nil
 }
 
 // groups gives the first key as a factor whose levels are known, of which there may be so many.

@@ -26,9 +26,9 @@ const (
 )
 
 var stsGraphCommand = command.Command{
-	Name: "sts graph", Aliases: []string{"sts g"}, Reach: command.Looks,
+	Name: "sts graph", Aliases: []string{"sts g"}, Into: true, Reach: command.Looks,
 	Summary:  "Draw the Kaplan-Meier survivor function",
-	Manual:   "Declare the times first, with stset. A curve steps down at each failure, and ends at its group's last time. sts list gives the numbers, with their intervals.",
+	Manual:   "Declare the times first, with stset. A curve steps down at each failure, and ends at its group's last time. into() stores the table of sts list.",
 	Examples: []string{exampleSurvival + "sts graph", exampleSurvival + "sts graph, by(region) failure"},
 	Declare: func(g *syntax.Grammar) command.Run {
 		rows := g.Rows()
@@ -47,6 +47,13 @@ var stsGraphCommand = command.Command{
 			counts, err := s.countExits(ctx, keys, by.Span)
 			if err != nil {
 				return err
+			}
+			if c.Out.Stores() {
+				table, err := counts.table(ctx, stats.UsualLevel)
+				if err != nil {
+					return err
+				}
+				c.Out.StoreInstead(table)
 			}
 			curves, err := counts.curves(ctx, by.Span)
 			if err != nil {

@@ -76,8 +76,6 @@ type failureRule struct {
 	values []any
 }
 
-const mostFailureValues = 100
-
 var failureForm = syntax.Form[failureRule]{Usage: "VAR [== VALUES]", Offer: syntax.OfferVariables, Parse: func(p *syntax.Parser) failureRule {
 	rule, start := failureRule{name: syntax.Variable.Parse(p)}, p.Offset()
 	if !p.Accept("==") && !p.Accept("=") {
@@ -98,13 +96,13 @@ var failureForm = syntax.Form[failureRule]{Usage: "VAR [== VALUES]", Offer: synt
 		default:
 			for exact := range p.Steps().All {
 				value, _ := exact.Float64()
-				if rule.values = append(rule.values, value); len(rule.values) > mostFailureValues {
+				if rule.values = append(rule.values, value); len(rule.values) > state.MostFailureValues {
 					break
 				}
 			}
 		}
-		if len(rule.values) > mostFailureValues {
-			p.Fail(lang.Errorf(lang.LimitExceeded, "failure() takes at most %d values", mostFailureValues).At(p.From(start)).Hintf("generate a true-or-false variable first"))
+		if len(rule.values) > state.MostFailureValues {
+			p.Fail(lang.Errorf(lang.LimitExceeded, "failure() takes at most %d values", state.MostFailureValues).At(p.From(start)).Hintf("generate a true-or-false variable first"))
 		}
 	}
 	return rule
