@@ -19,7 +19,7 @@ var collapseCommand = command.Command{
 	Summary: "Replace the data with a row of statistics for each group",
 	Manual: "collapse mean a b names its results mean_a and mean_b. With statistics in brackets, as in collapse (mean) a (median) m=b, " +
 		"each result keeps its variable's name or takes the one before =. The statistics are " + statisticNames + "; the mean is the default.\n\n" +
-		"The groups come in order, with missing last. Without by(), one row is left.",
+		"The groups come in order, with missing last. Without by(), one row is left.\n\n" + weightsManual,
 	Examples: []string{"collapse mean income hours, by(region)", "collapse (mean) income (median) middle=income (count) shops=id, by(urban)"},
 	Declare: func(g *syntax.Grammar) command.Run {
 		items := syntax.Required(g, syntax.Form[[]collapsed]{Usage: "STAT VARS|(STAT) [NEW=]VAR …", Offer: syntax.OfferVariables, Parse: parseCollapsed}, "what to compute")
@@ -121,7 +121,9 @@ func resolveCollapsed(columns, groups expr.Schema, items []collapsed) (targets [
 
 func collapse(ctx context.Context, c *command.Call, s sample, groups expr.Schema, targets []collapseTarget) error {
 	var exprs, overflows []*expr.Expr
+	var taken []statistic
 	for _, target := range targets {
+		taken = append(taken, target.statistic)
 		value := target.statistic.of(s.measure(target.source, groups))
 		exprs, overflows = append(exprs, value), append(overflows, value.Suffers(expr.Overflow))
 	}
@@ -149,7 +151,7 @@ func collapse(ctx context.Context, c *command.Call, s sample, groups expr.Schema
 		return err
 	}
 	c.Out.Notef("Collapsed to %s.", wording.Shape(c.State.Data.Relation))
-	for _, note := range s.notes {
+	for _, note := range s.notesOn(taken...) {
 		c.Out.Asidef("%s", note)
 	}
 	return nil

@@ -9,11 +9,9 @@ import (
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/tabular"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
@@ -24,38 +22,39 @@ var correlateCommand = command.Command{
 	Name: "correlate", Aliases: []string{"corr", "cor"}, By: true, Tables: true, Reach: command.Reports,
 	Summary: "Show Pearson's correlations",
 	Manual: "Uses the rows in which all the variables have values. Without by, saves their number as r(N), " +
-		"and the correlation of the first two variables as r(rho).",
-	Examples: []string{"correlate age income hours", "correlate age income hours, pairwise"},
+		"and the correlation of the first two variables as r(rho).\n\n" +
+		"With a weight, means and products are weighted. Its kind changes only r(N), which an fweight makes the total of the weights.",
+	Examples: []string{"correlate age income hours", "correlate age income hours, pairwise", "correlate age income [aweight=hours]"},
 	Declare: func(g *syntax.Grammar) command.Run {
-		choice := command.ChooseOptional(g, "the variables; all the numeric ones by default")
+		list, clauses := syntax.Optional(g, syntax.Variables, "the variables; all the numeric ones by default"), declareSample(g)
 		pairwise := g.Flag("pairwise", "use, for each pair, all the rows in which both have values")
 		return func(ctx context.Context, c *command.Call) error {
 			groups, err := c.Check.By()
 			if err != nil {
 				return err
 			}
-			variables, err := numericVariables(c, choice.Variables, groups)
+			variables, err := numericVariables(c, list, groups)
 			if err != nil {
 				return err
 			}
 			if len(variables) > MaxCorrelated {
 				return lang.Errorf(lang.LimitExceeded, "correlate takes at most %d variables, and these are %d", MaxCorrelated, len(variables))
 			}
-			relation, err := c.Check.Selection(ctx, choice.Rows)
+			s, err := clauses.of(ctx, c)
 			if err != nil {
 				return err
 			}
-			return correlate(ctx, c, relation, groups, variables, *pairwise)
+			return correlate(ctx, c, s, groups, variables, *pairwise)
 		}
 	},
 }
 
-func correlate(ctx context.Context, c *command.Call, relation plan.Relation, groups, variables expr.Schema, pairwise bool) error {
+func correlate(ctx context.Context, c *command.Call, s sample, groups, variables expr.Schema, pairwise bool) error {
 	if !pairwise {
-		relation = relation.Where(variables.Complete())
+		s.Relation = s.Where(variables.Complete())
 	}
-	exprs, pairs := momentsOf(variables, pairwise)
-	fetched, groupCount, err := c.Query.FirstGroups(ctx, relation, groups, exprs...)
+	exprs, pairs := momentsOf(s, variables, pairwise)
+	fetched, groupCount, err := c.Query.FirstGroups(ctx, s.Relation, groups, exprs...)
 	if err != nil {
 		return err
 	}
@@ -77,22 +76,24 @@ func correlate(ctx context.Context, c *command.Call, relation plan.Relation, gro
 	state.Saved.Delete(c.State, "r")
 	if len(groups) == 0 {
 		saved := map[string]result.Value{"rho": pairs[min(1, len(variables)-1)][0].correlation(fetched[0])}
-		if rows, _ := fetched[0][0].(int64); !pairwise {
-			saved["N"], table.Notes = rows, []string{fmt.Sprintf("From %s with no missing value.", wording.Plural(rows, "row"))}
+		if rows, _ := result.Float(fetched[0][0]); !pairwise {
+			saved["N"], table.Notes = wholeIfPossible(rows), []string{fmt.Sprintf("From %s with no missing value.", countedRows(rows))}
 		}
 		state.Saved.Set(c.State, "r", saved)
 	}
+	table.Notes = append(table.Notes, s.notes...)
 	c.Out.Show(distinctlyNamed(table))
 	c.Out.MarkVariables(table, len(groups)+1, variables)
 	return nil
 }
 
 // pair says where two variables' covariance and standard deviations stand among the statistics.
+// Under a weight these lack their divisor, which cancels.
 type pair struct{ covariance, first, second int }
 
 // momentsOf lists the count of rows, and then each distinct moment once.
-func momentsOf(variables expr.Schema, pairwise bool) (statistics []*expr.Expr, pairs [][]pair) {
-	statistics, pairs = []*expr.Expr{expr.RowCount()}, make([][]pair, len(variables))
+func momentsOf(s sample, variables expr.Schema, pairwise bool) (statistics []*expr.Expr, pairs [][]pair) {
+	statistics, pairs = []*expr.Expr{s.observations()}, make([][]pair, len(variables))
 	add := func(statistic *expr.Expr) int {
 		statistics = append(statistics, statistic)
 		return len(statistics) - 1
@@ -101,16 +102,28 @@ func momentsOf(variables expr.Schema, pairwise bool) (statistics []*expr.Expr, p
 	spread := func(x *expr.Expr) int {
 		return add(expr.Apply(expr.Finite, expr.Double, expr.Apply(expr.SD, expr.Double, x)))
 	}
+	relative, together := expr.Relative, func(x, y *expr.Expr) int { return add(expr.Apply(expr.Covariance, expr.Double, x, y)) }
+	if s.weight != nil {
+		weighted := measure{weight: s.weight, kind: s.kind}
+		relative = expr.RelativeInProducts
+		spread = func(x *expr.Expr) int { return add(expr.Apply(expr.Sqrt, expr.Double, weighted.of(x).squares())) }
+		together = func(x, y *expr.Expr) int {
+			if pairwise {
+				x, y = x.Only(y.Present()), y.Only(x.Present())
+			}
+			return add(weighted.of(x).products(y))
+		}
+	}
 	numbers := variables.Refs()
 	for i := range variables {
-		numbers[i] = expr.Relative(numbers[i])
+		numbers[i] = relative(numbers[i])
 		x := numbers[i]
 		own := spread(x)
 		pairs[i] = make([]pair, len(variables))
 		pairs[i][i] = pair{own, own, own}
 		for j := range i {
 			y := numbers[j]
-			both := pair{add(expr.Apply(expr.Covariance, expr.Double, x, y)), own, pairs[j][j].first}
+			both := pair{together(x, y), own, pairs[j][j].first}
 			if pairwise {
 				both.first, both.second = spread(x.Only(y.Present())), spread(y.Only(x.Present()))
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
@@ -22,6 +23,10 @@ type sample struct {
 	// notes say how the rows are weighted.
 	notes []string
 }
+
+const weightsManual = "An fweight counts identical rows. Under an aweight or a pweight the count is the n rows, the mean is ΣWx/ΣW, " +
+	"the variance is n/(n − 1)·ΣW(x − mean)²/ΣW, and percentiles go by shares of ΣW. The two differ only in the sum, which is ΣWx under a pweight, " +
+	"and n times the mean under an aweight. A row whose weight is missing or 0 is left out."
 
 // sampleClauses are if, in and the weight.
 type sampleClauses struct {
@@ -74,7 +79,7 @@ func (clauses sampleClauses) weighted(ctx context.Context, c *command.Call, rela
 	case counts[2] == 0:
 	case clauses.tested:
 		return sample{}, lang.Errorf(lang.ExecutionError, "a test needs weights that count rows, but the weight %s has a fraction in %s", name, fractions).
-			At(clauses.weight.Span).Hintf("leave out the test: it does not hold for survey weights, rounded or not")
+			At(clauses.weight.Span).Hintf("the test does not hold for survey weights, rounded or not: declare those with svyset, and use svy: for a test that does")
 	default:
 		c.Out.Warnf("The weight %s has a fraction in %s, but is taken as a count of rows. If it is a survey weight, write [pweight=%[1]s]: "+
 			"as it is, counts are not sample sizes, and standard deviations depend on its scale.", name, fractions)
@@ -91,6 +96,27 @@ func (s sample) frequency() *expr.Expr {
 		return expr.RowCount()
 	}
 	return measure{x: expr.Bool(true), weight: s.weight}.totalWeight()
+}
+
+// observations counts a group's rows, each as often as a frequency weight says.
+func (s sample) observations() *expr.Expr {
+	if s.kind != syntax.FrequencyWeight {
+		return expr.RowCount()
+	}
+	return s.frequency()
+}
+
+// explained gives the notes, with a sentence more after that which names the weight.
+func (s sample) explained(sentence string) []string {
+	return slices.Concat([]string{s.notes[0] + " " + sentence}, s.notes[1:])
+}
+
+// notesOn gives the notes for a result that has those statistics.
+func (s sample) notesOn(shown ...statistic) []string {
+	if s.kind == syntax.AnalyticWeight && slices.ContainsFunc(shown, func(one statistic) bool { return one.name == sum.name }) {
+		return s.explained("A sum is the weighted mean times the count.")
+	}
+	return s.notes
 }
 
 // measure gives a variable whose statistics will be taken within those groups.

@@ -20,8 +20,8 @@ var summarizeCommand = command.Command{
 		"the mean and the percentiles are dates or timestamps too, the standard deviation is in days, and there is no r(sum). " +
 		"A mean between two dates is the day in which it falls.\n\n" +
 		"Without by, the last variable's results are saved as r(N), r(mean), r(sd), r(Var), r(min), r(max) and r(sum); " +
-		"detail adds r(skewness), r(kurtosis), and r(p1) to r(p99) for the percentiles shown.",
-	Examples: []string{"summarize", "summarize income if urban, detail", "by region: summarize income [weight=age]", "summarize opened"},
+		"detail adds r(skewness), r(kurtosis), and r(p1) to r(p99) for the percentiles shown. A weight adds its total as r(sum_w).\n\n" + weightsManual,
+	Examples: []string{"summarize", "summarize income if urban, detail", "by region: summarize income [weight=age]", "summarize income [pweight=hours]", "summarize opened"},
 	Declare: func(g *syntax.Grammar) command.Run {
 		list, clauses := syntax.Optional(g, syntax.Variables, "the variables; all the numeric ones by default"), declareSample(g)
 		detail, noLabel := g.Flag("detail|d", "add the variance, skewness, kurtosis and percentiles"), command.NoLabel(g)
@@ -74,7 +74,7 @@ func summarize(ctx context.Context, c *command.Call, s sample, groups, variables
 	final := s.measure(variables[len(variables)-1], nil)
 	if len(groups) == 0 {
 		// The count of rows costs nothing here, and saves a later command on lazy data a scan.
-		extra = []*expr.Expr{variance.take(final), expr.RowCount()}
+		extra = []*expr.Expr{variance.take(final), expr.RowCount(), final.totalWeight()}
 		if final.x.Domain() != expr.Temporal {
 			extra = append(extra, final.of(final.real()).sum())
 		}
@@ -96,6 +96,9 @@ func summarize(ctx context.Context, c *command.Call, s sample, groups, variables
 	state.Saved.Delete(c.State, "r")
 	if len(groups) == 0 {
 		saved := map[string]result.Value{"N": last[0], "Var": last[len(wanted)]}
+		if s.weight != nil {
+			saved["sum_w"] = last[len(wanted)+2]
+		}
 		if final.x.Domain() != expr.Temporal {
 			saved["sum"] = last[len(last)-1]
 		}

@@ -15,7 +15,7 @@ var tabstatCommand = command.Command{
 	Name: "tabstat", By: true, Tables: true, Reach: command.Looks,
 	Summary: "Show chosen statistics of variables, overall or by groups",
 	Manual: "The statistics are " + statisticNames + ". Percentiles are Stata's: the first value past the share, or midway " +
-		"between two values where the share falls exactly between them. Rows whose group is missing are a group of their own.",
+		"between two values where the share falls exactly between them. Rows whose group is missing are a group of their own.\n\n" + weightsManual,
 	Examples: []string{"tabstat income hours, stats(count mean sd median)", "tabstat income, by(region) stats(p25 p50 p75)"},
 	Declare: func(g *syntax.Grammar) command.Run {
 		list, clauses := syntax.Required(g, syntax.Variables, "the variables"), declareSample(g)
@@ -46,7 +46,7 @@ var tabstatCommand = command.Command{
 				return err
 			}
 			table := p.table(0, len(wanted), !*noLabel)
-			table.Notes = append(table.Notes, s.notes...)
+			table.Notes = append(table.Notes, s.notesOn(wanted...)...)
 			c.Out.Show(table)
 			c.Out.MarkVariables(table, 0, groups)
 			if len(groups) == 0 {

@@ -22,9 +22,14 @@ var tabulateCommand = command.Command{
 		"Categories come in their own order: 2 before 10, and false before true. Missing ones are left out, or with missing come last. " +
 		"Under by, percentages are within each group. Totals and percentages cover all categories, also those that are not shown. " +
 		"Saves the number of rows as r(N), of row categories as r(r), and of column categories as r(c).\n\n" +
+		"Under a pweight a count is the sum of the weights, and r(sum_w) their total. Under an aweight the counts are scaled to add up to the rows of the table, " +
+		"or of each by group. chi2 and exact take only an fweight; svy: tabulate has the test for a survey.\n\n" +
+		"chi2 saves r(chi2) and r(p). exact gives the chance, given the margins, of a table no likelier than this one, as r(p_exact); " +
+		"for a 2 × 2 table it adds the smaller tail, as r(p1_exact). It gives up on a larger table that has more than 10 million rows, " +
+		"or whose search passes 500 million steps, which take some seconds.\n\n" +
 		"generate() names its variables STUB1, STUB2 and so on, in the order of the categories, and labels them. They are missing in the rows that the table leaves out.",
 	Examples: []string{
-		"tabulate region", "tabulate region urban, row missing", "tabulate region urban, chi2",
+		"tabulate region", "tabulate region urban, row missing", "tabulate region urban, chi2 exact", "tabulate region [pweight=hours]",
 		"tabulate, rows(region) columns(urban) values(income) stat(mean)", "tabulate region, generate(in_region)",
 	},
 	Declare: func(g *syntax.Grammar) command.Run {
@@ -34,7 +39,7 @@ var tabulateCommand = command.Command{
 			if err != nil {
 				return err
 			}
-			typed.clauses.tested = t.chi2
+			typed.clauses.tested = t.testOption() != ""
 			var next plan.Relation
 			if typed.stub.Given {
 				t.sample, next, err = typed.withIndicators(ctx, c, t)
@@ -51,12 +56,19 @@ var tabulateCommand = command.Command{
 			table := t.table(counted, c.Out.RowLimit(), c.Out.ColumnLimit())
 			c.Out.Show(table)
 			c.Out.MarkVariables(table, 0, t.rowKeys())
-			saved := map[string]result.Value{"N": wholeIfPossible(counted.frequency), "r": counted.rowCount}
+			saved := map[string]result.Value{"N": wholeIfPossible(counted.observations), "r": counted.rowCount}
 			if len(t.columns) > 0 {
 				saved["c"] = int64(len(counted.columns))
 			}
-			if t.chi2 {
-				c.Out.Show(t.independence(counted, saved))
+			if t.sample.kind == syntax.SamplingWeight {
+				saved["sum_w"] = counted.frequency
+			}
+			if typed.clauses.tested {
+				tests, err := t.independence(ctx, counted, saved)
+				if err != nil {
+					return err
+				}
+				c.Out.Show(tests)
 			}
 			if state.Saved.Set(c.State, "r", saved); typed.stub.Given {
 				return keepIndicators(ctx, c, next)
@@ -71,19 +83,21 @@ type tabulation struct {
 	sample                sample
 	groups, rows, columns expr.Schema
 	// values is the variable whose statistic fills the cells, or nil for frequencies.
-	values                                  *expr.Column
-	statistic                               statistic
-	rowPercent, columnPercent, cellPercent  bool
-	withMissing, byFrequency, chi2, noLabel bool
+	values                                 *expr.Column
+	statistic                              statistic
+	rowPercent, columnPercent, cellPercent bool
+	withMissing, byFrequency, noLabel      bool
+	chi2, exact                            bool
 }
 
 type typedTabulation struct {
-	variables, rows, columns                *syntax.Arg[syntax.VarList]
-	clauses                                 sampleClauses
-	values, stub                            *syntax.Arg[syntax.Text]
-	statistic                               *syntax.Arg[statistic]
-	rowPercent, columnPercent, cellPercent  *bool
-	withMissing, byFrequency, chi2, noLabel *bool
+	variables, rows, columns               *syntax.Arg[syntax.VarList]
+	clauses                                sampleClauses
+	values, stub                           *syntax.Arg[syntax.Text]
+	statistic                              *syntax.Arg[statistic]
+	rowPercent, columnPercent, cellPercent *bool
+	withMissing, byFrequency, noLabel      *bool
+	chi2, exact                            *bool
 }
 
 func declareTabulation(g *syntax.Grammar) typedTabulation {
@@ -96,6 +110,7 @@ func declareTabulation(g *syntax.Grammar) typedTabulation {
 		withMissing:   g.Flag("missing|miss|m", "count missing as a category"),
 		byFrequency:   g.Flag("sort", "put the most frequent rows first"),
 		chi2:          g.Flag("chi2", "test the rows and columns for independence, by Pearson's chi-squared"),
+		exact:         g.Flag("exact|e", "test the same by Fisher's exact test"),
 		rows:          syntax.Option(g, "rows", syntax.Variables, "the variables of the rows"),
 		columns:       syntax.Option(g, "columns", syntax.Variables, "the variables of the columns"),
 		values:        syntax.Option(g, "values", syntax.Variable, "the variable whose statistic fills the cells"),
@@ -107,12 +122,10 @@ func declareTabulation(g *syntax.Grammar) typedTabulation {
 		switch {
 		case typed.variables.Given == typed.rows.Given || typed.variables.Given && typed.columns.Given:
 			return lang.Errorf(lang.SyntaxError, "give either one or two variables, or rows() with or without columns()")
-		case typed.clauses.weight.Kind != syntax.FrequencyWeight:
-			return lang.Errorf(lang.SyntaxError, "tabulate takes no %s", typed.clauses.weight.Kind).At(typed.clauses.weight.Span)
 		case typed.statistic.Given && !typed.values.Given:
 			return lang.Errorf(lang.SyntaxError, "stat() needs values(), the variable to take it of").At(typed.statistic.Span)
-		case typed.values.Given && (*typed.rowPercent || *typed.columnPercent || *typed.cellPercent || *typed.chi2):
-			return lang.Errorf(lang.SyntaxError, "row, col, cell and chi2 work on counts of rows, so they do not go with values()").At(typed.values.Span)
+		case typed.values.Given && (*typed.rowPercent || *typed.columnPercent || *typed.cellPercent || *typed.chi2 || *typed.exact):
+			return lang.Errorf(lang.SyntaxError, "row, col, cell, chi2 and exact work on counts of rows, so they do not go with values()").At(typed.values.Span)
 		}
 		return nil
 	})
@@ -122,7 +135,7 @@ func declareTabulation(g *syntax.Grammar) typedTabulation {
 func (typed typedTabulation) resolve(c *command.Call) (t tabulation, err error) {
 	t = tabulation{
 		statistic: typed.statistic.Or(mean), rowPercent: *typed.rowPercent, columnPercent: *typed.columnPercent, cellPercent: *typed.cellPercent,
-		withMissing: *typed.withMissing, byFrequency: *typed.byFrequency, chi2: *typed.chi2, noLabel: *typed.noLabel,
+		withMissing: *typed.withMissing, byFrequency: *typed.byFrequency, chi2: *typed.chi2, exact: *typed.exact, noLabel: *typed.noLabel,
 	}
 	if t.groups, err = c.Check.By(); err != nil {
 		return t, err
@@ -145,12 +158,12 @@ func (typed typedTabulation) resolve(c *command.Call) (t tabulation, err error) 
 	case len(named) > 2:
 		err = lang.Errorf(lang.SyntaxError, "tabulate takes one or two variables, and these are %d", len(named)).At(typed.variables.Span).
 			Hintf("for more, write tabulate, rows(a b) columns(c)")
-	case t.chi2 && len(t.columns) == 0:
-		err = lang.Errorf(lang.SyntaxError, "chi2 needs both rows and columns")
 	case typed.values.Given:
 		if values := resolve(syntax.VarList{{Name: typed.values.Value}}); err == nil {
 			t.values, err = &values[0], t.statistic.admit(values, typed.values.Span)
 		}
+	default:
+		err = t.admitTests(typed.clauses.weight)
 	}
 	return t, err
 }

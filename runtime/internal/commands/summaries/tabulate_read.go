@@ -13,6 +13,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
@@ -45,15 +46,16 @@ type crosstab struct {
 	tally
 	rows, columns []*category
 	rowCount      int64
-	// leftOut is the frequency of the missing categories, when they are not wanted.
-	leftOut float64
+	// observations are the rows in the table, and leftOut those of the missing categories, when they are not wanted.
+	// Only a frequency weight makes a row count other than once.
+	observations, leftOut float64
 }
 
 // read streams the cells in the order of their rows, so one scan gives every margin of counts,
 // and memory does not grow with the number of rows.
 func (t tabulation) read(ctx context.Context, c *command.Call) (*crosstab, error) {
 	kept := c.Out.RowLimit()
-	if t.chi2 {
+	if t.testOption() != "" {
 		kept = MaxCrosstabCells
 	}
 	reader := cellReader{tabulation: t, crosstab: &crosstab{}, kept: kept, columnsByID: map[string]*category{}}
@@ -74,6 +76,10 @@ func (t tabulation) read(ctx context.Context, c *command.Call) (*crosstab, error
 		return nil, err
 	}
 	counted := reader.crosstab
+	if t.sample.kind == syntax.AnalyticWeight {
+		// That is what the cells add up to, but for rounding.
+		counted.frequency = counted.observations
+	}
 	counted.columns = slices.SortedFunc(maps.Values(reader.columnsByID), func(a, b *category) int {
 		return slices.CompareFunc(a.keys, b.keys, datum.Compare)
 	})
@@ -83,10 +89,10 @@ func (t tabulation) read(ctx context.Context, c *command.Call) (*crosstab, error
 	return counted, err
 }
 
-// cells gives the keys, the frequency and perhaps the statistic of each cell that has rows.
+// cells gives the keys, the frequency, the observations and perhaps the statistic of each cell that has rows.
 func (t tabulation) cells(ctx context.Context, c *command.Call) (plan.Relation, error) {
 	keys := slices.Concat(t.rowKeys(), t.columns)
-	values := plan.Unnamed(t.sample.frequency())
+	values := plan.Unnamed(t.sample.frequency(), t.sample.observations())
 	if t.values != nil {
 		statistic, err := t.statisticOf(ctx, c, t.sample, keys)
 		if err != nil {
@@ -95,6 +101,9 @@ func (t tabulation) cells(ctx context.Context, c *command.Call) (plan.Relation, 
 		values = append(values, statistic...)
 	}
 	cells, order := t.sample.Aggregate(keys, values...), plan.Ascending(t.groups...)
+	if t.sample.kind == syntax.AnalyticWeight {
+		cells = t.scaledToRows(cells, len(keys))
+	}
 	if t.byFrequency {
 		frequency := cells.Columns[len(keys)].Ref()
 		if len(t.columns) > 0 {
@@ -108,6 +117,20 @@ func (t tabulation) cells(ctx context.Context, c *command.Call) (plan.Relation, 
 		order = append(order, plan.SortKey{Expr: t.rows.Complete().Not()}, plan.SortKey{Expr: frequency, Descending: true})
 	}
 	return cells.SortDistinct(append(order, plan.Ascending(keys[len(t.groups):]...)...)...), nil
+}
+
+// scaledToRows makes the frequencies of each by group add up to its observations, in the cells that the table covers.
+func (t tabulation) scaledToRows(cells plan.Relation, keys int) plan.Relation {
+	total := func(column expr.Column) *expr.Expr {
+		covered := column.Ref().CastTo(expr.Double)
+		if !t.withMissing {
+			covered = covered.Only(cells.Columns[:keys].Complete())
+		}
+		return expr.Windowed(expr.Sum, covered, expr.Over{Partition: t.groups.Refs()})
+	}
+	frequency, observations := cells.Columns[keys], cells.Columns[keys+1]
+	cells, scaled := cells.Compute(plan.Named{Expr: times(over(frequency.Ref(), total(frequency)), total(observations))})
+	return cells.Select(slices.Concat(cells.Columns[:keys], scaled, cells.Columns[keys+1:]))
 }
 
 func (t tabulation) statisticOf(ctx context.Context, c *command.Call, s sample, keys expr.Schema) ([]plan.Named, error) {
@@ -129,10 +152,12 @@ func (r *cellReader) add(cell []result.Value) {
 	rowKeys := len(t.groups) + len(t.rows)
 	keys, measures := cell[:rowKeys+len(t.columns)], cell[rowKeys+len(t.columns):]
 	frequency, _ := result.Float(measures[0])
+	observations, _ := result.Float(measures[1])
 	if !t.withMissing && slices.Contains(keys, nil) {
-		counted.leftOut += frequency
+		counted.leftOut += observations
 		return
 	}
+	counted.observations += observations
 	if r.row == nil || !sameKeys(r.row.keys, keys[:rowKeys]) {
 		r.startRow(keys[:rowKeys])
 	}
@@ -177,8 +202,8 @@ func (r *cellReader) checkSize() error {
 			wording.Plural(MaxCrosstabColumns, "column"), wording.Listed(r.tabulation.columns.Names())).
 			Hintf("put the variable with many values in the rows, or group its values with recode")
 	}
-	if r.tabulation.chi2 && r.crosstab.rowCount*int64(len(r.columnsByID)) > MaxCrosstabCells {
-		return lang.Errorf(lang.LimitExceeded, "chi2 tests a table of at most %s", wording.Plural(MaxCrosstabCells, "cell"))
+	if option := r.tabulation.testOption(); option != "" && r.crosstab.rowCount*int64(len(r.columnsByID)) > MaxCrosstabCells {
+		return lang.Errorf(lang.LimitExceeded, "%s tests a table of at most %s", option, wording.Plural(MaxCrosstabCells, "cell"))
 	}
 	return nil
 }

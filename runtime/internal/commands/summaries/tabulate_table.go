@@ -8,7 +8,7 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/internal/datum"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/tabular"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
@@ -28,15 +28,31 @@ func (t tabulation) table(counted *crosstab, rowLimit int64, columnLimit int) *r
 		tabular.ApplyLabels(t.rowKeys(), table.Rows)
 	}
 	tabular.NoteCutRows(table, counted.rowCount-int64(len(table.Rows)), "category")
-	table.Notes = append(table.Notes, t.sample.notes...)
+	table.Notes = append(table.Notes, t.notesOnWeight()...)
 	if counted.leftOut > 0 {
-		leftOut := strconv.FormatFloat(counted.leftOut, 'g', 10, 64)
-		if whole, isWhole := wholeIfPossible(counted.leftOut).(int64); isWhole {
-			leftOut = wording.Plural(whole, "row")
-		}
-		table.Notes = append(table.Notes, fmt.Sprintf("Left out for a missing category: %s.", leftOut))
+		table.Notes = append(table.Notes, fmt.Sprintf("Left out for a missing category: %s.", countedRows(counted.leftOut)))
 	}
 	return distinctlyNamed(table)
+}
+
+// countedRows words a number of rows, which frequency weights may have left a fraction.
+func countedRows(rows float64) string {
+	if whole, isWhole := wholeIfPossible(rows).(int64); isWhole {
+		return wording.Plural(whole, "row")
+	}
+	return strconv.FormatFloat(rows, 'g', 10, 64) + " rows"
+}
+
+func (t tabulation) notesOnWeight() []string {
+	switch {
+	case t.values != nil:
+		return t.sample.notesOn(t.statistic)
+	case t.sample.kind == syntax.SamplingWeight:
+		return t.sample.explained("Counts are sums of the weights.")
+	case t.sample.kind == syntax.AnalyticWeight:
+		return t.sample.explained("Counts are sums of the weights, scaled to add up to the number of rows.")
+	}
+	return t.sample.notes
 }
 
 func (t tabulation) valuesTitle() string { return t.statistic.header + " of " + t.values.Name }
@@ -169,36 +185,4 @@ func columnsUnder(heading result.Column, parts []part) []result.Column {
 		}
 	}
 	return columns
-}
-
-// independence tests each by group's crosstab, and saves the results if there is only one.
-func (t tabulation) independence(counted *crosstab, saved map[string]result.Value) *result.Table {
-	table := &result.Table{Columns: append(tabular.KeyColumns(t.groups), result.Column{Name: "Test", Key: true}, result.Column{Name: "Value", Format: result.Statistic})}
-	var observed [][]float64
-	for i, row := range counted.rows {
-		frequencies := make([]float64, len(counted.columns))
-		for j, column := range counted.columns {
-			frequencies[j] = row.cells[column].frequency
-		}
-		if observed = append(observed, frequencies); i+1 < len(counted.rows) && counted.rows[i+1].group == row.group {
-			continue
-		}
-		var chi2, p result.Value
-		statistic, df, tail := stats.PearsonChi2(observed)
-		if observed = nil; df > 0 {
-			chi2, p = statistic, result.Formatted{Value: tail, Format: result.PValue}
-		} else {
-			table.Notes = []string{"The test needs at least two rows and two columns."}
-		}
-		if len(t.groups) == 0 && df > 0 {
-			saved["chi2"], saved["p"] = statistic, tail
-		}
-		for _, line := range [][]result.Value{{"Pearson chi2", chi2}, {"Degrees of freedom", result.Formatted{Value: int64(df), Format: result.Count}}, {"p", p}} {
-			table.Rows = append(table.Rows, slices.Concat(row.group.keys, line))
-		}
-	}
-	if !t.noLabel {
-		tabular.ApplyLabels(t.groups, table.Rows)
-	}
-	return distinctlyNamed(table)
 }
