@@ -51,6 +51,9 @@ func (f Generalized) state(y *outcome) (statement, error) {
 	case f.Link == Identity:
 		s.unit = max(math.Abs(mean), -y.least)
 	}
+	if f.Power != 0 || f.Distribution != Gaussian && f.Link == Identity || f.Distribution == Binomial && f.Link == Log {
+		s.edge = "some rows are at the edge of the means that this family and link allow for " + y.name
+	}
 	start := f.at(s.equations[0].start)
 	variance, _ := f.Distribution.variance(start)
 	s.typicalWeight = start.slope * start.slope / variance

@@ -80,11 +80,16 @@ func (o objective) maximize(ctx context.Context, start []float64) (*point, error
 				return nil, err
 			}
 		}
-		if p, err = o.lineSearch(ctx, p, next); err != nil {
+		higher, err := o.lineSearch(ctx, p, next)
+		if err != nil {
 			return nil, err
 		}
+		if higher == nil {
+			break
+		}
+		p = higher
 	}
-	return nil, noConvergence()
+	return nil, o.whyStuck(ctx, p, step)
 }
 
 // corrected saves a pass. Newton's step misses the maximum by what the quadratic leaves out of the
@@ -189,7 +194,7 @@ func solvePositive(m mat.Symmetric, v []float64) []float64 {
 	return x
 }
 
-// lineSearch takes the step, or as much of it as does not lower the likelihood.
+// lineSearch takes the step, or as much of it as does not lower the likelihood. It gives nil if no part will do.
 func (o objective) lineSearch(ctx context.Context, from *point, step []float64) (*point, error) {
 	share := 1.0
 	for range maxHalvings {
@@ -205,5 +210,5 @@ func (o objective) lineSearch(ctx context.Context, from *point, step []float64) 
 		}
 		share /= 2
 	}
-	return nil, noConvergence()
+	return nil, nil
 }

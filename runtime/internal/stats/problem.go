@@ -18,6 +18,7 @@ const (
 	NoConvergence
 	NotIdentified
 	NotTestable
+	OutOfRange
 )
 
 // Problem is an error that lies in the data or the model, worded for the user.

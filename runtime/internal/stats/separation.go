@@ -2,6 +2,7 @@ package stats
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 	"strings"
@@ -15,6 +16,28 @@ func (o objective) isFlat(p *point, step []float64, tolerance float64) bool {
 	k, size := o.linear(), length(step[:o.coefficients()])
 	direction := mat.NewVecDense(k, step[:k])
 	return size > 0.01*cmp.Or(o.unit, 1) && math.Abs(mat.Inner(direction, p.information.SliceSym(0, k), direction)) < tolerance*o.typicalWeight*size*size
+}
+
+// whyStuck names the cause of a search that ended at p without a maximum, after that step.
+func (o objective) whyStuck(ctx context.Context, p *point, step []float64) error {
+	if step == nil {
+		return noConvergence()
+	}
+	if o.edge != "" {
+		beyond, err := o.at(ctx, floats.AddTo(make([]float64, len(step)), p.parameters, step))
+		if err != nil {
+			return err
+		}
+		if math.IsNaN(beyond.value) {
+			return problem(OutOfRange, "the fit did not converge: the likelihood rises until %s", o.edge)
+		}
+	}
+	// Where several directions run away at different speeds, the last step may be along none of them.
+	_, directions := eigen(p.information.SliceSym(0, o.linear()).(*mat.SymDense))
+	if len(directions) > 0 && !o.bends && o.isFlat(p, directions[0], flatCurvature) {
+		return o.separation(directions[0])
+	}
+	return noConvergence()
 }
 
 // separation names the terms whose coefficients are running away.

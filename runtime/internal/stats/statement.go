@@ -35,6 +35,8 @@ type statement struct {
 	unit float64
 	// bends says that the likelihood may be convex in the coefficients, or undefined where they are zero.
 	bends bool
+	// edge, if the kernel is NaN beyond one, says what happens there.
+	edge string
 	// further, when set, goes on from the maximum to that of a wider likelihood.
 	further func(context.Context, *likelihoodSearch) error
 	// finish, when set, adds what only this family has to the fit, before any test.

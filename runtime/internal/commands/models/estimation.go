@@ -89,6 +89,7 @@ var remedies = map[stats.Cause]string{
 	stats.OneCluster:    "cluster by a variable that has many values, or leave the option out",
 	stats.NotFinite:     "replace x = x + 0 turns NaN and the infinities in x into missing values",
 	stats.Separation:    "leave that term out, merge its rare levels, or leave out the rows that it predicts",
+	stats.OutOfRange:    "take another link; for risk ratios, family(poisson) link(log) robust has no such edge",
 	stats.NoConvergence: "look for extreme values and rare levels, or try fewer terms",
 }
 

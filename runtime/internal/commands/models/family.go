@@ -27,7 +27,7 @@ var Family = command.Family{
 // notYet lists the estimators and diagnostics of other programs that have no counterpart here.
 const notYet = `tobit, heckman, qreg, lasso, postlasso, ridge, elasticnet, cvlasso, cvridge, cvelasticnet, bayes, bayesplot, nl,
 	zip, zinb, streg, stcox, xtlogit, xtprobit, xtpoisson, xtabond, cfregress, spregress, drdid, dml, lowess, mixed, anova,
-	clogit, arima, teffects, intreg, cnsreg, scobit, xtivreg, xtregar, testnl, predictnl, ttesti, sampsi,
+	clogit, arima, teffects, intreg, cnsreg, ivprobit, scobit, xtivreg, xtregar, testnl, predictnl, ttesti, sampsi,
 	estat overid, estat endogenous, estat ovtest, estat hettest, estat gof, estat residuals, estimates restore`
 
 func foreign() map[string]string {
