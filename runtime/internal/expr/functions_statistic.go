@@ -55,8 +55,10 @@ func ofNumbers(op Op) func(*call) *Expr {
 	return func(c *call) *Expr { return Windowed(op, c.measure(0), c.partitions()) }
 }
 
-func rank(c *call) *Expr {
-	x, groups := c.args[0], c.scope.Groups.Partition
+func rank(c *call) *Expr { return MeanRank(c.args[0], c.scope.Groups.Partition) }
+
+// MeanRank ranks a group's values of x from 1, and gives tied ones the mean of their ranks. It is missing where x is.
+func MeanRank(x *Expr, groups []*Expr) *Expr {
 	lowest := windowed(&Over{groups, []*Expr{x}}, Rank, BigInt).CastTo(Double)
 	tied := Windowed(Count, x, Over{Partition: slices.Concat(groups, []*Expr{x})}).CastTo(Double)
 	return Arithmetic(Add, lowest, Arithmetic(Divide, Arithmetic(Subtract, tied, Real(1)), Real(2))).Only(x.Present())

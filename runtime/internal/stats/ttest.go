@@ -9,11 +9,20 @@ import (
 
 // Moments summarizes a sample.
 type Moments struct {
-	Count int
+	// Count is the number of rows, or the total of their weights.
+	Count float64
 	// The mean is origin + offset. Kept apart, they give the gap between two means with all its digits.
 	origin, offset float64
 	// Squares is the sum of squares about the mean.
 	Squares float64
+}
+
+// NewMoments describes a sample whose statistics are known.
+func NewMoments(count, mean, stdDev float64) Moments {
+	if count <= 1 {
+		return Moments{Count: count, origin: mean}
+	}
+	return Moments{Count: count, origin: mean, Squares: stdDev * stdDev * (count - 1)}
 }
 
 // Mean gives the sample's mean.
@@ -29,16 +38,16 @@ func (m Moments) Merge(other Moments) Moments {
 		return other
 	}
 	count, gap := m.Count+other.Count, other.less(m)
-	share := float64(other.Count) / float64(count)
-	return Moments{count, m.origin, m.offset + gap*share, m.Squares + other.Squares + gap*gap*share*float64(m.Count)}
+	share := other.Count / count
+	return Moments{count, m.origin, m.offset + gap*share, m.Squares + other.Squares + gap*gap*share*m.Count}
 }
 
 // StdDev divides by Count − 1.
-func (m Moments) StdDev() float64 { return math.Sqrt(m.Squares / float64(m.Count-1)) }
+func (m Moments) StdDev() float64 { return math.Sqrt(m.Squares / (m.Count - 1)) }
 
 // Estimate gives the mean with its standard error and interval.
 func (m Moments) Estimate() Estimate {
-	return newEstimate(m.Mean(), m.StdDev()/math.Sqrt(float64(m.Count)), float64(m.Count-1))
+	return newEstimate(m.Mean(), m.StdDev()/math.Sqrt(m.Count), m.Count-1)
 }
 
 // Summarize gives each term's moments over the rows in which the term beside it in `where` is not 0.
@@ -76,7 +85,7 @@ func momentsOf(values []float64) Moments {
 	floats.AddConst(-origin, values)
 	mean := floats.Sum(values) / float64(len(values))
 	floats.AddConst(-mean, values)
-	return Moments{len(values), origin, mean, floats.Dot(values, values)}
+	return Moments{float64(len(values)), origin, mean, floats.Dot(values, values)}
 }
 
 // TTest is a test of a mean or of a difference of means. Its Statistic and P are two-sided,
@@ -92,18 +101,18 @@ type TTest struct {
 // On the differences of pairs, it is the paired test.
 func OneSample(m Moments, value float64) (TTest, error) {
 	if m.Count < 2 {
-		return TTest{}, problem(TooFewRows, "too few rows: a t test needs at least 2, and has %d", m.Count)
+		return TTest{}, problem(TooFewRows, "too few rows: a t test needs at least 2, and has %g", m.Count)
 	}
-	return newTTest(m.Mean(), m.less(Moments{origin: value}), m.Estimate().StdErr, float64(m.Count-1))
+	return newTTest(m.Mean(), m.less(Moments{origin: value}), m.Estimate().StdErr, m.Count-1)
 }
 
 // TwoSample tests that two means are equal, with a pooled variance on n₁ + n₂ − 2 degrees of
 // freedom or, if unequal is set, with each sample's own and the degrees of Satterthwaite (1946).
 func TwoSample(a, b Moments, unequal bool) (TTest, error) {
-	na, nb := float64(a.Count), float64(b.Count)
+	na, nb := a.Count, b.Count
 	if !unequal {
 		if na+nb < 3 {
-			return TTest{}, problem(TooFewRows, "too few rows: a two-sample t test needs at least 3, and has %d", a.Count+b.Count)
+			return TTest{}, problem(TooFewRows, "too few rows: a two-sample t test needs at least 3, and has %g", na+nb)
 		}
 		return newTTest(a.less(b), a.less(b), math.Sqrt((a.Squares+b.Squares)/(na+nb-2)*(1/na+1/nb)), na+nb-2)
 	}

@@ -15,10 +15,11 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
-// groupReport puts together what a command shows of each group: a table of estimates, and one row of statistics.
+// groupReport puts together what a command shows of each group: tables of estimates, and last one row of statistics.
 type groupReport struct {
 	keys                       expr.Schema
-	estimates, statistics      stackedTable
+	estimates                  []stackedTable
+	statistics                 stackedTable
 	asides, warnings, failures remarks
 	// rows counts those of the estimates, and done the groups that did not fail.
 	rows, done int
@@ -35,12 +36,12 @@ func (r *groupReport) nameOf(keys []result.Value) string {
 }
 
 func (r *groupReport) add(keys []result.Value, blocks []result.Block) {
-	name, stack := r.nameOf(keys), &r.estimates
+	name := r.nameOf(keys)
+	var tables []*result.Table
 	for _, block := range blocks {
 		switch block := block.(type) {
 		case *result.Table:
-			stack.add(keys, name, block)
-			stack = &r.statistics
+			tables = append(tables, block)
 		case result.Note:
 			if block.Tone == result.Warning {
 				r.warnings.add(name, block.Text)
@@ -49,7 +50,18 @@ func (r *groupReport) add(keys []result.Value, blocks []result.Block) {
 			}
 		}
 	}
-	r.rows, r.done = len(r.estimates.rows), r.done+1
+	for i, table := range tables {
+		if i > 0 && i == len(tables)-1 {
+			r.statistics.add(keys, name, table)
+			break
+		}
+		if i == len(r.estimates) {
+			r.estimates = append(r.estimates, stackedTable{})
+		}
+		r.estimates[i].add(keys, name, table)
+		r.rows += len(table.Rows)
+	}
+	r.done++
 }
 
 // addFailure leaves the group a row of missing statistics, so that all such groups can be found.
@@ -66,7 +78,9 @@ func (r *groupReport) show(out *command.Output) error {
 	if r.done == 0 {
 		return r.firstFailure
 	}
-	out.Show(r.estimates.table(r.keys, r.done), r.statistics.table(r.keys, r.done))
+	for _, stack := range append(r.estimates, r.statistics) {
+		out.Show(stack.table(r.keys, r.done))
+	}
 	for _, text := range r.asides.worded(r.done) {
 		out.Asidef("%s", text)
 	}

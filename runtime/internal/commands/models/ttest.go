@@ -47,14 +47,27 @@ var ttestCommand = command.Command{
 				other := s.measured(against.Value.variable)
 				test = func(s *selection) error { return s.comparePairs(ctx, measured, other) }
 			}
-			grouped, err := s.eachGroup(ctx, func(s *selection) error { return s.explain(test(s)) })
-			if grouped {
-				// No one group's results are the results, and those of an earlier summary would mislead.
-				state.Saved.Delete(c.State, "r")
-			}
-			return err
+			return s.testEach(ctx, test)
 		}
 	},
+}
+
+// testEach is eachGroup for a test, which ends with showTest.
+func (s *selection) testEach(ctx context.Context, test func(*selection) error) error {
+	grouped, err := s.eachGroup(ctx, func(s *selection) error { return s.explain(test(s)) })
+	if grouped {
+		// No one group's results are the results, and those of an earlier summary would mislead.
+		state.Saved.Delete(s.call.State, "r")
+	}
+	return err
+}
+
+func (s *selection) showTest(f figures, notes ...string) {
+	if s.inGroup {
+		s.call.Out.Show(f.row(notes...))
+	} else {
+		f.show(s.call, "", notes...)
+	}
 }
 
 // comparand is a variable or else a value.
@@ -97,9 +110,10 @@ func (s *selection) testMean(ctx context.Context, title string, value float64, t
 	return err
 }
 
-func (s *selection) compareGroups(ctx context.Context, x stats.Term, position int, by syntax.Text, unequal bool) error {
+// twoGroups gives the indicators of the factor at that position, which must have two levels.
+func (s *selection) twoGroups(ctx context.Context, position int, by syntax.Text) ([]stats.Term, error) {
 	if s.findLevels(ctx); s.err != nil {
-		return s.err
+		return nil, s.err
 	}
 	groups := s.variables[position].names
 	if len(groups) != 2 {
@@ -107,10 +121,17 @@ func (s *selection) compareGroups(ctx context.Context, x stats.Term, position in
 		if len(groups) > MaxTerms {
 			count = "over " + wording.Grouped(MaxTerms)
 		}
-		return lang.Errorf(lang.ExecutionError, "ttest compares two groups, but %s has %s in these rows", lang.QuoteName(by.Text), count).
-			At(by.Span).Hintf("choose two with if, or compare more with regress Y i.%s", lang.QuoteName(by.Text))
+		return nil, lang.Errorf(lang.ExecutionError, "%s compares two groups, but %s has %s in these rows", s.call.Name, lang.QuoteName(by.Text), count).
+			At(by.Span).Hintf("choose two with if, or compare more with oneway Y %s", lang.QuoteName(by.Text))
 	}
-	members := []stats.Term{s.term(stats.Part{Variable: position, Indicator: true}), s.term(stats.Part{Variable: position, Indicator: true, Level: 1})}
+	return []stats.Term{s.term(stats.Part{Variable: position, Indicator: true}), s.term(stats.Part{Variable: position, Indicator: true, Level: 1})}, nil
+}
+
+func (s *selection) compareGroups(ctx context.Context, x stats.Term, position int, by syntax.Text, unequal bool) error {
+	members, err := s.twoGroups(ctx, position, by)
+	if err != nil {
+		return err
+	}
 	moments, err := stats.Summarize(ctx, s.stream(), []stats.Term{x, x}, members)
 	if err != nil {
 		return err
@@ -152,9 +173,5 @@ func (s *selection) showTTest(means *result.Table, test stats.TTest, hypothesis 
 	f.p("Pr(T > t)", "p_u", test.Above)
 	f.real("", "estimate", test.Value)
 	f.real("", "se", test.StdErr)
-	if note := "Tested: " + hypothesis + "."; s.inGroup {
-		s.call.Out.Show(f.row(note))
-	} else {
-		f.show(s.call, "", note)
-	}
+	s.showTest(f, "Tested: "+hypothesis+".")
 }
