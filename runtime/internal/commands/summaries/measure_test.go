@@ -100,3 +100,15 @@ func TestCuttingATabulationChangesNoTotal(t *testing.T) {
 		}
 	}
 }
+
+// Tenths add up with errors that grow with the rows and differ between engines.
+func TestRoundingDoesNotDecideWhetherAShareIsMet(t *testing.T) {
+	session := commandtest.New(t)
+	session.Must("sql select i * 7919 % 200000 as x, (1 + x % 2) * 0.1::double as w from range(200000) t(i) into t", "save tenths.parquet")
+	want := []result.Value{"x", 19999.5, 99999.5, 197999.5}
+	for _, mode := range commandtest.Modes() {
+		if row := session.Rows("use tenths.parquet"+mode.Options, "tabstat x [pweight=w], stats(p10 p50 p99)")[0]; !slices.Equal(row, want) {
+			t.Errorf("%s gives %v, want %v", mode.Name, row, want)
+		}
+	}
+}
