@@ -25,6 +25,8 @@ type objective struct {
 	anchor []float64
 	// sample is a random part of the frame's rows. It is nil when the data are so few that passes cost nothing.
 	sample Source
+	// joint, when set, evaluates a likelihood that is no sum over rows, in the kernel's place.
+	joint func(ctx context.Context, parameters []float64) (*point, error)
 }
 
 // design is the terms that some equations share.
@@ -115,6 +117,9 @@ func (o objective) differentiator(parameters []float64) func(*block) (float64, *
 
 // at evaluates the objective, in one pass.
 func (o objective) at(ctx context.Context, parameters []float64) (*point, error) {
+	if o.joint != nil {
+		return o.joint(ctx, parameters)
+	}
 	size, differentiate := len(parameters), o.differentiator(parameters)
 	firsts := make([]int, len(o.equations)+len(o.ancillary))
 	for argument := range firsts {

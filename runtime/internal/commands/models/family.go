@@ -15,7 +15,7 @@ var Family = command.Family{
 	Title: "Models and tests",
 	Commands: slices.Concat([]command.Command{
 		regressCommand, logitCommand, probitCommand, poissonCommand, nbregCommand,
-		ologitCommand, oprobitCommand, mlogitCommand, glmCommand, ivregressCommand,
+		ologitCommand, oprobitCommand, mlogitCommand, glmCommand, stcoxCommand, ivregressCommand,
 		panelCommand, panelClearCommand, xtsetCommand, tssetCommand, xtregCommand, didCommand,
 		predictCommand, testCommand, lincomCommand,
 		vifCommand, hausmanCommand, firstStageCommand, marginsCommand, criteriaCommand,
@@ -26,7 +26,7 @@ var Family = command.Family{
 
 // notYet lists the estimators and diagnostics of other programs that have no counterpart here.
 const notYet = `tobit, heckman, qreg, lasso, postlasso, ridge, elasticnet, cvlasso, cvridge, cvelasticnet, bayes, bayesplot, nl,
-	zip, zinb, streg, stcox, xtlogit, xtprobit, xtpoisson, xtabond, cfregress, spregress, drdid, dml, lowess, mixed, anova,
+	zip, zinb, streg, xtlogit, xtprobit, xtpoisson, xtabond, cfregress, spregress, drdid, dml, lowess, mixed, anova,
 	clogit, arima, teffects, intreg, cnsreg, ivprobit, scobit, xtivreg, xtregar, testnl, predictnl, ttesti, sampsi,
 	estat overid, estat endogenous, estat ovtest, estat hettest, estat gof, estat residuals, estimates restore`
 
