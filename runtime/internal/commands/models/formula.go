@@ -46,7 +46,7 @@ func parsePart(p *syntax.Parser) syntax.VarList {
 		return items
 	}
 	item := p.VarRange()
-	if _, isFunction := expr.FindFunction(item.Name.Text); isFunction && p.Sees("(") || p.Sees("^") {
+	if _, isFunction := expr.FindFunction(item.Name.Text); isFunction && p.Sees("(") && p.Offset() == item.Name.Span.End || p.Sees("^") {
 		p.Fail(lang.Errorf(lang.SyntaxError, "a term is a variable, not an expression").At(item.Name.Span).
 			Hintf("generate a variable first; a square may also be written x#x"))
 	}

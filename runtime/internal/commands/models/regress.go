@@ -9,9 +9,6 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
 
-// maxAbsorbed bounds absorb(), whose work grows with the pairs of its variables.
-const maxAbsorbed = 8
-
 var regressCommand = command.Command{
 	Name: "regress", Aliases: []string{"reg"}, By: true, Tables: true,
 	Summary: "Fit a linear model by least squares",
@@ -25,11 +22,8 @@ Under by, each group has its own fit. One that fails is reported, and the others
 	Declare: func(g *syntax.Grammar) command.Run {
 		typed := declareModel(g, "the outcome").withNoConstant(g)
 		weight := syntax.Option(g, "wls", syntax.Variable, "weights that are inversely proportional to the rows' variances, as aweight's are")
-		absorb := syntax.Option(g, "absorb|a", syntax.Variables, "a fixed effect for each value of each of these, not shown")
+		absorb := typed.declareAbsorb(g)
 		g.Check(func() error {
-			if absorb.Given && *typed.noConstant {
-				return lang.Errorf(lang.SyntaxError, "noconstant cannot go with absorb(), whose effects add up to a constant").At(absorb.Span)
-			}
 			if weight.Given && typed.weight.Given {
 				return lang.Errorf(lang.SyntaxError, "give wls() or a weight in square brackets, not both").At(weight.Span)
 			}
@@ -40,15 +34,9 @@ Under by, each group has its own fit. One that fails is reported, and the others
 			if err != nil {
 				return err
 			}
-			var linear stats.Linear
+			linear := stats.Linear{Absorb: e.absorb(absorb)}
 			if weight.Given {
 				e.spec.Weight = e.weight(weight.Value, stats.Analytic)
-			}
-			for _, column := range e.columns(absorb.Value) {
-				linear.Absorb = append(linear.Absorb, e.grouping(column, absorb.Span))
-			}
-			if len(linear.Absorb) > maxAbsorbed {
-				e.fail(lang.Errorf(lang.LimitExceeded, "absorb() takes at most %d variables", maxAbsorbed).At(absorb.Span))
 			}
 			return e.fitEach(ctx, func(e *estimation) error {
 				linear.Spec = e.specify(ctx)

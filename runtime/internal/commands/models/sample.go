@@ -27,6 +27,8 @@ type variable struct {
 	admit func(float64) error
 	// lack says why a row has no value.
 	lack string
+	// pair, when set, has the positions of two categorical variables, whose combinations are this one's levels.
+	pair []int
 }
 
 // require adds a rule for the values, beside any that the variable has in another role.
@@ -77,6 +79,10 @@ func (s sample) source(c *command.Call, left *leftOut) stats.Source {
 		return c.Query.Stream(ctx, relation, func(batch *plan.Batch) error {
 			kept = left.keep(kept, batch)
 			for j, v := range s.variables {
+				if v.pair != nil {
+					chunk[j] = v.readPair(&buffers[j], chunk)
+					continue
+				}
 				chunk[j] = v.read(&buffers[j], &batch.Vectors[j], kept, batch.Rows)
 				for i := 0; v.admit != nil && i < len(kept); i++ {
 					if err := v.admit(chunk[j][i]); err != nil {
@@ -93,6 +99,8 @@ func (s sample) source(c *command.Call, left *leftOut) stats.Source {
 type buffer struct {
 	codes   []int
 	numbers []float64
+	pairs   plan.Vector
+	rows    []int
 }
 
 func (v *variable) read(room *buffer, vector *plan.Vector, kept []int, rows int) []float64 {
