@@ -20,7 +20,10 @@ type Job struct {
 }
 
 // NewJob starts a command's work.
-func (s *Set) NewJob() *Job { return &Job{Set: s, moved: map[move]plan.Node{}} }
+func (s *Set) NewJob() *Job {
+	s.reported.Store(nil)
+	return &Job{Set: s, moved: map[move]plan.Node{}}
+}
 
 // FellBack reports whether any of a relation's sources has moved home.
 func (j *Job) FellBack(relation plan.Relation) bool {

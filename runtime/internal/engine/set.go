@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 )
@@ -17,6 +18,8 @@ type Set struct {
 	stored  map[*plan.Table]bool
 	// retained are the datasets of the last Retain.
 	retained []plan.Relation
+	// reported is how far the running command says that it has come, or nil.
+	reported atomic.Pointer[float64]
 }
 
 // NewSet takes over engines, of which the home must decline nothing.
@@ -55,8 +58,14 @@ func (s *Set) Limit(ctx context.Context, limits Limits) error {
 	return nil
 }
 
+// Report is for a command whose long work is no query. Percent gives the figure until the next Job. It may be called from any goroutine.
+func (s *Set) Report(percent float64) { s.reported.Store(&percent) }
+
 // Percent gives how far the running query has come, or a negative number. It may be called from any goroutine.
 func (s *Set) Percent() float64 {
+	if reported := s.reported.Load(); reported != nil {
+		return *reported
+	}
 	percent := -1.0
 	for _, e := range s.engines {
 		percent = max(percent, e.Progress().Percent)

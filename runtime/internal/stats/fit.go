@@ -44,6 +44,7 @@ type Fit struct {
 	Panel      *PanelSummary
 	FirstStage []FirstStage
 	Likelihood *LikelihoodSummary
+	Replicates *Replicates
 	// Details is what only one estimator has.
 	Details any
 

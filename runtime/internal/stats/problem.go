@@ -19,6 +19,8 @@ const (
 	NotIdentified
 	NotTestable
 	OutOfRange
+	NotResampled
+	TooLargeToResample
 )
 
 // Problem is an error that lies in the data or the model, worded for the user.

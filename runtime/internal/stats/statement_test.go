@@ -59,7 +59,9 @@ func TestEquationsMayHaveTermsOfTheirOwn(t *testing.T) {
 func TestFrequencyWeightsStandForRepeatedRows(t *testing.T) {
 	const rows, copies = 6000, 80
 	small, xs := simulate(rows, 2)
-	small.generate("level", rows, func(i int) float64 { return min(small.column("count")[i], 2) + bit(i%1500 == 0)*(3-min(small.column("count")[i], 2)) })
+	small.generate("level", rows, func(i int) float64 {
+		return min(small.column("count")[i], 2) + bit(i%1500 == 0)*(3-min(small.column("count")[i], 2))
+	})
 	small.generate("copies", rows, func(int) float64 { return copies })
 	large := &table{names: small.names}
 	for _, column := range small.columns {

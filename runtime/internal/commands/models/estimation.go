@@ -21,7 +21,8 @@ type estimation struct {
 	// bases names the levels that were left out, and assumed the whole numbers that were interacted as quantities.
 	bases, assumed []string
 	// byPanel says that the clusters are the panel's because the user asked for robust.
-	byPanel bool
+	byPanel    bool
+	resampling *resampling
 }
 
 // begin adds the variables that all estimators have. A command adds its own, and then has fitEach call specify and estimate.
@@ -66,7 +67,7 @@ func (e *estimation) estimate(ctx context.Context, title string, estimator stats
 	if e.err != nil {
 		return nil, e.err
 	}
-	fit, err := estimator.Fit(ctx, e.stream())
+	fit, err := e.resampled(estimator).Fit(ctx, e.stream())
 	if err != nil {
 		return nil, e.explain(err)
 	}
@@ -86,11 +87,13 @@ func (e *estimation) fit(ctx context.Context, title string, estimator stats.Mode
 }
 
 var remedies = map[stats.Cause]string{
-	stats.OneCluster:    "cluster by a variable that has many values, or leave the option out",
-	stats.NotFinite:     "replace x = x + 0 turns NaN and the infinities in x into missing values",
-	stats.Separation:    "leave that term out, merge its rare levels, or leave out the rows that it predicts",
-	stats.OutOfRange:    "take another link; for risk ratios, family(poisson) link(log) robust has no such edge",
-	stats.NoConvergence: "look for extreme values and rare levels, or try fewer terms",
+	stats.OneCluster:         "cluster by a variable that has many values, or leave the option out",
+	stats.NotFinite:          "replace x = x + 0 turns NaN and the infinities in x into missing values",
+	stats.Separation:         "leave that term out, merge its rare levels, or leave out the rows that it predicts",
+	stats.OutOfRange:         "take another link; for risk ratios, family(poisson) link(log) robust has no such edge",
+	stats.NoConvergence:      "look for extreme values and rare levels, or try fewer terms",
+	stats.NotResampled:       "merge rare levels or leave out rare terms; or, in the place of vce(bootstrap), write robust or cluster()",
+	stats.TooLargeToResample: "in the place of vce(bootstrap), write robust or cluster(), which give nearly the same in so large a sample",
 }
 
 // explain words a problem with the data as an error of the language.

@@ -52,6 +52,9 @@ func foreign() map[string]string {
 	for _, name := range []string{"postfile", "post", "postclose"} {
 		advice[name] = "add into(NAME, append) to the command whose results you collect, and then write use NAME"
 	}
+	for _, name := range []string{"bootstrap", "bs"} {
+		advice[name] = "leave the prefix out, and give the model the option, as in regress Y TERMS, vce(bootstrap, reps(200) seed(1))"
+	}
 	for name := range strings.SplitSeq(notYet, ",") {
 		name = strings.TrimSpace(name)
 		advice[name] = name + " is not here yet; help lists the models and tests that are"

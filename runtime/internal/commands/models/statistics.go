@@ -16,6 +16,7 @@ func (m *model) statistics() (f figures) {
 	if m.Clusters > 0 {
 		f.count("Clusters", "N_clust", m.Clusters)
 	}
+	f.replicates(m.Replicates)
 	switch {
 	case m.Likelihood != nil:
 		kind := "Wald "

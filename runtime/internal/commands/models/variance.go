@@ -15,10 +15,11 @@ import (
 // (Cameron and Miller 2015, VI).
 const fewClusters = 20
 
-// varianceSyntax is "[, robust cluster(VAR [VAR]) vce(…)]".
+// varianceSyntax is "[, robust cluster(VAR [VAR]) vce(…) reps(N) seed(N)]".
 type varianceSyntax struct {
-	robust       *bool
-	cluster, vce *syntax.Arg[[]syntax.Text]
+	robust *bool
+	vce    *syntax.Arg[vceOption]
+	resamplingSyntax
 }
 
 var clustersForm = syntax.Form[[]syntax.Text]{Usage: "VAR [VAR]", Offer: syntax.OfferVariables, Parse: func(p *syntax.Parser) []syntax.Text {
@@ -29,25 +30,36 @@ var clustersForm = syntax.Form[[]syntax.Text]{Usage: "VAR [VAR]", Offer: syntax.
 	return names
 }}
 
-// vceForm gives the variables to cluster by, of which robust has none.
-var vceForm = syntax.Form[[]syntax.Text]{Usage: "robust|cluster VAR [VAR]", Offer: syntax.OfferChoices, Choices: []string{"robust", "cluster"}, Parse: func(p *syntax.Parser) []syntax.Text {
-	if p.Accept("r") || !p.Accept("cl") && syntax.Choice("robust", "cluster").Parse(p) == "robust" {
-		return nil
+// vceOption has the variables to cluster by, of which robust has none, or else a bootstrap's options.
+type vceOption struct {
+	clusters  []syntax.Text
+	bootstrap *resamplingSyntax
+}
+
+var vceKinds = []string{"robust", "cluster", "bootstrap"}
+
+var vceForm = syntax.Form[vceOption]{Usage: "robust|cluster VAR [VAR]|bootstrap", Offer: syntax.OfferChoices, Choices: vceKinds, Parse: func(p *syntax.Parser) vceOption {
+	switch {
+	case p.Accept("cluster") || p.Accept("cl"):
+		return vceOption{clusters: clustersForm.Parse(p)}
+	case p.Accept("bootstrap") || p.Accept("boot"):
+		return vceOption{bootstrap: parseResampling(p)}
+	case !p.Accept("r"):
+		syntax.Choice(vceKinds...).Parse(p)
 	}
-	return clustersForm.Parse(p)
+	return vceOption{}
 }}
 
 func declareVariance(g *syntax.Grammar) varianceSyntax {
-	s := varianceSyntax{
-		robust:  g.Flag("robust|r", "standard errors that allow for unequal variances; after panel, they are clustered by its id"),
-		cluster: syntax.Option(g, "cluster|cl", clustersForm, "standard errors that also allow for correlation within this variable's groups, or those of either of two"),
-		vce:     syntax.Option(g, "vce", vceForm, "another spelling of robust and cluster()"),
-	}
+	robust := g.Flag("robust|r", "standard errors that allow for unequal variances; after panel, they are clustered by its id")
+	cluster := syntax.Option(g, "cluster|cl", clustersForm, "standard errors that also allow for correlation within this variable's groups, or those of either of two")
+	vce := syntax.Option(g, "vce", vceForm, "another spelling of robust and cluster(); or standard errors from refitting to samples of the rows, or of the clusters of cluster()")
+	s := varianceSyntax{robust, vce, declareResampling(g, cluster)}
 	g.Check(func() error {
-		if s.vce.Given && s.cluster.Given {
+		if s.vce.Given && s.cluster.Given && s.vce.Value.bootstrap == nil {
 			return lang.Errorf(lang.SyntaxError, "give vce() or cluster(), not both").At(s.vce.Span)
 		}
-		return nil
+		return s.checkResampling()
 	})
 	return s
 }
@@ -56,7 +68,7 @@ func declareVariance(g *syntax.Grammar) varianceSyntax {
 func (e *estimation) chooseVariance(s varianceSyntax, isForPanels bool) {
 	data := e.call.State.Data
 	e.spec.Robust = *s.robust || s.vce.Given || e.spec.Weight != nil && e.spec.Weight.Kind == stats.Sampling
-	for _, name := range s.cluster.Or(s.vce.Value) {
+	for _, name := range s.cluster.Or(s.vce.Value.clusters) {
 		cluster := e.grouping(e.column(name), name.Span)
 		if slices.Contains(e.spec.Clusters, cluster) {
 			e.fail(lang.Errorf(lang.SyntaxError, "%s is named twice", lang.QuoteName(name.Text)).At(name.Span))
@@ -65,6 +77,9 @@ func (e *estimation) chooseVariance(s varianceSyntax, isForPanels bool) {
 	}
 	if ids := data.PanelIDs(); e.spec.Clusters == nil && ids != nil && e.spec.Robust && (isForPanels || data.Panel.DeclaredBy == panelCommand.Name) {
 		e.spec.Clusters, e.byPanel = []stats.Grouping{e.grouping(ids[0], lang.Span{})}, true
+	}
+	if s.vce.Value.bootstrap != nil {
+		e.chooseResampling(s)
 	}
 }
 
@@ -82,6 +97,8 @@ func (m *model) clusterNames() []string {
 // varianceNotes go under a model's table.
 func (e *estimation) varianceNotes(m *model) []string {
 	switch names := m.clusterNames(); {
+	case m.Replicates != nil:
+		return []string{e.resamplingNote(m)}
 	case e.byPanel:
 		return []string{"Standard errors are clustered by " + names[0] + ", the panel's id."}
 	case len(names) > 1:
@@ -97,9 +114,14 @@ func (e *estimation) varianceNotes(m *model) []string {
 
 // varianceRemarks go under a table of several models.
 func (m *model) varianceRemarks() []string {
-	if m.spec.Clusters != nil {
+	switch {
+	case m.Replicates != nil && m.spec.Clusters != nil:
+		return []string{"Bootstrapped by " + m.spec.Clusters[0].Name}
+	case m.Replicates != nil:
+		return []string{"Bootstrapped"}
+	case m.spec.Clusters != nil:
 		return []string{"Clustered by " + strings.Join(m.clusterNames(), " and ")}
-	} else if m.spec.Robust {
+	case m.spec.Robust:
 		return []string{"Robust to unequal variances"}
 	}
 	return nil
@@ -109,6 +131,7 @@ func (e *estimation) cautionOfVariance(m *model) {
 	if m.Clusters > 0 && m.Clusters < fewClusters {
 		e.call.Out.Asidef("With only %d clusters, the standard errors may be too small.", m.Clusters)
 	}
+	e.cautionOfResampling(m.Replicates)
 	if m.Repaired {
 		e.call.Out.Asidef("The two-way covariance matrix had negative eigenvalues, which were set to 0.")
 	}
