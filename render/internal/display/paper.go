@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tabdat/tabdat-jupyter/internal/datum"
 	"github.com/tabdat/tabdat-jupyter/internal/numeral"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
@@ -19,6 +20,14 @@ func InPrint(value result.Value) result.Value {
 	case result.MeanSD:
 		decimals := decimalsFor(v.OverallSD)
 		return toPlaces(v.Mean, decimals) + " (" + toPlaces(v.SD, decimals) + ")"
+	case datum.Quartiles:
+		return v.Written(func(number result.Value) string { return toPlaces(number, decimalsBelow(100, v.Spread)) })
+	case datum.Weighted:
+		sum := Digits{Format: result.Count}.Exact(toPlaces(v.Sum, decimalsBelow(10, v.Mean)))
+		if v.Percent == nil {
+			return sum
+		}
+		return sum + " (" + toPlaces(v.Percent, 1) + ")"
 	case result.Estimate:
 		return besideStdErr(v.Value, v) + strings.Repeat("*", v.Stars)
 	case result.StdErr:
@@ -42,6 +51,14 @@ func decimalsFor(sd float64) int {
 		return 1
 	}
 	return max(1, 1-int(math.Floor(math.Log10(sd))))
+}
+
+// decimalsBelow is decimalsFor, but gives none from a bound on.
+func decimalsBelow(bound, scale float64) int {
+	if scale >= bound {
+		return 0
+	}
+	return decimalsFor(scale)
 }
 
 // besideStdErr writes an estimate or its standard error, both of which get the same decimal place.
