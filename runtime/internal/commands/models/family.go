@@ -18,7 +18,7 @@ var Family = command.Family{
 		ologitCommand, oprobitCommand, mlogitCommand, glmCommand, stcoxCommand, ivregressCommand,
 		panelCommand, panelClearCommand, xtsetCommand, tssetCommand, xtregCommand, didCommand,
 		predictCommand, testCommand, lincomCommand,
-		vifCommand, hausmanCommand, firstStageCommand, marginsCommand, criteriaCommand,
+		vifCommand, hausmanCommand, firstStageCommand, phtestCommand, marginsCommand, criteriaCommand,
 		ttestCommand, storeCommand, tableCommand, coefplotCommand,
 	}, declarationCommands, survivalCommands, comparisonCommands),
 	Foreign: foreign(),

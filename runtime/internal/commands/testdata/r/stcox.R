@@ -66,4 +66,23 @@ case(
   sandwiched(fit, clustered(fit, people$id))
 )
 
+# Since version 3, cox.zph is an exact score test. Stata's is the approximation of the 1994 paper, made here from the package's scaled residuals.
+trends <- function(fit, transform) {
+  raw <- residuals(fit, "schoenfeld")
+  scaled <- residuals(fit, "scaledsch")
+  g <- transform(as.numeric(rownames(raw)))
+  g <- g - mean(g)
+  chi2 <- colSums(g * scaled)^2 / (fit$nevent * diag(vcov(fit)) * sum(g^2))
+  global <- drop(g %*% raw %*% vcov(fit) %*% t(raw) %*% g) * fit$nevent / sum(g^2)
+  c(
+    lapply(seq_along(terms), function(j) row(terms[j], cor(g, scaled[, j]), chi2[j], 1, pchisq(chi2[j], 1, lower.tail = FALSE))),
+    list(row("Global test", NA, global, length(terms)))
+  )
+}
+case(c(declared, "stcox age x i.region, robust", "estat phtest, detail"), trends(fit_to(people, "breslow"), identity))
+case(
+  c(declared, "stcox female age x i.region [fweight=copies], efron strata(female)", "estat phtest, detail log"),
+  trends(fit_to(copies, "efron", "+ strata(female)"), log)
+)
+
 write_cases("stcox.json")
