@@ -8,6 +8,8 @@ type Quartiles struct {
 	Lower, Median, Upper result.Value
 	// Spread is that of all the groups together. It sets the decimal place, so that the cells of a line agree.
 	Spread float64
+	// Whole says that no cell of the line has a fraction.
+	Whole bool
 }
 
 // Written gives the cell with each number as write has it.

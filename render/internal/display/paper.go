@@ -21,7 +21,11 @@ func InPrint(value result.Value) result.Value {
 		decimals := decimalsFor(v.OverallSD)
 		return toPlaces(v.Mean, decimals) + " (" + toPlaces(v.SD, decimals) + ")"
 	case datum.Quartiles:
-		return v.Written(func(number result.Value) string { return toPlaces(number, decimalsBelow(100, v.Spread)) })
+		decimals := decimalsBelow(100, v.Spread)
+		if v.Whole {
+			decimals = 0
+		}
+		return v.Written(func(number result.Value) string { return toPlaces(number, decimals) })
 	case datum.Weighted:
 		sum := Digits{Format: result.Count}.Exact(toPlaces(v.Sum, decimalsBelow(10, v.Mean)))
 		if v.Percent == nil {

@@ -37,6 +37,7 @@ var table1Command = command.Command{
 			test:        g.Flag("test|tests", "add the p-value of a test that the groups do not differ"),
 			exact:       syntax.Option(g, "exact", syntax.Variables, "add the tests, with Fisher's exact one for these variables' categories"),
 			obs:         g.Flag("obs", "count rows beside weighted percentages"),
+			noTotal:     g.Flag("nototal", "leave out the column for the whole sample"),
 			noLabel:     command.NoLabel(g),
 		}
 		g.Check(typed.check)
@@ -58,18 +59,18 @@ var table1Command = command.Command{
 }
 
 type table1Syntax struct {
-	variables, categorical, median, exact *syntax.Arg[syntax.VarList]
-	clauses                               sampleClauses
-	by                                    *syntax.Arg[syntax.Text]
-	medians, smd, test, obs, noLabel      *bool
+	variables, categorical, median, exact     *syntax.Arg[syntax.VarList]
+	clauses                                   sampleClauses
+	by                                        *syntax.Arg[syntax.Text]
+	medians, smd, test, obs, noTotal, noLabel *bool
 }
 
 func (t table1Syntax) tested() bool { return *t.test || t.exact.Given }
 
 func (t table1Syntax) check() error {
 	switch weight := t.clauses.weight; {
-	case (*t.smd || t.tested()) && !t.by.Given:
-		return lang.Errorf(lang.SyntaxError, "smd, test and exact() compare groups, and so need by()")
+	case (*t.smd || t.tested() || *t.noTotal) && !t.by.Given:
+		return lang.Errorf(lang.SyntaxError, "smd, test, exact() and nototal need the groups of by()")
 	case t.tested() && weight.Kind == syntax.AnalyticWeight:
 		return lang.Errorf(lang.SyntaxError, "table1 has no tests under an aweight").At(weight.Span).
 			Hintf("for weights from sampling or from propensity scores, write [pweight=%s]", lang.QuoteName(weight.Value.Text))
@@ -81,14 +82,14 @@ func (t table1Syntax) check() error {
 type description struct {
 	call *command.Call
 	sample
-	groups                   expr.Schema
-	variables                []*described
-	columns                  []sampleColumn
-	labels, smd, tested, obs bool
+	groups                            expr.Schema
+	variables                         []*described
+	columns                           []sampleColumn
+	labels, smd, tested, obs, noTotal bool
 }
 
 func (t table1Syntax) begin(ctx context.Context, c *command.Call) (d *description, err error) {
-	d = &description{call: c, labels: !*t.noLabel, smd: *t.smd, tested: t.tested(), obs: *t.obs}
+	d = &description{call: c, labels: !*t.noLabel, smd: *t.smd, tested: t.tested(), obs: *t.obs, noTotal: *t.noTotal}
 	var groupList syntax.VarList
 	if t.by.Given {
 		groupList = syntax.VarList{{Name: t.by.Value}}

@@ -42,8 +42,9 @@ func (d *description) compare(ctx context.Context) (err error) {
 			v.test = d.byGroupCount("t test", "ANOVA")
 			v.p = pValue(anovaOf(groups).Test())
 		case v.form == byMedian:
-			v.test = d.byGroupCount("Wilcoxon rank-sum test", "Kruskal–Wallis test")
-			err = d.testRanks(ctx, v)
+			if v.test = d.byGroupCount("Wilcoxon rank-sum test", "Kruskal–Wallis test"); areMeasurable(groups) {
+				err = d.testRanks(ctx, v)
+			}
 		default:
 			err = v.testCategories(ctx, weightsOf(groups))
 		}
@@ -52,6 +53,11 @@ func (d *description) compare(ctx context.Context) (err error) {
 		}
 	}
 	return nil
+}
+
+// areMeasurable reports whether there are numbers to compare. NaN, which would rank highest, leaves a group without a mean.
+func areMeasurable(groups []columnSummary) bool {
+	return len(groups) > 1 && !slices.ContainsFunc(groups, func(s columnSummary) bool { return finiteOrNil(orNaN(s.mean)) == nil })
 }
 
 // byGroupCount chooses between words for two groups and words for more.
@@ -125,9 +131,7 @@ func (d *description) testRanks(ctx context.Context, v *described) error {
 	for i, row := range rows {
 		groups[i] = columnSummary{present: amountOf(row[1:]), mean: row[3], sd: row[4]}
 	}
-	if len(groups) > 1 {
-		v.p = pValue(stats.KruskalWallis(anovaOf(groups)))
-	}
+	v.p = pValue(stats.KruskalWallis(anovaOf(groups)))
 	return err
 }
 

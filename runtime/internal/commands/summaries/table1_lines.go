@@ -3,6 +3,7 @@ package summaries
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/internal/datum"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
@@ -43,7 +44,7 @@ func (d *description) lines() []describedLine {
 
 func (d *description) line(name, statistic string, cell func(column int) describedCell) describedLine {
 	line := describedLine{name: name, statistic: statistic}
-	for i := range d.columns {
+	for i := range d.headings() {
 		line.cells = append(line.cells, cell(i))
 	}
 	return line
@@ -66,8 +67,11 @@ func (d *description) linesOf(v *described) (lines []describedLine) {
 		if !(spread > 0) || math.IsInf(spread, 1) {
 			spread = sd
 		}
+		whole := !slices.ContainsFunc(v.in, func(s columnSummary) bool {
+			return hasFraction(s.lower) || hasFraction(s.median) || hasFraction(s.upper)
+		})
 		add("median [Q1, Q3]", func(s columnSummary) describedCell {
-			shown := datum.Quartiles{Lower: s.lower, Median: s.median, Upper: s.upper, Spread: spread}
+			shown := datum.Quartiles{Lower: s.lower, Median: s.median, Upper: s.upper, Spread: spread, Whole: whole}
 			return describedCell{shown: shown, median: s.median, lower: s.lower, upper: s.upper}
 		})
 	case byTruth:
@@ -83,6 +87,11 @@ func (d *description) linesOf(v *described) (lines []describedLine) {
 	return lines
 }
 
+func hasFraction(value result.Value) bool {
+	number, _ := result.Float(value)
+	return number != math.Trunc(number)
+}
+
 // countCell gives the n of some rows.
 func (d *description) countCell(rows amount) describedCell {
 	if d.kind == syntax.SamplingWeight && !d.obs {
@@ -93,7 +102,7 @@ func (d *description) countCell(rows amount) describedCell {
 
 func (d *description) observationsCell(observations float64) describedCell {
 	// Only an fweight can give fractions.
-	if observations != math.Trunc(observations) {
+	if hasFraction(observations) {
 		return d.weightCell(observations)
 	}
 	return describedCell{shown: result.Tally(observations), count: int64(observations)}

@@ -46,6 +46,9 @@ func (d *description) headings() (headings []result.Column) {
 		heading.Format = result.Count
 		headings = append(headings, heading)
 	}
+	if d.noTotal {
+		return headings
+	}
 	return append(headings, result.Column{Name: "Overall", Format: result.Count})
 }
 
@@ -105,7 +108,9 @@ func (d *description) comparisonNotes() (notes []string) {
 	if d.compared() < d.overall() {
 		notes = append(notes, fmt.Sprintf("Rows whose %s is missing are not compared.", lang.QuoteName(d.groups[0].Name)))
 	}
-	if slices.ContainsFunc(d.variables, func(v *described) bool { return d.smd && finiteOrNil(v.smd) == nil || d.tested && finiteOrNil(v.p) == nil }) {
+	if slices.ContainsFunc(d.variables, func(v *described) bool {
+		return d.smd && finiteOrNil(v.smd) == nil || d.tested && finiteOrNil(v.p) == nil
+	}) {
 		notes = append(notes, "A comparison is missing where the groups have too few rows, or too little variation within them.")
 	}
 	return notes
