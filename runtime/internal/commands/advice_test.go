@@ -158,7 +158,6 @@ var adviceOnCommands = map[string]following{
 	"ivreg":        {"generate z = k; «ivregress 2sls Y→x TERMS→{}, endog(VARS→k) iv(VARS→z)»; lincom k; generate se = r(se) * sqrt(5 / 3); list se in 1", "as regress x k; lincom k; generate se = r(se); list se in 1"},
 	"didregress":   {treatment + "«regress Y→age TREATED→on TERMS→{}, absorb(GROUP→g TIME→t) cluster(GROUP→g)»; lincom on; generate b = r(estimate); list b in 1", "-21.75"},
 	"logistic":     {"generate high = k == 2; generate odd = real(id > 2 & id < 6); «logit Y→high TERMS→odd, or»", "odd 4 6.9282 0.800377 0.423492 0.134195 119.23|intercept 0.5 0.612372 -0.565952 0.571426 0.0453383 5.5141"},
-	"margins":      {"generate high = k == 2; logit high id if x != null; «predict p if e(sample)»; «summarize p»; generate m = r(mean); list m in 1", "0.4"},
 	"vif":          {"regress y id k; «estat vif»", "id 1.16842 0.855856|k 1.16842 0.855856"},
 	"testparm":     {"regress id i.x; «test i.VAR→x»", "as regress id i.x; test `x=2` `x=9`"},
 	"outreg2":      {"regress x k; estimates store a; «estimates table NAMES→a, saving(FILE→{a.csv})»; use a.csv; list in 1", "k 4.167"},

@@ -9,7 +9,9 @@ import (
 
 func bootstrapOf(m Model, replications int, progress func(int)) Bootstrap {
 	return Bootstrap{Model: m, Replications: replications, Progress: progress, Stream: func(replicate int) func(int64) float64 {
-		return func(draw int64) float64 { return float64(splitMix64(uint64(replicate)<<32|uint64(draw))>>11) / (1 << 53) }
+		return func(draw int64) float64 {
+			return float64(splitMix64(uint64(replicate)<<32|uint64(draw))>>11) / (1 << 53)
+		}
 	}}
 }
 

@@ -52,6 +52,8 @@ type Fit struct {
 	// twice the digits to an ill-conditioned design.
 	basis *mat.Dense
 	inner *mat.SymDense
+	// freedoms has one for each omitted term, by its position, where the estimator knows it.
+	freedoms map[int]freedom
 }
 
 // Equation is the Terms from one position up to another, whose linear prediction is one argument of a model's predictions.
@@ -76,6 +78,7 @@ func newFit(terms []Term, s *span, coefficients []float64, rows int) *Fit {
 		f.Coefficients[j], f.Omitted[j] = coefficients[i], false
 		f.basis.SetRow(j, inverse.RawRowView(i))
 	}
+	f.noteFreedoms(s, 0, len(terms), 0)
 	return f
 }
 

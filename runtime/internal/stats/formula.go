@@ -26,6 +26,8 @@ const (
 	Divide
 	Power
 	Exp
+	Ln
+	Abs
 	LogisticOf
 	NormalOf
 )

@@ -20,12 +20,6 @@ func (s *likelihoodSearch) fit(ctx context.Context) (*Fit, error) {
 	if err := s.setVariance(ctx, f); err != nil {
 		return nil, err
 	}
-	switch family := m.Family.(type) {
-	case Binary:
-		f.Link = family.Link
-	case Poisson, NegativeBinomial:
-		f.Link = Log
-	}
 	f.LogLikelihood = (s.top.value + o.constant) * s.scale
 	null := (s.null + o.constant) * s.scale
 	f.Likelihood = &LikelihoodSummary{Null: null, PseudoR2: 1 - f.LogLikelihood/null, Ratio: !math.IsNaN(null) && !m.sandwiched(), Fractional: s.outcome.fractional}
@@ -94,6 +88,10 @@ func (o objective) restate(parameters []float64) *Fit {
 		}
 		ancillaries = append(ancillaries, &Formula{Op: Coefficient, Position: len(f.Terms)})
 		add(f.ancillaryTerm(a.name, a.scale), value, false, row)
+	}
+	for i, e := range o.equations {
+		d := o.designs[e.design]
+		f.noteFreedoms(d.span, f.Equations[i].From, len(d.terms), d.centred)
 	}
 	f.basis, f.Predictions = mat.NewDense(len(f.Terms), len(parameters), rows), o.predictions(ancillaries)
 	return f

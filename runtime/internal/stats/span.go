@@ -14,6 +14,8 @@ import (
 type span struct {
 	// kept lists the columns that are in it.
 	kept []int
+	// dependent says of each of the others what it is made of.
+	dependent map[int]dependence
 	// lower is R′, so that each column of R lies together in memory.
 	lower blas64.Triangular
 	// reflectors[j] is the unit vector of the jth Householder reflection, from position j on.
@@ -30,15 +32,16 @@ type span struct {
 // than the last (TestPivotedQROmitsAnotherTermThanTheLast).
 func newSpan(columns [][]float64, noise []float64, candidates []int) *span {
 	most := len(candidates)
-	s := &span{lower: blas64.Triangular{Uplo: blas.Lower, Diag: blas.NonUnit, Stride: most, Data: make([]float64, most*most)}}
+	s := &span{dependent: map[int]dependence{}, lower: blas64.Triangular{Uplo: blas.Lower, Diag: blas.NonUnit, Stride: most, Data: make([]float64, most*most)}}
 	for _, candidate := range candidates {
 		inside, outside := s.split(columns[candidate])
-		bound := noise[candidate]
-		for i, coefficient := range s.solve(inside) {
+		bound, weights := noise[candidate], s.solve(inside)
+		for i, coefficient := range weights {
 			bound += math.Abs(coefficient) * noise[s.kept[i]]
 		}
 		distance := length(outside)
 		if distance <= bound {
+			s.dependent[candidate] = dependence{weights, bound}
 			continue
 		}
 		diagonal := -math.Copysign(distance, outside[0])

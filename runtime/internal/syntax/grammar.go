@@ -39,6 +39,7 @@ type Slot struct {
 type slot struct {
 	Slot
 	aliases []string
+	repeats bool
 	sees    func(*Parser) bool
 	parse   func(*Parser)
 }

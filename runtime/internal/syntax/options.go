@@ -27,6 +27,18 @@ func RequiredOption[T any](g *Grammar, name string, form Form[T], help string) *
 	return arg
 }
 
+// RepeatedOption declares an option that may be given several times, and gives its values in turn.
+func RepeatedOption[T any](g *Grammar, name string, form Form[T], help string) *[]T {
+	values, arg := new([]T), Option(g, name, form, help)
+	declared := &g.options[len(g.options)-1]
+	declared.parse = func(p *Parser) {
+		arg.read(p, form.Parse)
+		*values = append(*values, arg.Value)
+	}
+	declared.repeats = true
+	return values
+}
+
 // Flag declares an option without a value. Its name is written as for Option.
 func (g *Grammar) Flag(name, help string) *bool {
 	given, aliases := new(bool), strings.Split(name, "|")
@@ -115,7 +127,7 @@ func (g *Grammar) parseOption(p *Parser, seen []bool) {
 	}
 	option, hasValue := g.options[index], p.Sees("(") || strings.HasPrefix(p.Remaining(), "=")
 	switch {
-	case seen[index]:
+	case seen[index] && !option.repeats:
 		p.Failf(name.Span, "the option %s is given twice", option.Name)
 	case hasValue && !option.TakesValue:
 		p.Failf(name.Span, "the option %s takes no value", option.Name)

@@ -2,6 +2,7 @@ package models
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,25 +37,40 @@ func (c combination) times(factor float64) combination {
 	return scaled
 }
 
-// parseReference reads the name of a term, or of all the terms of a factor or an interaction.
+// parseReference reads the name of a term, or of all the terms of a factor, an interaction or an equation.
 func parseReference(p *syntax.Parser) syntax.Text {
-	start := p.Offset()
+	start, equation := p.Offset(), parseEquation(p)
+	if equation != "" && (p.AtBoundary() || p.Sees(")")) {
+		return syntax.Text{Text: equation, Span: p.From(start)}
+	}
+	if equation == "" && p.Accept("/") {
+		equation = "/"
+	}
 	first := p.Name("a term")
 	if bracketed := p.Coefficient(first); bracketed != nil {
 		if bracketed.Of != syntax.Estimates {
 			p.Failf(bracketed.Where(), "a standard error is not a term")
 		}
-		return syntax.Text{Text: withoutBackticks(bracketed.Term.Text), Span: bracketed.Where()}
-	}
-	equation := ""
-	if p.Accept(":") {
-		equation, first = first.Text+":", p.Name("a term")
+		return syntax.Text{Text: equation + withoutBackticks(bracketed.Term.Text), Span: p.From(start)}
 	}
 	names := []string{first.Text}
 	for p.Accept("#") {
 		names = append(names, p.Name("a term").Text)
 	}
 	return syntax.Text{Text: equation + strings.Join(names, "#"), Span: p.From(start)}
+}
+
+// equationPrefix matches "manage:" and Stata's "[manage]". A category's equation may be named by a number.
+var equationPrefix = regexp.MustCompile(`^(?:([\pL\pN_.]+|` + "`[^`]*`" + `)\s*:|\[\s*([^\]=]*[^\]=\s])\s*\])`)
+
+// parseEquation gives an equation's name and a colon, if one comes next.
+func parseEquation(p *syntax.Parser) string {
+	found := equationPrefix.FindStringSubmatch(p.Remaining())
+	if found == nil {
+		return ""
+	}
+	p.Skip(len(found[0]))
+	return withoutBackticks(found[1]+found[2]) + ":"
 }
 
 func parseSum(p *syntax.Parser, depth int) combination {
@@ -97,7 +113,7 @@ func parseOperand(p *syntax.Parser, depth int) combination {
 	case p.Accept("("):
 		defer p.Expect(")")
 		return parseSum(p, depth+1)
-	case p.Peek().Kind == lang.Number:
+	case p.Peek().Kind == lang.Number && !equationPrefix.MatchString(p.Remaining()):
 		return combination{constant: p.Float()}
 	}
 	return combination{addends: []addend{{1, parseReference(p)}}}

@@ -10,7 +10,7 @@ import (
 
 // byLevel gives the value that is listed for the code of a variable's level. It is missing at a level that the fit never saw.
 func (p *prediction) byLevel(position int, t expr.Type, values plan.Vector) *expr.Expr {
-	return p.lookUp(p.present(position), plan.Dictionary{Keys: p.variables[position].levels, Values: values, Type: t})
+	return levelFinder{p.sample, &p.relation, p.present}.find(position, t, values)
 }
 
 func (p *prediction) lookUp(key *expr.Expr, dictionary plan.Dictionary) (value *expr.Expr) {
@@ -18,31 +18,26 @@ func (p *prediction) lookUp(key *expr.Expr, dictionary plan.Dictionary) (value *
 	return value
 }
 
-// effect gives each row's fixed effect in one way.
-func (p *prediction) effect(way stats.Way) *expr.Expr {
-	return p.byLevel(way.Variable, expr.Double, plan.Vector{Floats: way.Effects})
-}
-
-// coefficientIn gives the coefficient of whichever term of one product a row belongs to. It is 0 in a base cell.
-func (p *prediction) coefficientIn(terms []int) *expr.Expr {
+// weightIn gives the weight of whichever term of one product a row belongs to. It is 0 in a base cell.
+func (p *prediction) weightIn(terms []int, weight func(term int) float64) *expr.Expr {
 	factors := indicators(p.Terms[terms[0]])
 	if len(factors) == 0 {
-		return expr.Real(p.Coefficients[terms[0]])
+		return expr.Real(weight(terms[0]))
 	}
 	// A cell's number has a digit for each factor, whose base is the count of that one's levels.
 	base := func(factor stats.Part) int64 { return int64(p.variables[factor.Variable].levels.Count()) }
-	var cells, coefficients plan.Vector
+	var cells, weights plan.Vector
 	for _, term := range terms {
 		cell := int64(0)
 		for _, factor := range indicators(p.Terms[term]) {
 			cell = cell*base(factor) + int64(factor.Level)
 		}
-		cells.Ints, coefficients.Floats = append(cells.Ints, cell), append(coefficients.Floats, p.Coefficients[term])
+		cells.Ints, weights.Floats = append(cells.Ints, cell), append(weights.Floats, weight(term))
 	}
 	if len(factors) == 1 {
 		byCode := make([]float64, base(factors[0]))
 		for i, code := range cells.Ints {
-			byCode[code] = coefficients.Floats[i]
+			byCode[code] = weights.Floats[i]
 		}
 		return p.byLevel(factors[0].Variable, expr.Double, plan.Vector{Floats: byCode})
 	}
@@ -50,8 +45,8 @@ func (p *prediction) coefficientIn(terms []int) *expr.Expr {
 	for _, factor := range factors[1:] {
 		cell = expr.Apply(expr.Add, expr.BigInt, expr.Apply(expr.Multiply, expr.BigInt, cell, expr.Constant(expr.BigInt, base(factor))), p.code(factor.Variable))
 	}
-	coefficient := p.lookUp(cell, plan.NewDictionary(len(terms), expr.BigInt, cells, expr.Double, coefficients))
-	return raw(expr.Coalesce, coefficient, expr.Real(0).Only(cell.Present()))
+	found := p.lookUp(cell, plan.NewDictionary(len(terms), expr.BigInt, cells, expr.Double, weights))
+	return raw(expr.Coalesce, found, expr.Real(0).Only(cell.Present()))
 }
 
 func indicators(term stats.Term) []stats.Part {

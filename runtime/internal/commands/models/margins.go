@@ -6,89 +6,154 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
+	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
 var marginsCommand = command.Command{
+	Name: "margins", Tables: true, Reach: command.Looks,
+	Summary: "Average the last model's predictions, or their derivatives, at chosen values",
+	Manual: "Averages what predict gives over the rows of the fit, with its weights. Each level of each factor, and each value in at(), is given to all rows in turn; " +
+		"over() splits the rows instead. With dydx() it averages a variable's effect through every term that holds it: the derivative, or the change from a factor's base. " +
+		"After a model of categories there are rows for each of them.\n\n" +
+		"Standard errors are by the delta method. Saves r(N), and r(b1), r(se1), r(b2) and so on for the table's rows.",
+	Examples: []string{
+		"logit urban age hours\nmargins, at(age=(30(10)60))\nmargins, dydx(*) atmeans",
+		"regress income c.age##c.age i.region\nmargins region\nmargins, dydx(age) over(urban)",
+	},
+	Declare: func(g *syntax.Grammar) command.Run {
+		typed := declareMargins(g)
+		return func(ctx context.Context, c *command.Call) error { return margins(ctx, c, typed) }
+	},
+}
+
+var effectsCommand = command.Command{
 	Name: "estat margins", Tables: true, Reach: command.Looks,
 	Summary: "Show the last model's average marginal effects",
 	Manual: "Each variable's effect on the probability, count or mean, through every term that holds it, averaged over the rows of the fit as they were then. " +
-		"For a factor it is the change from the base level, and for a boolean the change from false to true.",
+		"For a factor it is the change from the base level, and for a boolean the change from false to true. These are the effects of margins, dydx(*).",
 	Examples: []string{"logit urban age hours\nestat margins", "regress income c.age##c.age i.region\nestat margins"},
-	Declare:  aboutLastModel(margins),
+	Declare: aboutLastModel(func(ctx context.Context, c *command.Call, m *model) error {
+		q, err := newMarginsQuery(c, m, targetSyntax{})
+		if err != nil {
+			return err
+		}
+		q.addEffects(m.varied())
+		table, _, err := q.run(ctx, m.Level)
+		if err == nil {
+			c.Out.Show(table)
+		}
+		return err
+	}),
 }
 
-func margins(ctx context.Context, c *command.Call, m *model) error {
-	var changes []stats.Change
-	var names, bases []string
-	varied, tangled := m.varied()
-	for _, position := range varied {
-		v := m.variables[position]
-		if v.factor == nil {
-			changes, names = append(changes, stats.Change{Variable: position, Discrete: v.Type == expr.Boolean, To: 1}), append(names, v.Name)
-			continue
-		}
-		if slices.ContainsFunc(varied, func(other int) bool { return other != position && m.variables[other].Field == v.Field }) {
-			return lang.Errorf(lang.ExecutionError, "%s is in the model both as a quantity and as a factor, so it has no one effect", lang.QuoteName(v.Name))
-		}
-		base := max(v.base, 0)
-		for level := range v.names {
-			if name := m.term(stats.Part{Variable: position, Indicator: true, Level: level}).Name; level == base {
-				bases = append(bases, name)
-			} else {
-				changes, names = append(changes, stats.Change{Variable: position, Discrete: true, From: base, To: level}), append(names, name)
-			}
-		}
+// maxMargins bounds the rows of the table, each of which holds a gradient and takes its share of work in every row of the data.
+const maxMargins = 5000
+
+// marginsQuery is a stats.Margins in the making, with a name for each of its parts. Its selection keeps the first error.
+type marginsQuery struct {
+	*selection
+	model   *model
+	asked   stats.Margins
+	targets []target
+	// linear says that xb itself was asked for.
+	linear bool
+	// A change that is no effect has an empty name, and so has a setting of nothing.
+	changes, settings []string
+	bases, notes      []string
+	// narrowed says that an average is over only some of the fit's rows.
+	narrowed bool
+	count    int
+}
+
+func newMarginsQuery(c *command.Call, m *model, asked targetSyntax) (*marginsQuery, error) {
+	targets, err := m.targets(asked, c.Name)
+	q := &marginsQuery{
+		selection: &selection{sample: m.sample, call: c}, model: m, targets: targets, linear: asked.statistic == xbStatistic,
+		asked: stats.Margins{Weight: m.spec.Weight, NoOffset: asked.noOffset, Settings: [][]stats.Fixed{nil}}, settings: []string{""},
 	}
-	if changes == nil {
-		return lang.Errorf(lang.ExecutionError, "the model has no predictors")
+	q.variables = slices.Clone(q.variables)
+	for _, t := range targets {
+		q.asked.Predictions = append(q.asked.Predictions, t.formula)
 	}
-	effects, err := m.Margins(ctx, m.source(c, &leftOut{}), m.spec.Weight, changes)
+	return q, err
+}
+
+func margins(ctx context.Context, c *command.Call, typed *marginsSyntax) error {
+	m, err := lastModel(c)
 	if err != nil {
-		return explain(err)
+		return err
 	}
-	table := estimateTable("Average marginal effects on "+m.meaning(), "Effect", m.DF, m.Level)
-	var unknown []string
-	for i, effect := range effects {
-		if tangled[changes[i].Variable] {
-			effect, unknown = noEstimate(), append(unknown, names[i])
-		}
-		table.Rows = append(table.Rows, estimateRow(names[i], effect))
+	q, err := newMarginsQuery(c, m, typed.predict.Value)
+	if err != nil {
+		return err
 	}
-	if bases != nil {
-		table.Notes = append(table.Notes, "Base: "+wording.Listed(bases)+".")
+	q.asked.AtMeans = *typed.atMeans
+	q.addSettings(typed.factors.Value, *typed.at)
+	if typed.effects.Given {
+		q.addEffects(q.named(typed.effects.Value))
+	} else {
+		q.asked.Changes, q.changes = []stats.Change{{}}, []string{""}
 	}
-	if unknown != nil {
-		table.Notes = append(table.Notes, "Not estimable, since a term was omitted: "+wording.Listed(unknown)+".")
+	if q.err == nil && (typed.rows.Given() || typed.over.Given) {
+		q.err = q.narrow(ctx, typed.rows, typed.over.Value)
 	}
+	table, estimates, err := q.run(ctx, typed.level.Or(stats.UsualLevel))
+	if err != nil {
+		return err
+	}
+	table.Notes = slices.Concat(table.Notes, []string{"From " + wording.Plural(q.count, "observation") + "."}, q.notes)
 	c.Out.Show(table)
+	saved := numbered(estimates)
+	saved.count("", "N", q.count)
+	state.Saved.Set(c.State, "r", saved.saveIn(map[string]result.Value{}))
 	return nil
 }
 
-// varied lists the variables in the terms. It marks those that are in an omitted term, whose
-// effects would depend on which of the collinear terms happened to go.
-func (m *model) varied() (positions []int, tangled map[int]bool) {
-	tangled = map[int]bool{}
-	for j, term := range m.Terms {
+// varied lists the variables in the terms.
+func (m *model) varied() (positions []int) {
+	for _, term := range m.Terms {
 		for _, part := range term.Parts {
 			if !slices.Contains(positions, part.Variable) {
 				positions = append(positions, part.Variable)
 			}
-			tangled[part.Variable] = tangled[part.Variable] || m.Omitted[j]
 		}
 	}
-	return positions, tangled
+	return positions
 }
 
-// meaning says what the model's mean is.
-func (m *model) meaning() string {
-	switch m.Link {
-	case stats.Logistic, stats.Normal:
-		return "the probability of " + m.outcome().Name
-	case stats.Log:
-		return "the expected count of " + m.outcome().Name
+// requireMeaning refuses what would need the fixed effects. The model has no variance for those, and
+// they leave an average of xb alone only because they average zero over all rows.
+func (q *marginsQuery) requireMeaning() error {
+	if q.model.Absorbed == nil || q.linear {
+		return nil
 	}
-	return "the mean of " + m.outcome().Name
+	if !q.targets[0].isLinear() {
+		return lang.Errorf(lang.ExecutionError, "%s depends on the fixed effects, whose standard errors are not known", q.model.meaning()).
+			Hintf("margins, dydx(*) predict(xb) gives the effects on the linear prediction; or fit i.%s in place of absorb()", lang.QuoteName(q.model.absorbed()[0]))
+	}
+	if q.narrowed && q.changes[0] == "" {
+		return lang.Errorf(lang.ExecutionError, "the mean of only some rows depends on their fixed effects, whose standard errors are not known").
+			Hintf("add predict(xb) to leave the effects out")
+	}
+	return nil
+}
+
+// requireRoom fails unless the table can have a row for each of some counts multiplied.
+func (q *marginsQuery) requireRoom(counts ...int) bool {
+	rows := len(q.targets)
+	for _, count := range counts {
+		rows = min(rows*count, maxMargins+1)
+	}
+	if rows > maxMargins {
+		q.fail(tooManyMargins())
+	}
+	return q.err == nil
+}
+
+func tooManyMargins() *lang.Error {
+	return lang.Errorf(lang.LimitExceeded, "a table of margins may have at most %s", wording.Plural(maxMargins, "row")).Hintf("ask for fewer values at a time")
 }

@@ -42,11 +42,20 @@ func (m *model) index() termIndex {
 		case term.IsIntercept():
 			x.byName[termKey{term.Equation, "_cons"}] = j
 		default:
+			// A mean within a group has a name of another form, and must not be taken for a base.
+			if plain := (termKey{term.Equation, keyOf(m.term(term.Parts...).Name)}); !x.has(plain) {
+				x.byName[plain] = j
+			}
 			key := keyOf(m.nameOf(productOf(term)))
 			x.byVariables[key] = append(x.byVariables[key], j)
 		}
 	}
 	return x
+}
+
+func (x termIndex) has(key termKey) bool {
+	_, found := x.byName[key]
+	return found
 }
 
 func productOf(term stats.Term) product {
@@ -63,6 +72,15 @@ func (x termIndex) cutEquation(name string) (equation, rest string) {
 	for _, e := range x.Equations {
 		if after, found := strings.CutPrefix(name, e.Name+":"); found && len(e.Name) > len(equation) {
 			equation, rest = e.Name, after
+		}
+	}
+	// The equation of a category that has a label also goes by its value, and a model's only equation by its outcome.
+	if prefix, after, found := strings.Cut(name, ":"); found && equation == "" && len(x.Predictions) > 0 {
+		y := x.outcome()
+		if x.Equations[0].Name == "" && prefix == y.Name {
+			return "", after
+		} else if y.factor != nil && y.levelOf(prefix) >= 0 {
+			return y.names[y.levelOf(prefix)], after
 		}
 	}
 	return equation, rest
@@ -91,6 +109,11 @@ func (x termIndex) all(name string) (terms []int) {
 	}
 	equation, name := x.cutEquation(name)
 	for _, e := range x.Equations {
+		for j := e.From; name == "" && e.Name == equation && j < e.To; j++ {
+			if !x.Terms[j].IsIntercept() {
+				terms = append(terms, j)
+			}
+		}
 		if term, found := x.oneIn(e.Name, name); found && equation == "" {
 			terms = append(terms, term)
 		}

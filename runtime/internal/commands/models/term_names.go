@@ -68,7 +68,10 @@ func (x termIndex) spelled(name string) (term stats.Term, understood bool) {
 	var parts []stats.Part
 	for typed := range strings.SplitSeq(name, "#") {
 		part, found := x.part(strings.TrimSpace(typed))
-		if !found {
+		if !found && strings.Contains(name, "@") {
+			// Stata writes a mean within a group as c.x@1.g.
+			return x.spelled(strings.ReplaceAll(name, "@", "#"))
+		} else if !found {
 			return term, false
 		}
 		parts = append(parts, part)

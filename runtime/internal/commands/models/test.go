@@ -15,7 +15,7 @@ var testCommand = command.Command{
 	Name: "test", Tables: true, Reach: command.Reports,
 	Summary: "Test hypotheses about the last model's coefficients",
 	Manual: "A list of terms tests that all of them are zero, and i.x stands for every indicator of x. Several equations go in brackets. " +
-		"One level is named in backticks, as the model's table shows it.\n\n" +
+		"One level is named in backticks, as the model's table shows it. After mlogit, a term alone stands for its coefficient in every equation, north:age for one, and [north] for all the slopes of an equation.\n\n" +
 		"This is Wald's test, with the model's own variances and degrees of freedom. It saves r(F) or r(chi2), r(df) and r(p).",
 	Examples: []string{
 		"regress income age hours\ntest age = 2 * hours",
@@ -57,7 +57,7 @@ type hypothesis struct {
 
 func parseHypotheses(p *syntax.Parser) (all []hypothesis) {
 	var bare *hypothesis
-	for len(all) == 0 || !p.AtBoundary() {
+	for len(all) == 0 || !p.AtBoundary() || equationPrefix.MatchString(p.Remaining()) {
 		if listed := parseSpread(p); listed != nil {
 			for _, item := range listed {
 				all = append(all, hypothesis{[]combination{{addends: []addend{{1, item.Name}}}}, item.Name.Span})
