@@ -16,6 +16,8 @@ type Absorbed struct {
 	// or more ways that are all large. Standard errors are then slightly too large.
 	UpperBound bool
 	WithinR2   float64
+	// Zeros is set where a Poisson model has left out rows that the effects alone fit.
+	Zeros *Zeros
 }
 
 // Way is one absorbed variable.
@@ -65,7 +67,7 @@ func (m Linear) within(ctx context.Context, data Source) (*within, error) {
 			w.noise[j] += iterated * math.Sqrt(e.spread(j))
 		}
 	}
-	w.total = e.spread(w.outcome)
+	w.spread = e.spread
 	return w, w.countParameters(ctx)
 }
 
@@ -117,22 +119,34 @@ func (w *within) fit(ctx context.Context, spec Spec) (*Fit, error) {
 		return nil, err
 	}
 	s := w.solve(interval(0, w.width))
-	if math.Sqrt(s.explained+s.residual) <= w.noise[w.outcome] {
-		return nil, problem(BadOutcome, "%s does not vary once the fixed effects are taken out", spec.Outcome.Name)
+	if err := w.requireVariation(); err != nil {
+		return nil, err
 	}
+	f.Absorbed = w.describeEffects(f.Coefficients, s.explained/(s.explained+s.residual))
+	return f, nil
+}
+
+func (w *within) requireVariation() error {
+	if length(w.triangle.columns[w.outcome][1:]) <= w.noise[w.outcome] {
+		return problem(BadOutcome, "%s does not vary once the fixed effects are taken out", w.frame.terms[w.outcome].Name)
+	}
+	return nil
+}
+
+// describeEffects takes a coefficient for each column but the outcome.
+func (w *within) describeEffects(coefficients []float64, withinR2 float64) *Absorbed {
 	absorbed := w.absorbed
-	absorbed.WithinR2 = s.explained / (s.explained + s.residual)
+	absorbed.WithinR2 = withinR2
 	for way, effects := range w.effects {
 		fitted := make([]float64, len(w.equations.sums[way].weights))
 		for level, weight := range w.equations.sums[way].weights {
 			row := effects[level*(w.width+1):][:w.width+1]
-			fitted[level] = row[w.outcome] - floats.Dot(row[:w.width], f.Coefficients)
+			fitted[level] = row[w.outcome] - floats.Dot(row[:w.width], coefficients)
 			if weight == 0 {
 				fitted[level] = math.NaN()
 			}
 		}
 		absorbed.Ways[way].Effects = fitted
 	}
-	f.Absorbed = &absorbed
-	return f, nil
+	return &absorbed
 }

@@ -12,23 +12,40 @@ type connectedSets struct {
 	weights []float64
 }
 
+// forest has each item's parent, for union and find. The root of a set is its own.
+type forest []int
+
+func (f forest) root(i int) int {
+	for f[i] != i {
+		f[i] = f[f[i]]
+		i = f[i]
+	}
+	return i
+}
+
+// join says whether the two were apart.
+func (f forest) join(a, b int) bool {
+	a, b = f.root(a), f.root(b)
+	f[a] = b
+	return a != b
+}
+
+func (e *effectEquations) connectAll() {
+	e.sets = nil
+	for _, table := range e.crossing.tables {
+		e.sets = append(e.sets, e.connect(table))
+	}
+}
+
 // connect finds a table's sets by union and find among its columns, which each row joins.
 func (e *effectEquations) connect(x *crossTable) connectedSets {
 	weights := e.sums[x.second].weights
-	parents := interval(0, len(weights))
-	root := func(i int) int {
-		for parents[i] != i {
-			parents[i] = parents[parents[i]]
-			i = parents[i]
-		}
-		return i
-	}
+	parents := forest(interval(0, len(weights)))
 	apart := positives(weights)
 	for level := 0; level < x.rows() && apart > 1; level++ {
 		columns, _ := x.row(level)
 		for n := 1; n < len(columns); n++ {
-			if a, b := root(int(columns[n])), root(int(columns[0])); a != b {
-				parents[a] = b
+			if parents.join(int(columns[n]), int(columns[0])) {
 				apart--
 			}
 		}
@@ -41,7 +58,7 @@ func (e *effectEquations) connect(x *crossTable) connectedSets {
 		}
 	}
 	for level, weight := range weights {
-		columns[level] = columns[root(level)]
+		columns[level] = columns[parents.root(level)]
 		sets.weights[columns[level]] += weight
 	}
 	for level := 0; level < len(rows) && apart > 1; level++ {

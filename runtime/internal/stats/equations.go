@@ -1,7 +1,6 @@
 package stats
 
 import (
-	"bytes"
 	"context"
 	"slices"
 
@@ -19,7 +18,9 @@ type effectEquations struct {
 	tallies []*tally
 	sums    []*groupSums
 	// sizes[way][level] counts the level's rows, up to two.
-	sizes    [][]uint8
+	sizes [][]uint8
+	// copies says that a row's weight counts rows.
+	copies   bool
 	crossing *crossing
 	held     heldRows
 	// sets has an entry for each pair of ways.
@@ -34,7 +35,7 @@ type effectEquations struct {
 func sumEffectEquations(ctx context.Context, f frame, m Linear) (*effectEquations, error) {
 	width, ways := len(f.terms), len(m.Absorb)
 	e := &effectEquations{
-		ways: m.Absorb, clusters: m.Clusters,
+		ways: m.Absorb, clusters: m.Clusters, copies: m.Weight.is(Frequency),
 		sizes: make([][]uint8, ways), totals: make([]float64, width), squares: make([]float64, width),
 		crossing: newCrossing(ways), held: heldRows{categorical: m.Absorb},
 	}
@@ -73,9 +74,7 @@ func sumEffectEquations(ctx context.Context, f frame, m Linear) (*effectEquation
 		e.sums = append(e.sums, t.finish(width))
 	}
 	e.tallies = nil
-	for _, table := range e.crossing.tables {
-		e.sets = append(e.sets, e.connect(table))
-	}
+	e.connectAll()
 	return e, nil
 }
 
@@ -162,4 +161,11 @@ func (e *effectEquations) allLevels() (count int) {
 	return count
 }
 
-func (e *effectEquations) singletons(way int) int { return bytes.Count(e.sizes[way], []uint8{1}) }
+func (e *effectEquations) singletons(way int) (count int) {
+	for level, size := range e.sizes[way] {
+		if size == 1 && (!e.copies || e.sums[way].weights[level] == 1) {
+			count++
+		}
+	}
+	return count
+}

@@ -12,34 +12,53 @@ import (
 type TwoStage struct {
 	Spec
 	Endogenous, Instruments []Term
-}
-
-// FirstStage says how well the instruments predict one endogenous term.
-type FirstStage struct {
-	Name           string
-	R2, AdjustedR2 float64
-	// PartialR2 is net of the exogenous terms. SheaR2 is net of the other endogenous ones too (Shea 1997).
-	PartialR2, SheaR2 float64
-	// Excluded tests that the instruments' coefficients are all zero, with the model's kind of variance.
-	Excluded Test
+	// Absorb is as for Linear, and implies Small.
+	Absorb []Grouping
+	// Small asks for the divisors, factors and tests of least squares.
+	Small bool
 }
 
 // Fit gives b = (X′PX)⁻¹X′Py, where P projects on the exogenous terms and the instruments
-// (Wooldridge 2010, 5.2). As in Stata's ivregress, s² = e′e/N, sandwiches have no small-sample
-// factor, and tests are z and chi-squared.
+// (Wooldridge 2010, 5.2). As in Stata's ivregress, and unless Small is set, s² = e′e/N, sandwiches
+// have no small-sample factor, and tests are z and chi-squared.
 func (m TwoStage) Fit(ctx context.Context, data Source) (*Fit, error) {
-	exogenous := m.regressors()
-	r, err := newRegression(ctx, frame{source: data, terms: slices.Concat(exogenous, m.Instruments, m.Endogenous, []Term{m.Outcome}), weight: m.Weight})
+	all := m.Spec
+	all.Terms = slices.Concat(m.Terms, m.Instruments, m.Endogenous)
+	if len(m.Absorb) == 0 {
+		r, err := newRegression(ctx, frame{source: data, terms: append(all.regressors(), m.Outcome), weight: m.Weight})
+		if err != nil {
+			return nil, err
+		}
+		return m.fit(ctx, r)
+	}
+	m.NoConstant, m.Small = false, true
+	w, err := Linear{Spec: all, Absorb: m.Absorb}.within(ctx, data)
 	if err != nil {
 		return nil, err
 	}
+	if err := w.requireVariation(); err != nil && w.observations > w.absorbed.Parameters {
+		return nil, err
+	}
+	f, err := m.fit(ctx, w.regression)
+	if err != nil {
+		return nil, err
+	}
+	coefficients := slices.Insert(slices.Clone(f.Coefficients), 1+len(m.Terms), make([]float64, len(m.Instruments))...)
+	residual := (1 - f.Squares.R2) * w.spread(w.outcome)
+	f.Absorbed = w.describeEffects(coefficients, 1-residual/squared(length(w.triangle.columns[w.outcome][1:])))
+	return f, nil
+}
+
+// fit takes a regression on the exogenous terms, the instruments and the endogenous terms, in that order.
+func (m TwoStage) fit(ctx context.Context, r *regression) (*Fit, error) {
+	exogenous := m.regressors()
 	firstEndogenous := len(exogenous) + len(m.Instruments)
 	regressors := slices.Concat(interval(0, len(exogenous)), interval(firstEndogenous, r.outcome))
 	columns, noise := pick(r.triangle.columns, regressors), pick(r.noise, regressors)
 	plain := newSpan(columns, noise, interval(0, len(columns)))
 	instruments := newSpan(r.triangle.columns, r.noise, interval(0, firstEndogenous))
-	if rows := r.observations; rows <= max(instruments.rank(), plain.rank()) {
-		return nil, tooFewRows(rows, max(firstEndogenous, len(regressors)))
+	if rows := r.observations; rows <= max(instruments.rank(), plain.rank())+r.absorbed {
+		return nil, tooFewRows(rows, max(firstEndogenous, len(regressors))+r.absorbed)
 	}
 	projected := make([][]float64, len(columns))
 	for j, column := range columns {
@@ -61,19 +80,28 @@ func (m TwoStage) Fit(ctx context.Context, data Source) (*Fit, error) {
 	if r.solve(regressors).residual == 0 {
 		return nil, problem(BadOutcome, "the terms fit %s exactly, so there is no error to instrument for", m.Outcome.Name)
 	}
-	f.inner = scaledIdentity(second.rank(), residual/n)
+	f.Parameters += r.absorbed
+	df := n - float64(f.Parameters)
+	divisor, factor := n, noFactor
+	if m.Small {
+		f.DF, divisor, factor = df, df, r.factor(second.rank())
+	}
+	f.inner = scaledIdentity(second.rank(), residual/divisor)
 	if m.sandwiched() {
 		scores := twoStageScores(instruments, second, pick(projected, second.kept), pick(regressors, second.kept), coefficients)
-		if err := m.sandwich(ctx, f, moments{frame: r.frame, scores: scores, factor: noFactor}); err != nil {
+		if err := r.sandwich(ctx, m.Spec, f, second, moments{frame: r.frame, scores: scores, factor: factor}); err != nil {
 			return nil, err
 		}
 	}
 	f.Overall = f.allZero(f.slopes())
 	unexplained := residual / squared(length(y[m.constants():]))
+	if r.spread != nil {
+		unexplained = residual / r.spread(r.outcome)
+	}
 	f.Squares = &Squares{
 		R2:         1 - unexplained,
-		AdjustedR2: 1 - unexplained*(n-float64(m.constants()))/(n-float64(second.rank())),
-		RootMSE:    math.Sqrt(residual / r.meanWeight / n),
+		AdjustedR2: 1 - unexplained*(n-float64(m.constants()))/df,
+		RootMSE:    math.Sqrt(residual / r.meanWeight / divisor),
 	}
 	plainInverse, secondInverse := plain.inverse(), second.inverse()
 	for i, j := range second.kept {
@@ -109,19 +137,4 @@ func twoStageScores(instruments, second *span, projected [][]float64, regressors
 		second.orthonormalize(scores)
 		return scores
 	}
-}
-
-func (m TwoStage) firstStage(ctx context.Context, r regression, endogenous int) (FirstStage, error) {
-	exogenous := m.constants() + len(m.Terms)
-	r.width, r.outcome = exogenous+len(m.Instruments), endogenous
-	f, err := r.fit(ctx, m.Spec)
-	if err != nil {
-		return FirstStage{}, err
-	}
-	excluded := slices.DeleteFunc(f.slopes(), func(j int) bool { return j < exogenous })
-	return FirstStage{
-		Name: r.frame.terms[endogenous].Name, R2: f.Squares.R2, AdjustedR2: f.Squares.AdjustedR2,
-		PartialR2: 1 - r.solve(interval(0, r.width)).residual/r.solve(interval(0, exogenous)).residual,
-		Excluded:  f.allZero(excluded),
-	}, nil
 }

@@ -54,8 +54,8 @@ type regression struct {
 	// absorbed counts the parameters that the frame took out beforehand, less the constant.
 	// unnested counts those of them that are not nested in the clusters.
 	absorbed, unnested int
-	// total, when not zero, is the outcome's sum of squares before the frame took anything out.
-	total float64
+	// spread, when the frame takes out effects, gives a column's sum of squares about its mean before that.
+	spread func(column int) float64
 }
 
 // newRegression regresses the frame's last column on the others.
@@ -119,7 +119,7 @@ func (r *regression) fit(ctx context.Context, spec Spec) (*Fit, error) {
 	f.inner = scaledIdentity(s.rank(), s.residual/df)
 	f.Overall = newTest(s.explained/(s.residual/df), len(f.slopes()), df)
 	if spec.sandwiched() {
-		if err := spec.sandwich(ctx, f, moments{frame: r.frame, scores: r.scores(s), factor: r.factor(s.rank())}); err != nil {
+		if err := r.sandwich(ctx, spec, f, s.span, moments{frame: r.frame, scores: r.scores(s), factor: r.factor(s.rank())}); err != nil {
 			return nil, err
 		}
 		if s.residual == 0 {
@@ -130,6 +130,13 @@ func (r *regression) fit(ctx context.Context, spec Spec) (*Fit, error) {
 	}
 	r.describe(f, s, spec.constants())
 	return f, nil
+}
+
+func (r *regression) sandwich(ctx context.Context, spec Spec, f *Fit, s *span, m moments) error {
+	if r.spread != nil {
+		return spec.sandwichWithin(ctx, f, s, m)
+	}
+	return spec.sandwich(ctx, f, m)
 }
 
 // factor is N/(N − k) (MacKinnon and White 1985, HC1), or with G clusters G/(G − 1)·(N − 1)/(N − k)
@@ -147,9 +154,9 @@ func (r *regression) factor(rank int) func(clusters int) float64 {
 func (r *regression) describe(f *Fit, s solution, constants int) {
 	f.Parameters = s.rank() + r.absorbed
 	n, df := float64(f.Rows), float64(f.Rows-f.Parameters)
-	total := r.total
-	if total == 0 {
-		total = s.explained + s.residual
+	total := s.explained + s.residual
+	if r.spread != nil {
+		total = r.spread(r.outcome)
 	}
 	residual := s.residual / r.meanWeight
 	f.LogLikelihood = -n / 2 * (1 + math.Log(2*math.Pi*residual/n))

@@ -9,7 +9,8 @@ import (
 )
 
 // Panel is a linear model with an effect u for each unit: y = xb + u + e.
-// Its units must be nested in any clusters, and Robust clusters by unit.
+// Its units must be nested in the clusters, or in those of one of two variables, and Robust clusters by unit.
+// Only fixed effects take a Weight, which is constant within each unit.
 type Panel struct {
 	Spec
 	Unit Grouping
@@ -36,14 +37,24 @@ func (m Panel) Fit(ctx context.Context, data Source) (*Fit, error) {
 		// White's estimator is inconsistent after the within transformation (Stock and Watson 2008).
 		m.Clusters = []Grouping{m.Unit}
 	}
+	if m.Weight != nil && m.Random {
+		return nil, problem(NotIdentified, "random effects take no weights, under which the estimates of their variances do not hold")
+	}
+	var weights unitWeights
+	if m.Weight != nil {
+		data = weights.checking(data, m)
+	}
 	w, err := Linear{Spec: m.Spec, Absorb: []Grouping{m.Unit}}.within(ctx, data)
 	if err != nil {
 		return nil, err
 	}
 	if len(m.Clusters) > 0 && !w.equations.nested(0) {
-		return nil, problem(NotIdentified, "each %s must lie in one cluster, but some have several values of %s", m.Unit.Name, m.Clusters[0].Name)
+		return nil, problem(NotIdentified, "each %s must lie in one cluster, but some have several values of %s", m.Unit.Name, namesOf(m.Clusters, " and some of "))
 	}
 	u := newUnits(w)
+	if m.Weight != nil && m.Weight.Kind != Frequency {
+		u.weights = weights.averagingOne()
+	}
 	fit := u.fixed
 	if m.Random {
 		fit = u.random
@@ -63,6 +74,8 @@ type units struct {
 	*within
 	sizes []float64
 	means [][]float64
+	// weights are nil unless the units count unequally. Frequency weights repeat rows, and make no more units.
+	weights []float64
 }
 
 func newUnits(w *within) units {
@@ -88,7 +101,7 @@ func (u units) fixed(ctx context.Context, spec Spec) (*Fit, error) {
 	}
 	effects := u.fitted(f)
 	floats.SubTo(effects, u.means[u.outcome], effects)
-	f.Panel = &PanelSummary{SigmaU: stat.StdDev(effects, nil), SigmaE: f.Squares.RootMSE}
+	f.Panel = &PanelSummary{SigmaU: stat.StdDev(effects, u.weights), SigmaE: f.Squares.RootMSE}
 	f.Parameters -= u.regression.absorbed
 	if !spec.sandwiched() {
 		// The pooled cross products are the within ones plus those of the units' means, by size.
@@ -178,7 +191,7 @@ func (u units) correlate(f *Fit) {
 	f.Panel.WithinR2 = xy * xy / (xx * yy)
 
 	xb, y = u.fitted(f), u.means[u.outcome]
-	f.Panel.BetweenR2 = squared(stat.Correlation(xb, y, nil))
+	f.Panel.BetweenR2 = squared(stat.Correlation(xb, y, u.weights))
 	meanXB, meanY := stat.Mean(xb, u.sizes), stat.Mean(y, u.sizes)
 	for i, size := range u.sizes {
 		xx += size * squared(xb[i]-meanXB)

@@ -21,6 +21,9 @@ const (
 	OutOfRange
 	NotResampled
 	TooLargeToResample
+	TooLargeToHold
+	SeparatedByEffects
+	UnequalWeights
 )
 
 // Problem is an error that lies in the data or the model, worded for the user.

@@ -81,15 +81,15 @@ func TestDataThatCannotSupportTheModel(t *testing.T) {
 	d.fails(t, Likelihood{Spec: d.spec("kind x1"), Family: Binary{Logistic}}, BadOutcome, "must be 0 or 1")
 	d.fails(t, Likelihood{Spec: d.spec("one x1"), Family: Binary{Normal}}, BadOutcome, "does not vary")
 	d.fails(t, Likelihood{Spec: d.spec("y x1"), Family: Poisson{}}, BadOutcome, "must be a count")
-	d.fails(t, TwoStage{d.spec("y x1"), d.terms("d1 d2"), d.terms("z1")}, NotIdentified, "not identified")
-	d.fails(t, TwoStage{d.spec("y x1"), d.terms("d1"), d.terms("x1")}, NotIdentified, "not identified")
+	d.fails(t, TwoStage{Spec: d.spec("y x1"), Endogenous: d.terms("d1 d2"), Instruments: d.terms("z1")}, NotIdentified, "not identified")
+	d.fails(t, TwoStage{Spec: d.spec("y x1"), Endogenous: d.terms("d1"), Instruments: d.terms("x1")}, NotIdentified, "not identified")
 	for _, rows := range []int{3, 1, 0} {
 		for j := range d.columns {
 			d.columns[j] = d.columns[j][:rows]
 		}
 		spec := d.spec("yes x1 x2")
 		for _, m := range []Model{
-			Linear{Spec: spec}, Likelihood{Spec: spec, Family: Binary{Logistic}}, TwoStage{spec, d.terms("d1"), d.terms("z1")},
+			Linear{Spec: spec}, Likelihood{Spec: spec, Family: Binary{Logistic}}, TwoStage{Spec: spec, Endogenous: d.terms("d1"), Instruments: d.terms("z1")},
 			Panel{Spec: spec, Unit: firm}, Panel{Spec: spec, Unit: firm, Random: true},
 		} {
 			d.fails(t, m, TooFewRows, "")

@@ -74,7 +74,7 @@ func referenceModels(d *table, option string) map[string]Model {
 		"xtreg y x1 x2 fe":       Panel{Spec: spec("y"), Unit: firm},
 		"xtreg y x1 x2 re":       Panel{Spec: spec("y"), Unit: firm, Random: true},
 
-		"ivregress 2sls y x1 x2 endog(d1 d2) iv(z1 z2 z3)": TwoStage{spec("y"), d.terms("d1 d2"), d.terms("z1 z2 z3")},
+		"ivregress 2sls y x1 x2 endog(d1 d2) iv(z1 z2 z3)": TwoStage{Spec: spec("y"), Endogenous: d.terms("d1 d2"), Instruments: d.terms("z1 z2 z3")},
 	}
 	for _, ways := range []string{"firm", "firm year", "firm year kind", "firm year age"} {
 		command := "regress y x1 x2 absorb(" + ways + ")"

@@ -9,14 +9,6 @@ const countOutcome = "the outcome: a count"
 
 var rateRatios = ratios{"irr", "Rate Ratio"}
 
-var poissonCommand = command.Command{
-	Name: "poisson", By: true, Tables: true,
-	Summary:  "Fit a Poisson model of a count",
-	Manual:   "Fits by maximum likelihood. With robust, the outcome may be any number that is not negative." + asForRegress,
-	Examples: []string{"poisson age hours urban, irr robust"},
-	Declare:  likelihoodModel{title: "Poisson regression", outcome: countOutcome, family: stats.Poisson{}, ratios: rateRatios, ofRates: true}.declare,
-}
-
 var nbregCommand = command.Command{
 	Name: "nbreg", By: true, Tables: true,
 	Summary:  "Fit a negative binomial model of a count",

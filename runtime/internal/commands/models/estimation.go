@@ -92,6 +92,9 @@ var remedies = map[stats.Cause]string{
 	stats.Separation:         "leave that term out, merge its rare levels, or leave out the rows that it predicts",
 	stats.OutOfRange:         "take another link; for risk ratios, family(poisson) link(log) robust has no such edge",
 	stats.NoConvergence:      "look for extreme values and rare levels, or try fewer terms",
+	stats.TooLargeToHold:     "take fewer terms or fewer rows; a factor costs less in absorb() than as terms",
+	stats.SeparatedByEffects: "absorb fewer variables, or merge their rare levels",
+	stats.UnequalWeights:     "regress with absorb() takes weights that vary within its groups",
 	stats.NotResampled:       "merge rare levels or leave out rare terms; or, in the place of vce(bootstrap), write robust or cluster()",
 	stats.TooLargeToResample: "in the place of vce(bootstrap), write robust or cluster(), which give nearly the same in so large a sample",
 }

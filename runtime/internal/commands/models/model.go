@@ -80,7 +80,8 @@ func (e *estimation) markSample(m *model) {
 			data.Node = previous.unmarked
 		}
 	}
-	marked, mark := data.Compute(plan.Named{Name: "e(sample)", Expr: inSample})
+	rows, inSample := m.withoutZeros(data.Relation, inSample)
+	marked, mark := rows.Compute(plan.Named{Name: "e(sample)", Expr: inSample})
 	m.mark, m.marked, m.unmarked = mark[0], marked.Node, data.Node
 	marked.Carried = slices.Concat(data.Carried.Without(mark), mark)
 	data.Relation = marked

@@ -68,16 +68,19 @@ func (f levelFinder) codeTimes(position int, multiple int64) *expr.Expr {
 	return f.find(position, expr.BigInt, plan.Vector{Ints: codes})
 }
 
-// effects gives the total of a row's fixed effects. It is missing in a group that the fit did not use.
-func (f levelFinder) effects(ways []stats.Way) *expr.Expr {
+// effects gives the total of a row's fixed effects. It is missing in a group that the fit did not use, and between two blocks.
+func (f levelFinder) effects(absorbed *stats.Absorbed) *expr.Expr {
 	addends := []*expr.Expr{expr.Real(0)}
-	for _, way := range ways {
+	for _, way := range absorbed.Ways {
 		addends = append(addends, f.find(way.Variable, expr.Double, plan.Vector{Floats: way.Effects}))
 	}
-	return total(addends)
+	if absorbed.Zeros == nil {
+		return total(addends)
+	}
+	return total(addends).Only(f.besideZeros(absorbed))
 }
 
 // fixedEffects is for a model that has absorbed some.
 func (p *prediction) fixedEffects() *expr.Expr {
-	return levelFinder{p.sample, &p.relation, p.present}.effects(p.Absorbed.Ways)
+	return levelFinder{p.sample, &p.relation, p.present}.effects(p.Absorbed)
 }

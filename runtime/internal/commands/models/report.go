@@ -86,7 +86,7 @@ func (e *estimation) caution(m *model) {
 			c.Out.Asidef("%s has %s of one row. Such a row stays in N, but says nothing about the coefficients.", way.Name, wording.Plural(way.Singletons, "group"))
 		}
 	}
-	if m.Absorbed != nil && m.Absorbed.UpperBound {
+	if m.Absorbed != nil && m.Absorbed.UpperBound && m.Likelihood == nil {
 		c.Out.Asidef("Some of the fixed effects may be redundant, which would make the standard errors slightly too large.")
 	}
 	if m.Squares != nil && m.Squares.Exact {

@@ -19,7 +19,8 @@ var xtregCommand = command.Command{
 	Name: "xtreg", By: true, Tables: true,
 	Summary: "Fit a linear model to a panel, with fixed or random effects",
 	Manual: "Declare the panel first. Under fe, a term that does not vary within the ids is omitted. " +
-		"Each id must lie within one cluster. estat hausman compares the two estimators.",
+		"Each id must lie within one cluster; with two variables to cluster by, within those of either. " +
+		"Only fe takes weights, and they must be constant within each id. estat hausman compares the two estimators.",
 	Examples: []string{examplePanel + "xtreg income age, fe robust", examplePanel + "xtreg income age, re"},
 	Declare: func(g *syntax.Grammar) command.Run {
 		fixed, random := g.Flag("fe", "fixed effects: the within estimator"), g.Flag("re", "random effects: generalized least squares")
@@ -27,6 +28,9 @@ var xtregCommand = command.Command{
 		g.Check(func() error {
 			if *fixed == *random {
 				return lang.Errorf(lang.SyntaxError, "xtreg needs one of the options fe and re").At(typed.outcome.Span)
+			}
+			if *random && typed.weight.Given {
+				return lang.Errorf(lang.SyntaxError, "xtreg, re takes no weights").At(typed.weight.Span).Hintf("fe takes weights that are constant within each id")
 			}
 			return nil
 		})
