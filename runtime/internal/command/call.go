@@ -122,7 +122,7 @@ func (e *Environment) newCall(parsed *Invocation, draft *state.Draft, job *engin
 	}
 	c.Query = &Query{engines: job, out: c.Out, known: &e.known}
 	c.Data = &Data{command: c.Name, state: draft, engines: job, query: c.Query, out: c.Out}
-	c.Check = &Checker{by: parsed.by, byOrder: parsed.byOrder, state: draft, data: c.Data, query: c.Query, out: c.Out}
+	c.Check = &Checker{by: parsed.by, byOrder: parsed.byOrder, survey: parsed.survey, state: draft, data: c.Data, query: c.Query, out: c.Out}
 	c.Query.settle = c.Check.Settle
 	c.Files = &Files{Workspace: e.Workspace, Python: e.Python, state: draft, others: e.Reachable}
 	c.Script = &Script{File: file, Catalog: e.Catalog.In(draft.State), Implied: parsed.implied, UsedMacros: parsed.expanded, call: c}

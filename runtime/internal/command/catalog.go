@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
 
 // Family is a group of commands in the manual.
@@ -91,4 +92,19 @@ func (c *Catalog) Settings() []string {
 func (c *Catalog) Advice(name string) string { return c.foreign[strings.ToLower(name)] }
 
 // Prefixes lists the words that may stand before a command.
-func Prefixes() []string { return []string{"by", "bysort", "quietly"} }
+func Prefixes() []string { return append(ReservedPrefixes(), syntax.SurveyWord) }
+
+// ReservedPrefixes lists those that no program may be called. A program wins over the others, as it does over a command.
+func ReservedPrefixes() []string { return []string{"by", "bysort", "quietly"} }
+
+// Surveying lists the commands that take the prefix svy, in the manual's order.
+func (c *Catalog) Surveying() (names []string) {
+	for _, family := range c.families {
+		for _, command := range family.Commands {
+			if command.Survey {
+				names = append(names, command.Name)
+			}
+		}
+	}
+	return names
+}

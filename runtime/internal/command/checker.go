@@ -20,6 +20,7 @@ import (
 type Checker struct {
 	// by and byOrder are the variables of the by prefix.
 	by, byOrder syntax.VarList
+	survey      *syntax.Survey
 
 	state *state.Draft
 	data  *Data
@@ -175,7 +176,7 @@ func (c *Checker) constantOf(ctx context.Context, relation plan.Relation, statis
 	return value, err
 }
 
-// Condition checks a command's if and in, and joins them. It is nil when there is neither.
+// Condition checks a command's if and in, and the subpop() of svy, and joins them. It is nil when there are none.
 // Under by, in counts within each group.
 func (c *Checker) Condition(ctx context.Context, rows *syntax.Rows) (*expr.Expr, error) {
 	scope, err := c.Scope()
@@ -200,6 +201,11 @@ func (c *Checker) Condition(ctx context.Context, rows *syntax.Rows) (*expr.Expr,
 		condition = expr.All(condition,
 			expr.Relate(expr.GreaterOrEqual, row, position(rows.In.First)), expr.Relate(expr.LessOrEqual, row, position(rows.In.Last)))
 	}
+	within, err := c.subpopulation(scope)
+	if err != nil {
+		return nil, err
+	}
+	condition = expr.All(within, condition)
 	return condition, c.Settle(ctx, c.state.Data.Relation, &condition)
 }
 
@@ -207,7 +213,7 @@ func (c *Checker) Condition(ctx context.Context, rows *syntax.Rows) (*expr.Expr,
 func (c *Checker) Selection(ctx context.Context, rows *syntax.Rows) (plan.Relation, error) {
 	if data, err := c.data.Active(); err != nil {
 		return plan.Relation{}, err
-	} else if in := rows.In; in != nil && rows.If == nil && c.by == nil && in.First > 0 && in.Last > 0 {
+	} else if in := rows.In; in != nil && rows.If == nil && c.by == nil && c.survey == nil && in.First > 0 && in.Last > 0 {
 		return data.Slice(in.First-1, in.Last-in.First+1), nil
 	}
 	condition, err := c.Condition(ctx, rows)

@@ -24,6 +24,8 @@ type Command struct {
 	Declare func(*syntax.Grammar) Run
 	// By admits the prefix "by vars:".
 	By bool
+	// Survey admits the prefix "svy:". The command must then honour the design: see Checker.Surveyed.
+	Survey bool
 	// Across admits the command as the one that across applies.
 	Across bool
 	// Tables adds the options saving(), which writes the command's tables to a file, and into(), which makes named tables of them.
@@ -89,6 +91,9 @@ func (c *Command) Grammar() *syntax.Grammar { return c.instantiate().grammar }
 // Usage gives the command's syntax in one line.
 func (c *Command) Usage() string {
 	usage := strings.TrimSpace(c.Name + " " + c.Grammar().Usage())
+	if c.Survey {
+		usage = "[svy:] " + usage
+	}
 	if c.By {
 		usage = "[by VARS:] " + usage
 	}

@@ -39,6 +39,7 @@ type prefixes struct {
 	by, byOrder syntax.VarList
 	// bysort is true for the spellings of by that sort in Stata.
 	bysort bool
+	survey *syntax.Survey
 	// Quiet is true after quietly.
 	Quiet bool
 }
@@ -147,6 +148,8 @@ func (c *Catalog) parseHead(p *syntax.Parser) *Invocation {
 		} else if before.by == nil && (p.Sees("by") || p.Sees("bysort") || p.Sees("bys")) {
 			before.bysort = !p.Next().Is("by")
 			before.parseBy(p)
+		} else if before.survey == nil && p.Sees(syntax.SurveyWord) && c.Find(syntax.SurveyWord) == nil {
+			before.survey = p.SurveyPrefix()
 		} else {
 			break
 		}
@@ -163,6 +166,14 @@ func (c *Catalog) parseHead(p *syntax.Parser) *Invocation {
 	call.prefixes, call.implied = before, implied
 	if before.by != nil && !command.By {
 		p.Fail(lang.Errorf(lang.SyntaxError, "%s cannot follow by", command.Name).At(first.Span).Hintf("the syntax is: %s", command.Usage()))
+	}
+	switch call.grammar.Surveyed = before.survey != nil; {
+	case before.survey == nil:
+	case !command.Survey:
+		p.Fail(lang.Errorf(lang.SyntaxError, "%s cannot follow svy", command.Name).At(first.Span).Hintf("these can: %s", strings.Join(c.Surveying(), ", ")))
+	case before.by != nil:
+		p.Fail(lang.Errorf(lang.SyntaxError, "by cannot go with svy").At(first.Span).
+			Hintf("write svy, subpop(CONDITION): for each group; mean, total and proportion also take over()"))
 	}
 	return call
 }

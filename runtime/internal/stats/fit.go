@@ -45,6 +45,7 @@ type Fit struct {
 	FirstStage []FirstStage
 	Likelihood *LikelihoodSummary
 	Replicates *Replicates
+	Survey     *SurveySummary
 	// Details is what only one estimator has.
 	Details any
 

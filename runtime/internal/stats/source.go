@@ -31,6 +31,8 @@ type Spec struct {
 	Robust bool
 	// Clusters asks for variances that also allow for correlation within the groups of one variable, or of either of two.
 	Clusters []Grouping
+	// Design, when set, decides the variances, and the tests are t and F on its degrees of freedom.
+	Design *Design
 }
 
 // Intercept is the name of the constant term.

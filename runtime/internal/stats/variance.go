@@ -36,11 +36,16 @@ func likelihoodFactor(observations int) func(int) float64 {
 
 func noFactor(int) float64 { return 1 }
 
-func (s Spec) sandwiched() bool { return s.Robust || len(s.Clusters) > 0 || s.Weight.is(Sampling) }
+func (s Spec) sandwiched() bool {
+	return s.Robust || s.Design != nil || len(s.Clusters) > 0 || s.Weight.is(Sampling)
+}
 
 // sandwich gives a fit the variance that was asked for: bread·Σuu′·bread, where u is a row's score (Huber 1967;
 // White 1980) or a cluster's total of them (Liang and Zeger 1986). Tests that are t go on G − 1 degrees of freedom.
 func (s Spec) sandwich(ctx context.Context, f *Fit, m moments) (err error) {
+	if s.Design != nil {
+		return s.linearize(ctx, f, m)
+	}
 	_, width := f.basis.Dims()
 	if len(s.Clusters) == 0 {
 		f.inner, err = s.rowMeat(ctx, m, width)
@@ -53,15 +58,20 @@ func (s Spec) sandwich(ctx context.Context, f *Fit, m moments) (err error) {
 	if m.bread != nil {
 		f.inner = sandwich(m.bread, f.inner)
 	}
-	if len(s.Clusters) > 0 {
+	f.noteClusters()
+	return nil
+}
+
+// noteClusters does what follows from ClusterCounts, once the variance is set.
+func (f *Fit) noteClusters() {
+	if len(f.ClusterCounts) > 0 {
 		if f.Clusters = slices.Min(f.ClusterCounts); !math.IsInf(f.DF, 1) {
 			f.DF = float64(f.Clusters - 1)
 		}
 	}
-	if len(s.Clusters) > 1 {
+	if len(f.ClusterCounts) > 1 {
 		f.dropNegativeEigenvalues()
 	}
-	return nil
 }
 
 func (s Spec) rowMeat(ctx context.Context, m moments, width int) (*mat.SymDense, error) {

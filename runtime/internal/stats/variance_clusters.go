@@ -17,7 +17,7 @@ func (s Spec) clusterMeat(ctx context.Context, m moments, width int) (*mat.SymDe
 	sum, counts := mat.NewSymDense(width, nil), make([]int, len(totals))
 	for way, total := range totals {
 		if counts[way] = total.groups(); counts[way] < 2 {
-			return nil, nil, problem(OneCluster, "clustered standard errors need at least two clusters, but %s has only one value in these rows", s.Clusters[way].Name)
+			return nil, nil, oneCluster(s.Clusters[way])
 		}
 		factor := m.factor(counts[way])
 		if way == len(s.Clusters) {
@@ -31,6 +31,10 @@ func (s Spec) clusterMeat(ctx context.Context, m moments, width int) (*mat.SymDe
 		}
 	}
 	return sum, counts[:len(s.Clusters)], nil
+}
+
+func oneCluster(variable Grouping) error {
+	return problem(OneCluster, "clustered standard errors need at least two clusters, but %s has only one value in these rows", variable.Name)
 }
 
 // totalByCluster totals the scores by each variable and then, if there are two, by their pairs.

@@ -42,6 +42,8 @@ func (f *Fit) Wald(constraints []Combination) (Test, error) {
 	switch {
 	case !math.IsNaN(test.Statistic):
 		return test, nil
+	case f.Survey != nil && test.DF2 < 1:
+		return test, problem(NotTestable, "the design has %g degrees of freedom, which are too few to test %d constraints at once", f.DF, test.DF1)
 	case f.Clusters > 0 && test.DF1 >= f.Clusters:
 		return test, problem(NotTestable, "%d clusters are too few to test %d constraints at once", f.Clusters, test.DF1)
 	}
@@ -77,12 +79,26 @@ func (f *Fit) independent(constraints []Combination) ([]Combination, error) {
 	return pick(constraints, s.kept), nil
 }
 
-// wald tests constraints that are independent. It first restates them as an orthonormal set
-// in the basis, so that only the data, and not the scales of the terms, can make RVR′ singular.
+// wald tests constraints that are independent. Under a survey design with d degrees of freedom,
+// F = W/q·(d − q + 1)/d on q and d − q + 1 (Korn and Graubard 1990).
 func (f *Fit) wald(constraints []Combination) Test {
 	q := len(constraints)
+	if f.Survey == nil || q == 0 {
+		return newTest(f.waldStatistic(constraints), q, f.DF)
+	}
+	left := f.DF - float64(q) + 1
+	if left < 1 {
+		return newTest(math.NaN(), q, left)
+	}
+	return newTest(f.waldStatistic(constraints)*left/f.DF, q, left)
+}
+
+// waldStatistic gives W, or NaN. It first restates the constraints as an orthonormal set
+// in the basis, so that only the data, and not the scales of the terms, can make RVR′ singular.
+func (f *Fit) waldStatistic(constraints []Combination) float64 {
+	q := len(constraints)
 	if q == 0 || f.Clusters > 0 && q >= f.Clusters {
-		return newTest(math.NaN(), q, f.DF)
+		return math.NaN()
 	}
 	directions, gaps := make([][]float64, q), make([]float64, q)
 	for i, c := range constraints {
@@ -90,7 +106,7 @@ func (f *Fit) wald(constraints []Combination) Test {
 	}
 	s := newSpan(directions, make([]float64, q), interval(0, q))
 	if s.rank() < q {
-		return newTest(math.NaN(), q, f.DF)
+		return math.NaN()
 	}
 	s.orthonormalize(directions)
 	rows := mat.NewDense(q, len(directions[0]), nil)
@@ -99,14 +115,14 @@ func (f *Fit) wald(constraints []Combination) Test {
 	}
 	values, vectors := eigen(sandwich(rows, f.inner))
 	if len(values) == 0 || values[0] <= 1e-13*values[q-1] {
-		return newTest(math.NaN(), q, f.DF)
+		return math.NaN()
 	}
 	gaps = s.solveTransposed(gaps)
 	chi2 := 0.0
 	for i, value := range values {
 		chi2 += squared(floats.Dot(vectors[i], gaps)) / value
 	}
-	return newTest(chi2, q, f.DF)
+	return chi2
 }
 
 // allZero tests that the coefficients of those estimated terms are all zero.

@@ -12,6 +12,9 @@ import (
 // a weight) in any order, then a comma and its options. Declaring a slot gives the place where
 // Parse will put the value, so a Grammar serves one statement.
 type Grammar struct {
+	// Surveyed is true of a statement that has the prefix svy.
+	Surveyed bool
+
 	arguments, clauses, options []slot
 	checks                      []func() error
 	refusals                    []refusal

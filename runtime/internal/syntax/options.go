@@ -54,6 +54,7 @@ func (g *Grammar) Flag(name, help string) *bool {
 type refusal struct {
 	starts        []string
 	problem, hint string
+	underSurvey   bool
 }
 
 // Refuse gives the error for an option or a clause that the command lacks. Its first word or symbol is written
@@ -63,12 +64,12 @@ func (g *Grammar) Refuse(start, problem, hint string) {
 	if start == "||" {
 		starts = []string{start}
 	}
-	g.refusals = append(g.refusals, refusal{starts, problem, hint})
+	g.refusals = append(g.refusals, refusal{starts: starts, problem: problem, hint: hint})
 }
 
 func (g *Grammar) explainRefused(p *Parser) {
 	for _, refused := range g.refusals {
-		if slices.ContainsFunc(refused.starts, p.Sees) {
+		if (g.Surveyed || !refused.underSurvey) && slices.ContainsFunc(refused.starts, p.Sees) {
 			p.Fail(lang.Errorf(lang.SyntaxError, "%s", refused.problem).At(p.Peek().Span).Hintf("%s", refused.hint))
 		}
 	}

@@ -55,6 +55,8 @@ func (g *Grammar) weight(help string, onlyFrequency bool) *Weight {
 			switch {
 			case !known:
 				p.Fail(lang.Errorf(lang.SyntaxError, "there is no %s", typed.Text).At(typed.Span).Hintf("the kinds of weight are fweight, aweight and pweight"))
+			case g.Surveyed:
+				p.Fail(lang.Errorf(lang.SyntaxError, "under svy, the weights are those of the design").At(typed.Span).Hintf("leave this weight out; svyset declares one"))
 			case onlyFrequency && kind != FrequencyWeight:
 				p.Fail(lang.Errorf(lang.SyntaxError, "this command takes no %s", kind).At(typed.Span).
 					Hintf("its only weights count identical rows, as fweight does; others would give wrong counts, deviations and tests"))

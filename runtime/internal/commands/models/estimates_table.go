@@ -184,6 +184,9 @@ func (m *model) remarks() (remarks []string) {
 	if m.spec.Weight != nil {
 		remarks = append(remarks, m.weightRemark())
 	}
+	if m.design != nil {
+		return append(remarks, "Linearized for the survey design")
+	}
 	return append(remarks, m.varianceRemarks()...)
 }
 

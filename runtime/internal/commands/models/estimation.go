@@ -3,6 +3,7 @@ package models
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
@@ -23,6 +24,8 @@ type estimation struct {
 	// byPanel says that the clusters are the panel's because the user asked for robust.
 	byPanel    bool
 	resampling *resampling
+	// design is set under svy.
+	design *Design
 }
 
 // begin adds the variables that all estimators have. A command adds its own, and then has fitEach call specify and estimate.
@@ -39,6 +42,10 @@ func (s *modelSyntax) begin(ctx context.Context, c *command.Call) (*estimation, 
 		e.predictors = e.explanatory(s.terms)
 	}
 	e.spec.Offset = e.offset(s.offsetSyntax)
+	if c.Check.Surveyed() {
+		e.followSurvey(ctx)
+		return e, e.err
+	}
 	if s.weight.Given {
 		e.spec.Weight = e.weight(s.weight.Value, weightKinds[s.weight.Kind])
 	}
@@ -71,9 +78,12 @@ func (e *estimation) estimate(ctx context.Context, title string, estimator stats
 	if err != nil {
 		return nil, e.explain(err)
 	}
+	if e.design != nil {
+		fit.LogLikelihood = math.NaN()
+	}
 	return &model{
 		Fit: fit.AtLevel(e.level), command: e.call.Name, title: title + " of " + e.variables[e.spec.Outcome.Parts[0].Variable].Name,
-		estimator: estimator, spec: e.spec, sample: e.sample,
+		estimator: estimator, spec: e.spec, sample: e.sample, design: e.design,
 	}, nil
 }
 

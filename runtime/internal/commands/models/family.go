@@ -13,9 +13,10 @@ import (
 // Family lists the commands.
 var Family = command.Family{
 	Title: "Models and tests",
-	Commands: slices.Concat([]command.Command{
+	Commands: slices.Concat(underSurvey(
 		regressCommand, logitCommand, probitCommand, poissonCommand, nbregCommand,
 		ologitCommand, oprobitCommand, mlogitCommand, glmCommand, stcoxCommand, ivregressCommand,
+	), meanCommands, []command.Command{
 		panelCommand, panelClearCommand, xtsetCommand, tssetCommand, xtregCommand, didCommand,
 		predictCommand, marginsCommand, testCommand, lincomCommand, nlcomCommand,
 		vifCommand, hausmanCommand, firstStageCommand, phtestCommand, effectsCommand, criteriaCommand,

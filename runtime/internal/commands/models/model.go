@@ -19,6 +19,10 @@ type model struct {
 	command, title string
 	estimator      stats.Model
 	spec           stats.Spec
+	// design is set under svy.
+	design *Design
+	// heading names the coefficients, if they go by another name.
+	heading string
 	// ratio names the exponentiated coefficients, if those were asked for.
 	ratio string
 	// hidden names terms that were never expected to be estimable.

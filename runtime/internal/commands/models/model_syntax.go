@@ -22,6 +22,7 @@ type modelSyntax struct {
 
 // declareEstimator declares the clauses and the options alone, after the command's own arguments.
 func declareEstimator(g *syntax.Grammar) *modelSyntax {
+	refuseVarianceUnderSurvey(g)
 	return &modelSyntax{rows: g.Rows(), weight: g.Weights(), variance: declareVariance(g), level: declareLevel(g), noConstant: new(bool)}
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 func (e *estimation) coefficientTable(m *model) *result.Table {
-	table := estimateTable(m.title, cmp.Or(m.ratio, "Coefficient"), m.DF, m.Level)
+	table := estimateTable(m.title, cmp.Or(m.ratio, m.heading, "Coefficient"), m.DF, m.Level)
 	var omitted []string
 	for _, j := range slices.Concat(m.shown(), m.ancillary()) {
 		estimate := m.reported(j)
@@ -45,14 +45,18 @@ func (e *estimation) coefficientTable(m *model) *result.Table {
 	if m.spec.Weight != nil {
 		table.Notes = append(table.Notes, m.weightRemark()+".")
 	}
-	table.Notes = append(table.Notes, e.varianceNotes(m)...)
+	if m.design != nil {
+		table.Notes = append(table.Notes, m.design.Note())
+	} else {
+		table.Notes = append(table.Notes, e.varianceNotes(m)...)
+	}
 	table.Notes = append(table.Notes, e.leftOutNotes()...)
 	return table
 }
 
 func (m *model) omitsLevel() bool {
 	for j, term := range m.Terms {
-		if m.Omitted[j] && slices.ContainsFunc(term.Parts, func(part stats.Part) bool { return part.Indicator }) {
+		if m.Omitted[j] && !slices.Contains(m.hidden, term.Name) && slices.ContainsFunc(term.Parts, func(part stats.Part) bool { return part.Indicator }) {
 			return true
 		}
 	}

@@ -8,6 +8,9 @@ import (
 
 // statistics describes a fit. A figure without a label is saved but not shown.
 func (m *model) statistics() (f figures) {
+	if m.design != nil {
+		return m.surveyStatistics()
+	}
 	f.count("Observations", "N", m.Rows)
 	if m.Panel != nil {
 		f.count("Groups", "N_g", m.Panel.Units)

@@ -60,6 +60,13 @@ var prefixPages = map[string]string{
 	"quietly": "quietly COMMAND\n\nRuns the command, or a block in braces, and shows only its warnings and errors.",
 }
 
+func surveyPage(catalog *command.Catalog) string {
+	return "svy [, subpop(CONDITION)]: COMMAND\n\n" + wrap("Runs the command with the weights of the design that svyset declared, and with linearized standard errors. "+
+		"subpop() chooses a part of the population, by a condition or by a variable that is not 0. "+
+		"The rows that it leaves out stay in the design, as do those left out by if or for missing values.", "") +
+		"\n\n" + wrap("It goes with "+strings.Join(catalog.Surveying(), ", ")+".", "")
+}
+
 func explain(catalog *command.Catalog, topic syntax.Text) (pages []string) {
 	name, onlyFunction := strings.CutSuffix(strings.Join(strings.Fields(strings.ToLower(topic.Text)), " "), "()")
 	if name == "functions" {
@@ -67,6 +74,9 @@ func explain(catalog *command.Catalog, topic syntax.Text) (pages []string) {
 	}
 	if page := prefixPages[strings.TrimSuffix(name, "sort")]; page != "" {
 		return []string{page}
+	}
+	if name == syntax.SurveyWord && catalog.Find(name) == nil {
+		return []string{surveyPage(catalog)}
 	}
 	if command := catalog.Find(name); command != nil && !onlyFunction {
 		pages = append(pages, commandPage(command))

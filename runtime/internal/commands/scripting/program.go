@@ -54,7 +54,7 @@ func parseProgramName(p *syntax.Parser) syntax.Text {
 // isReserved is true of the words that shape a script, and of the commands that the session itself runs for an editor or a program.
 func isReserved(name string, known *command.Command) bool {
 	return known != nil && known.Script != command.Ordinary ||
-		slices.Contains(append(command.Prefixes(), "bys", "qui", "end", "else", "sql", "input", "help", "display", "restore"), name)
+		slices.Contains(append(command.ReservedPrefixes(), "bys", "qui", "end", "else", "sql", "input", "help", "display", "restore"), name)
 }
 
 var programListCommand = command.Command{
