@@ -97,7 +97,10 @@ func (p *partial) findSpan(ctx context.Context, noise []float64) error {
 	if p.rows <= mostRemembered {
 		p.sets.remembered = make([]int32, 0, p.rows)
 	}
-	_, err := fold(ctx, p.frame, oneLane, func() any { return nil }, func(_ any, b *block) {
+	// Rows that are few beside the sets add little to the memory, and need then not be read again.
+	held := &heldRows{categorical: p.Strata}
+	_, err := fold(ctx, p.frame, oneLane, func() *heldRows { return held }, func(held *heldRows, b *block) {
+		held.add(b, p.sets.count())
 		rows := p.centred(b, all)
 		if p.sets.remembered != nil {
 			p.sets.remembered = append(p.sets.remembered, rows.sets...)
@@ -117,7 +120,7 @@ func (p *partial) findSpan(ctx context.Context, noise []float64) error {
 	if err != nil {
 		return err
 	}
-	p.span = newSpan(t.columns, noise, all)
+	p.span, p.frame.source = newSpan(t.columns, noise, all), held.or(p.frame.source)
 	return nil
 }
 
