@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 )
 
 // Cox is the proportional hazards model, fitted by partial likelihood (Cox 1972). The Spec's Outcome is the time,
@@ -94,16 +93,4 @@ func (p *partial) scale() float64 {
 // logLikelihood puts the weights' scale back into a value, where it also multiplies each risk set's total.
 func (p *partial) logLikelihood(value float64) float64 {
 	return p.scale() * (value - p.failed()*math.Log(p.scale()))
-}
-
-// bread is the inverse of the information.
-func (p *point) bread() (*mat.SymDense, error) {
-	var factor mat.Cholesky
-	if !factor.Factorize(p.information) {
-		return nil, noConvergence()
-	}
-	inverse := &mat.SymDense{}
-	// The only error is a warning of poor conditioning, which the search has judged.
-	_ = factor.InverseTo(inverse)
-	return inverse, nil
 }

@@ -36,19 +36,27 @@ func (s *likelihoodSearch) fit(ctx context.Context) (*Fit, error) {
 	return f, nil
 }
 
-func (s *likelihoodSearch) setVariance(ctx context.Context, f *Fit) error {
-	var factor mat.Cholesky
-	if !factor.Factorize(s.top.information) {
-		return noConvergence()
+func (s *likelihoodSearch) setVariance(ctx context.Context, f *Fit) (err error) {
+	if f.inner, err = s.top.bread(); err != nil {
+		return err
 	}
-	f.inner = &mat.SymDense{}
-	// The only error is a warning of poor conditioning, which comes from ancillary parameters having another scale.
-	_ = factor.InverseTo(f.inner)
 	if !s.model.sandwiched() {
 		f.inner.ScaleSym(1/s.scale, f.inner)
 		return nil
 	}
 	return s.model.sandwich(ctx, f, moments{s.objective.frame, s.objective.scores(s.top.parameters), f.inner, likelihoodFactor(f.Rows)})
+}
+
+// bread is the inverse of the information.
+func (p *point) bread() (*mat.SymDense, error) {
+	var factor mat.Cholesky
+	if !factor.Factorize(p.information) {
+		return nil, noConvergence()
+	}
+	inverse := &mat.SymDense{}
+	// The only error is a warning of poor conditioning, which comes from ancillary parameters having another scale.
+	_ = factor.InverseTo(inverse)
+	return inverse, nil
 }
 
 // restate gives a fit whose coefficients are those parameters in the terms' own units. Its basis is their derivative by the parameters.
