@@ -2,6 +2,7 @@ package stats
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -51,7 +52,11 @@ func (m Likelihood) Fit(ctx context.Context, data Source) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.top, err = s.objective.maximizeFrom(ctx, start); err != nil {
+	s.top, err = s.objective.maximizeFrom(ctx, start)
+	if stuck, is := errors.AsType[*Problem](err); is && stuck.Cause == OutOfRange {
+		s.top, err = s.maximizeFromInside(ctx, start)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if err := s.findNull(ctx); err != nil {
@@ -138,6 +143,27 @@ func (s *likelihoodSearch) start(ctx context.Context, o objective) ([]float64, e
 		parameters = append(parameters, a.start)
 	}
 	return parameters, nil
+}
+
+// maximizeFromInside is for a search that jammed against the edge of the outcome's range, though the maximum may lie within it.
+// An outcome that is pulled a little towards its mean makes the edge a logarithmic barrier (Nocedal and Wright 2006, 19.6).
+func (s *likelihoodSearch) maximizeFromInside(ctx context.Context, start []float64) (*point, error) {
+	for _, pull := range []float64{1e-1, 1e-2, 1e-3, 1e-4, 1e-5} {
+		eased := s.objective
+		eased.frame.adjust = func(b *block) {
+			y := b.columns[len(b.columns)-1]
+			floats.Scale(1-pull, y)
+			floats.AddConst(pull*s.outcome.mean(), y)
+		}
+		top, err := eased.maximize(ctx, start)
+		if isProblem(err) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		start = top.parameters
+	}
+	return s.objective.maximize(ctx, start)
 }
 
 func (s *likelihoodSearch) findNull(ctx context.Context) error {

@@ -146,4 +146,9 @@ case(c(chosen, "glm y x"), row("Log likelihood", c(logLik(lm(y ~ x, d)))))
 fit <- glm(cost ~ age + years - 1, Gamma(), d, control = tight)
 case(c(chosen, "glm cost age years, family(gamma) noconstant"), coefficient_rows(c("age", "years"), coef(fit), vcov(fit)))
 
+# In these made-up rows Newton's steps run into a probability of 1, though the maximum has none above 0.92.
+d <- read_data("near_edge.csv")
+fit <- suppressWarnings(glm(yes ~ a + b + factor(g), binomial("log"), d, start = c(log(mean(d$yes)), 0, 0, 0, 0), control = tight))
+case("glm yes a b i.g, family(binomial) link(log)", row("a", coef(fit)["a"]), row("Deviance", deviance(fit)), data = "near_edge.csv", tolerance = 1e-5)
+
 write_cases("likelihood.json")
