@@ -125,7 +125,7 @@ func (x termIndex) unknown(name syntax.Text) *lang.Error {
 			Hintf("name one in backticks, as in %s", quoteTerm(x.Terms[several[0]].Name))
 	}
 	if x.isBase(name.Text) {
-		return lang.Errorf(lang.UnknownVariable, "%s is a base, so its coefficient is 0", name.Text).At(name.Span).Hintf("write 0 in its place")
+		return lang.Errorf(lang.UnknownVariable, "%s is a base, so its coefficient is 0", strings.TrimSuffix(name.Text, ":")).At(name.Span).Hintf("write 0 in its place")
 	}
 	names := namesOf(x.Terms)
 	return lang.Errorf(lang.UnknownVariable, "the model has no term %s", name.Text).At(name.Span).

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
 
 // keyOf makes a#b and b#a the same, less those prefixes.
@@ -79,8 +80,10 @@ func (x termIndex) cutEquation(name string) (equation, rest string) {
 		y := x.outcome()
 		if x.Equations[0].Name == "" && prefix == y.Name {
 			return "", after
-		} else if y.factor != nil && y.levelOf(prefix) >= 0 {
-			return y.names[y.levelOf(prefix)], after
+		} else if y.factor != nil && x.Equations[0].Name != "" {
+			if level, err := y.levelNamed(syntax.Text{Text: prefix}); err == nil {
+				return y.names[level], after
+			}
 		}
 	}
 	return equation, rest

@@ -54,9 +54,15 @@ func (x termIndex) omitted(term int) *lang.Error {
 	return lang.Errorf(lang.ExecutionError, "%s was omitted, so it has no coefficient", x.Terms[term].Name)
 }
 
-// isBase reports whether a name is that of a cell which the model's factors leave out.
+// isBase reports whether a name is that of a cell which the model's factors leave out, or of a term of the base outcome.
 func (x termIndex) isBase(name string) bool {
-	_, name = x.cutEquation(name)
+	equation, name := x.cutEquation(name)
+	if equation != "" && !slices.ContainsFunc(x.Equations, func(e stats.Equation) bool { return e.Name == equation }) {
+		_, found := x.oneIn(x.Equations[0].Name, name)
+		if found || name == "" {
+			return true
+		}
+	}
 	term, understood := x.spelled(name)
 	return understood && len(indicators(term)) > 0 && slices.ContainsFunc(x.byVariables[keyOf(x.nameOf(productOf(term)))], func(j int) bool {
 		return productOf(x.Terms[j]).sameAs(productOf(term))
