@@ -159,7 +159,7 @@ func (f *Fit) setCovarianceOf(estimates [][]float64) {
 	scales, columns := f.scaledBasis()
 	noise := make([]float64, len(columns))
 	for i, column := range columns {
-		noise[i] = 0x1p-52 * length(column)
+		noise[i] = 1e-14 * length(column)
 	}
 	s := newSpan(columns, noise, interval(0, len(columns)))
 	f.basis = mat.NewDense(len(f.Terms), s.rank(), nil)
@@ -188,13 +188,18 @@ func (f *Fit) scaledBasis() (scales []float64, columns [][]float64) {
 	columns = newColumns(width, len(f.Terms))
 	for j := range f.Terms {
 		scale := length(f.basis.RawRowView(j))
-		if scale == 0 {
-			if scale = 1; !f.Omitted[j] {
-				columns = append(columns, f.Zero(j).Weights)
+		switch {
+		case math.IsNaN(scale):
+			// The estimator knows that this has no standard error. Times an infinite scale, its zeros are NaN again.
+			scale = math.Inf(1)
+		case scale > 0:
+			for i, value := range f.basis.RawRowView(j) {
+				columns[i][j] = value / scale
 			}
-		}
-		for i, value := range f.basis.RawRowView(j) {
-			columns[i][j] = value / scale
+		case f.Omitted[j]:
+			scale = 1
+		default:
+			scale, columns = 1, append(columns, f.Zero(j).Weights)
 		}
 		scales = append(scales, scale)
 	}

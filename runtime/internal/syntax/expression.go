@@ -34,7 +34,7 @@ func (p *Parser) ExpressionBeforeFormat() Node {
 // unlessForeign fails if another language's operator follows an expression.
 func (p *Parser) unlessForeign(node Node) Node {
 	next := p.Peek()
-	if advice, foreign := foreignOperators[strings.ToLower(next.Text)]; foreign && (next.Kind == lang.Word || next.Kind == lang.Symbol) {
+	if advice, foreign := foreignOperators[strings.ToLower(next.Text)]; foreign && !p.seesSection() && (next.Kind == lang.Word || next.Kind == lang.Symbol) {
 		p.Fail(lang.Errorf(lang.SyntaxError, "%s is not an operator here", next.Text).At(next.Span).Hintf("%s", advice))
 	}
 	return node

@@ -19,6 +19,8 @@ type Grammar struct {
 	checks                      []func() error
 	refusals                    []refusal
 	template                    *Arg[Text]
+	// section is the symbol of its Section, or "".
+	section string
 	// expected collects the slots that were still open at the end of the text.
 	expected []Slot
 }
@@ -111,6 +113,7 @@ func (g *Grammar) Check(rule func() error) { g.checks = append(g.checks, rule) }
 
 // Parse reads the rest of a statement into the declared slots.
 func (g *Grammar) Parse(p *Parser) error {
+	p.section = g.section
 	for _, argument := range g.arguments {
 		g.attempt(p, argument.Slot, func() {
 			if argument.sees == nil || argument.sees(p) {

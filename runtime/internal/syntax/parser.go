@@ -25,6 +25,8 @@ type Parser struct {
 	newNames   []string
 	dotted     []Text
 	sawRange   bool
+	// section is the symbol of the grammar's Section, or "".
+	section string
 }
 
 // NewParser reads text from its start.
@@ -160,9 +162,9 @@ func (p *Parser) ExpectEnd() {
 }
 
 // AtBoundary reports whether a command's own arguments have ended: what comes next is
-// nothing, if, in, a weight or the options.
+// nothing, if, in, a weight, a Section or the options.
 func (p *Parser) AtBoundary() bool {
-	return p.Remaining() == "" || p.Sees(",") || p.Sees("if") || p.seesRowRange() || p.Sees("[")
+	return p.Remaining() == "" || p.Sees(",") || p.Sees("if") || p.seesRowRange() || p.Sees("[") || p.seesSection()
 }
 
 // Text is a piece of a statement, without its quotes.

@@ -17,10 +17,10 @@ const usualReplications, maxReplications = 50, 100_000
 // resamplingSyntax is "reps(N) seed(N) cluster(VAR)", which may stand inside vce(bootstrap, …) or beside it.
 type resamplingSyntax struct {
 	reps, seed *syntax.Arg[int64]
-	cluster    *syntax.Arg[[]syntax.Text]
+	cluster    *syntax.Arg[[]crossed]
 }
 
-func declareResampling(g *syntax.Grammar, cluster *syntax.Arg[[]syntax.Text]) resamplingSyntax {
+func declareResampling(g *syntax.Grammar, cluster *syntax.Arg[[]crossed]) resamplingSyntax {
 	return resamplingSyntax{
 		reps:    syntax.Option(g, "reps|rep", syntax.Whole(2, maxReplications), "the samples that vce(bootstrap) draws; 50 by default"),
 		seed:    syntax.Option(g, "seed", syntax.Whole(math.MinInt64, math.MaxInt64), "a seed for vce(bootstrap) alone; without it, the session's random numbers are used"),

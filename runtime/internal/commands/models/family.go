@@ -17,7 +17,7 @@ var Family = command.Family{
 		regressCommand, logitCommand, probitCommand, poissonCommand, nbregCommand,
 		ologitCommand, oprobitCommand, mlogitCommand, glmCommand, stcoxCommand, ivregressCommand,
 	), meanCommands, []command.Command{
-		panelCommand, panelClearCommand, xtsetCommand, tssetCommand, xtregCommand, didCommand,
+		panelCommand, panelClearCommand, xtsetCommand, tssetCommand, xtregCommand, mixedCommand, didCommand,
 		predictCommand, marginsCommand, testCommand, lincomCommand, nlcomCommand,
 		vifCommand, hausmanCommand, firstStageCommand, phtestCommand, effectsCommand, criteriaCommand,
 		ttestCommand, storeCommand, tableCommand, coefplotCommand,
@@ -27,7 +27,7 @@ var Family = command.Family{
 
 // notYet lists the estimators and diagnostics of other programs that have no counterpart here.
 const notYet = `tobit, heckman, qreg, lasso, postlasso, ridge, elasticnet, cvlasso, cvridge, cvelasticnet, bayes, bayesplot, nl,
-	zip, zinb, streg, xtlogit, xtprobit, xtpoisson, xtabond, cfregress, spregress, drdid, dml, lowess, mixed, anova,
+	zip, zinb, streg, xtlogit, xtprobit, xtpoisson, xtabond, cfregress, spregress, drdid, dml, lowess, anova,
 	clogit, arima, teffects, intreg, cnsreg, ivprobit, scobit, xtivreg, xtregar, testnl, predictnl, ttesti, sampsi,
 	estat overid, estat endogenous, estat ovtest, estat hettest, estat gof, estat residuals, estimates restore`
 
@@ -44,6 +44,7 @@ func foreign() map[string]string {
 		"testparm": "write test i.VAR", "est": "write estimates store NAME, or estimates table NAMES",
 		"eststo": "write estimates store NAME", "esttab": "write estimates table NAMES",
 		"outreg2": "write estimates table NAMES, saving(FILE)", "etable": "write estimates table NAMES",
+		"xtmixed": "write mixed Y TERMS || GROUP:", "estat icc": "mixed shows the intraclass correlation, and saves it as e(icc)",
 		"statsby": "write by GROUPS: regress Y TERMS, into(NAME), and then use NAME; other models and summaries take the same",
 		"parmest": asTable, "regsave": asTable,
 		"simulate": "in a forvalues loop, make each draw and write quietly regress Y TERMS, into(NAME, append); then use NAME",

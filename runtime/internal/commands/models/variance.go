@@ -2,7 +2,6 @@ package models
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
@@ -22,17 +21,26 @@ type varianceSyntax struct {
 	resamplingSyntax
 }
 
-var clustersForm = syntax.Form[[]syntax.Text]{Usage: "VAR [VAR]", Offer: syntax.OfferVariables, Parse: func(p *syntax.Parser) []syntax.Text {
-	names := syntax.List(syntax.Variable.Parse)(p)
-	if len(names) > 2 {
-		p.Failf(names[2].Span, "clusters may go by one variable or by two")
+// crossed is a variable, or the cells of several, as in a#b.
+type crossed []syntax.Text
+
+var clustersForm = syntax.Form[[]crossed]{Usage: "VAR [VAR]", Offer: syntax.OfferVariables, Parse: func(p *syntax.Parser) []crossed {
+	ways := syntax.List(func(p *syntax.Parser) crossed {
+		names := crossed{syntax.Variable.Parse(p)}
+		for len(names) < maxInteracted && p.Accept("#") {
+			names = append(names, syntax.Variable.Parse(p))
+		}
+		return names
+	})(p)
+	if len(ways) > 2 {
+		p.Failf(ways[2][0].Span, "clusters may go by one variable or by two")
 	}
-	return names
+	return ways
 }}
 
 // vceOption has the variables to cluster by, of which robust has none, or else a bootstrap's options.
 type vceOption struct {
-	clusters  []syntax.Text
+	clusters  []crossed
 	bootstrap *resamplingSyntax
 }
 
@@ -52,7 +60,7 @@ var vceForm = syntax.Form[vceOption]{Usage: "robust|cluster VAR [VAR]|bootstrap"
 
 func declareVariance(g *syntax.Grammar) varianceSyntax {
 	robust := g.Flag("robust|r", "standard errors that allow for unequal variances; after panel, they are clustered by its id")
-	cluster := syntax.Option(g, "cluster|cl", clustersForm, "standard errors that also allow for correlation within this variable's groups, or those of either of two")
+	cluster := syntax.Option(g, "cluster|cl", clustersForm, "standard errors that also allow for correlation within this variable's groups, or those of either of two; a#b has a group for each pair of values")
 	vce := syntax.Option(g, "vce", vceForm, "another spelling of robust and cluster(); or standard errors from refitting to samples of the rows, or of the clusters of cluster()")
 	s := varianceSyntax{robust, vce, declareResampling(g, cluster)}
 	g.Check(func() error {
@@ -68,10 +76,14 @@ func declareVariance(g *syntax.Grammar) varianceSyntax {
 func (e *estimation) chooseVariance(s varianceSyntax, isForPanels bool) {
 	data := e.call.State.Data
 	e.spec.Robust = *s.robust || s.vce.Given || e.spec.Weight != nil && e.spec.Weight.Kind == stats.Sampling
-	for _, name := range s.cluster.Or(s.vce.Value.clusters) {
-		cluster := e.grouping(e.column(name), name.Span)
-		if slices.Contains(e.spec.Clusters, cluster) {
-			e.fail(lang.Errorf(lang.SyntaxError, "%s is named twice", lang.QuoteName(name.Text)).At(name.Span))
+	for _, names := range s.cluster.Or(s.vce.Value.clusters) {
+		var positions []int
+		for _, name := range names {
+			positions = append(positions, e.grouping(e.column(name), name.Span).Variable)
+		}
+		cluster := e.cellsOf(positions)
+		if len(e.spec.Clusters) > 0 && e.spec.Clusters[0].Variable == cluster.Variable {
+			e.fail(lang.Errorf(lang.SyntaxError, "%s is named twice", lang.QuoteName(cluster.Name)).At(names[0].Span))
 		}
 		e.spec.Clusters = append(e.spec.Clusters, cluster)
 	}

@@ -1,5 +1,5 @@
 # vce(bootstrap). The draws are part of what TabDat promises, so this script makes the very same resamples from their definition,
-# and refits each with R's packages. The last cases compare with the boot package's own draws, to within their noise.
+# and refits each with R's packages. The last case compares with the boot package's own draws, to within their noise.
 source("common.R")
 people <- read_data("people.csv")
 
@@ -77,6 +77,18 @@ random_effects <- function(d) {
   lm.fit(less[, -1], less[, 1])$coefficients
 }
 check(c("xtset site", paste("xtreg y age x, re", boot)), d, random_effects, "site")
+
+for (reml in c(FALSE, TRUE)) check(paste("mixed y age x || site:,", boot, if (reml) "reml"), d, function(d) {
+  fit <- lme4::lmer(y ~ age + x + (1 | draw), d, REML = reml, control = lme4::lmerControl("bobyqa", optCtrl = list(rhoend = 1e-12)))
+  c(named(lme4::fixef(fit)), setNames(as.data.frame(lme4::VarCorr(fit))$vcov, c("var(site)", "var(residual)")))
+}, "site", tolerance = 1e-5)
+check(paste("regress y age x, cluster(stratum#unit)", boot), transform(d, cell = paste(stratum, unit)), slopes(y ~ age + x), "cell")
+
+library(survival)
+cox <- function(formula) function(d) coef(coxph(formula, d, control = coxph.control(1e-11, 1e-13)))
+d <- complete("time", "age", "x")
+check(c("stset time, failure(died)", paste("stcox age x, nohr efron", boot)), d, cox(Surv(time, died) ~ age + x))
+check(c("stset time, failure(died)", paste("stcox age x, nohr efron strata(site)", by_site)), d, cox(Surv(time, died) ~ age + x + strata(draw)), "site")
 
 check(paste("logit yes age x i.region,", by_site), complete("age", "x", "region"), function(d) named(coef(glm(yes ~ age + x + region, binomial, d, control = tight))), "site")
 check(paste("glm cost x, family(gamma) link(log)", boot), complete("x"), function(d) named(coef(glm(cost ~ x, Gamma("log"), d, control = tight))))
