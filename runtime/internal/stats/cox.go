@@ -40,7 +40,7 @@ func (m Cox) Fit(ctx context.Context, data Source) (*Fit, error) {
 		return nil, err
 	}
 	f := o.restate(top.parameters)
-	f.Rows, f.Link, f.Details = p.observations(), Log, p.summary
+	f.Rows, f.Details = p.observations(), p.summary
 	if f.inner, err = top.bread(); err != nil {
 		return nil, err
 	}

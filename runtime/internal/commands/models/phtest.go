@@ -13,7 +13,7 @@ import (
 )
 
 var phtestCommand = command.Command{
-	Name: "estat phtest", Tables: true, Reach: command.Looks,
+	Name: "estat phtest", Tables: true, Reach: command.Reports,
 	Summary: "Test that hazards are proportional, after stcox",
 	Manual: "Grambsch and Therneau's test for a trend in the scaled Schoenfeld residuals. A small p-value says that a hazard ratio changes with time, " +
 		"and a positive rho that it rises. Such a variable can go into strata() instead. Saves r(chi2), r(df) and r(p) of the global test.",
