@@ -38,3 +38,11 @@ func KruskalWallis(ranks ANOVA) (Test, error) {
 	}
 	return newTest(ranks.Between.Sum/ranks.Total.Mean(), int(ranks.Between.DF), math.Inf(1)), nil
 }
+
+// DesignRankTest takes the adjusted Wald test that weighted mid-ranks have one mean in q + 1 groups. It refers
+// W/q to F on q and d − q, for a design of d degrees of freedom, as R's svyranktest does (Lumley and Scott 2013).
+func DesignRankTest(adjusted Test) Test {
+	q := float64(adjusted.DF1)
+	d := adjusted.DF2 + q - 1
+	return newTest(adjusted.Statistic*q*d/adjusted.DF2, adjusted.DF1, d-q)
+}

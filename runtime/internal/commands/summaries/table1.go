@@ -6,6 +6,7 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/commands/models"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
@@ -14,17 +15,18 @@ import (
 const MaxTable1Categories = 100
 
 var table1Command = command.Command{
-	Name: "table1", Tables: true, Reach: command.Looks,
+	Name: "table1", Survey: true, Tables: true, Reach: command.Looks,
 	Summary: "Describe a sample, as the first table of a paper does",
 	Manual: "Shows mean (SD) for a number, and n (%) for each category of text or of a number that has value labels. A boolean has one line, for true. " +
 		"Percentages are of the rows that have a value, and the others are counted on a line of their own. Medians and quartiles are those of tabstat.\n\n" +
 		"test compares means by the pooled t test or ANOVA, medians by Wilcoxon's rank-sum test or that of Kruskal and Wallis, and categories by Pearson's chi-squared, " +
 		"with no continuity correction. smd is the difference of two means over the root of their mean variance, also where medians are shown, and Yang and Dalton's " +
 		"form of that for categories. With more than two groups it is the mean over their pairs. Neither takes in missing values, or the rows whose group is missing.\n\n" +
-		"Weights act as in summarize. Under a pweight or svy, n is a sum of weights, and the tests allow for the design. Under an aweight, n is the percentage of the rows " +
-		"that have a value, and there are no tests. With obs, n counts rows. into() keeps every digit.",
+		"Weights act as in summarize. Under a pweight or svy, n is a sum of weights, and the tests allow for the design: they are the adjusted Wald F, " +
+		"a Wald test of weighted ranks, and Rao and Scott's F. Under an aweight, n is scaled to the rows that have a value, and there are no tests. With obs, n counts rows. into() keeps every digit.",
 	Examples: []string{"table1 age income region, by(urban)", "table1 income urban age, categorical(age)",
-		"table1 age income region, by(urban) median(income) smd test exact(region)", "table1 age region [pweight=hours], by(urban) obs smd"},
+		"table1 age income region, by(urban) median(income) smd test exact(region)", "table1 age region [pweight=hours], by(urban) obs smd",
+		"svyset _n [pweight=age]\nsvy, subpop(id > 1): table1 income region, by(urban) test"},
 	Declare: func(g *syntax.Grammar) command.Run {
 		typed := table1Syntax{
 			variables:   syntax.Required(g, syntax.Variables, "the variables to describe"),
@@ -40,7 +42,7 @@ var table1Command = command.Command{
 			noTotal:     g.Flag("nototal", "leave out the column for the whole sample"),
 			noLabel:     command.NoLabel(g),
 		}
-		g.Check(typed.check)
+		g.Check(func() error { return typed.check(g.Surveyed) })
 		return func(ctx context.Context, c *command.Call) error {
 			d, err := typed.begin(ctx, c)
 			if err != nil {
@@ -67,10 +69,13 @@ type table1Syntax struct {
 
 func (t table1Syntax) tested() bool { return *t.test || t.exact.Given }
 
-func (t table1Syntax) check() error {
+func (t table1Syntax) check(surveyed bool) error {
 	switch weight := t.clauses.weight; {
 	case (*t.smd || t.tested() || *t.noTotal) && !t.by.Given:
 		return lang.Errorf(lang.SyntaxError, "smd, test, exact() and nototal need the groups of by()")
+	case t.exact.Given && (surveyed || weight.Kind == syntax.SamplingWeight):
+		return lang.Errorf(lang.SyntaxError, "an exact test holds neither under a pweight nor under svy").At(t.exact.Span).
+			Hintf("write test in place of exact(), for a test that does")
 	case t.tested() && weight.Kind == syntax.AnalyticWeight:
 		return lang.Errorf(lang.SyntaxError, "table1 has no tests under an aweight").At(weight.Span).
 			Hintf("for weights from sampling or from propensity scores, write [pweight=%s]", lang.QuoteName(weight.Value.Text))
@@ -82,6 +87,8 @@ func (t table1Syntax) check() error {
 type description struct {
 	call *command.Call
 	sample
+	// design is nil unless the tests, if any, must allow for one.
+	design                            *models.Design
 	groups                            expr.Schema
 	variables                         []*described
 	columns                           []sampleColumn
@@ -100,18 +107,7 @@ func (t table1Syntax) begin(ctx context.Context, c *command.Call) (d *descriptio
 	if d.variables, err = t.described(c.State.Data.Columns); err != nil {
 		return nil, err
 	}
-	t.clauses.tested = d.tested
-	if d.sample, err = t.clauses.of(ctx, c); err != nil {
-		return nil, err
-	}
-	if t.exact.Given && d.kind == syntax.SamplingWeight {
-		return nil, lang.Errorf(lang.SyntaxError, "an exact test needs counts of rows, which sampling weights do not give").At(t.exact.Span).
-			Hintf("write test in place of exact(), for a test that allows for the weights")
-	}
-	if d.tested && d.kind == syntax.SamplingWeight {
-		return nil, lang.Errorf(lang.SyntaxError, "table1 has no tests under a pweight")
-	}
-	return d, nil
+	return d, d.choose(ctx, t.clauses)
 }
 
 // described decides how each variable is shown.

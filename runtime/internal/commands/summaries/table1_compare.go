@@ -38,6 +38,8 @@ func (d *description) compare(ctx context.Context) (err error) {
 		v.smd, v.p = standardisedDifference(v, groups), math.NaN()
 		switch {
 		case !d.tested:
+		case d.design != nil:
+			err = d.testByDesign(ctx, v, groups)
 		case v.form == byMean:
 			v.test = d.byGroupCount("t test", "ANOVA")
 			v.p = pValue(anovaOf(groups).Test())
@@ -123,8 +125,12 @@ func (m measure) rank() *expr.Expr {
 	return minus(expr.Windowed(expr.Max, reached, tied), over(expr.Windowed(expr.Sum, weight, tied), expr.Real(2)))
 }
 
+func (d *description) comparedRows(v *described) plan.Relation {
+	return d.Where(expr.Schema{v.Column, d.groups[0]}.Complete())
+}
+
 func (d *description) testRanks(ctx context.Context, v *described) error {
-	ranked, ranks := d.Where(expr.Schema{v.Column, d.groups[0]}.Complete()).Compute(plan.Named{Expr: d.measure(v.Column, nil).rank()})
+	ranked, ranks := d.comparedRows(v).Compute(plan.Named{Expr: d.measure(v.Column, nil).rank()})
 	m := d.measure(ranks[0], d.groups)
 	rows, err := d.fewGroups(ctx, ranked, d.groups[0], m.count(), m.totalWeight(), m.mean(), m.sd())
 	groups := make([]columnSummary, len(rows))

@@ -66,4 +66,43 @@ case(c("generate high = y > 10", "table1 high [pweight=w], by(female) obs smd in
   row("high", "true", sum(groups[[1]]$v), 100 * weighted.mean(groups[[1]]$v, groups[[1]]$weight), rep(NA, 10), share_smd(groups))
 }), tolerance = 1e-9)
 
+# The degrees of freedom are those of the whole design, where R counts only the units that have chosen rows.
+design_tests <- function(design) {
+  chosen <- function(d) {
+    at <- match(design$variables$id, d$id)
+    design$variables[c("v", "g")] <- d[at, c("v", "g")]
+    design[!is.na(at), ]
+  }
+  wald <- function(d) {
+    fit <- svyglm(v ~ g, chosen(d))
+    drop(coef(fit)[-1] %*% solve(vcov(fit)[-1, -1], coef(fit)[-1]))
+  }
+  df <- nrow(unique(cbind(design$strata, design$cluster))) - nrow(unique(design$strata))
+  list(
+    mean = function(d, q = nlevels(d$g) - 1) pf(wald(d) / q * (df - q + 1) / df, q, df - q + 1, lower.tail = FALSE),
+    # svyranktest lets the order of tied rows change their rank, so it serves only where there are no ties.
+    median = function(d, q = nlevels(d$g) - 1) {
+      if (!anyDuplicated(d$v) && degf(chosen(d)) == df) return(svyranktest(v ~ g, chosen(d))$p.value)
+      d$v <- sapply(d$v, function(v) sum(d$weight[d$v < v]) + sum(d$weight[d$v == v]) / 2)
+      pf(wald(d) / q, q, df - q, lower.tail = FALSE)
+    },
+    share = function(d) with(svychisq(~ v + g, chosen(d)), pf(statistic, parameter[1], parameter[1] * df, lower.tail = FALSE))
+  )
+}
+case(described(weight = "[pweight=w]", options = "by(region) test"),
+  lines(people, forms, "region", "w", design_tests(svydesign(~1, weights = ~w, data = subset(people, w > 0)))), tolerance = 1e-8)
+declared <- "svyset unit [pweight=w], strata(stratum) fpc(population)"
+design <- svydesign(~unit, strata = ~stratum, weights = ~w, fpc = ~population, nest = TRUE, data = people)
+case(c(declared, described("svy: ", options = "by(female) test")), lines(people, forms, "female", "w", design_tests(design)), tolerance = 1e-8)
+case(c(declared, described("svy, subpop(age > 60): ", options = "by(region) test")),
+  lines(subset(people, age > 60), forms, "region", "w", design_tests(design)), tolerance = 1e-8)
+case(c("svyset site", described("svy: ", options = "by(female) test")),
+  lines(people, forms, "female", "one", design_tests(svydesign(~site, weights = ~one, data = people))), tolerance = 1e-8)
+people$untied <- people$cost + people$id / 1e6
+design <- update(design, untied = people$untied)
+for (by in c("female", "stratum")) {
+  case(c(declared, "generate untied = cost + id / 1e6", sprintf("svy: table1 untied, by(%s) medians smd test into(t)", by), "use t", "list"),
+    lines(people, list(untied = "median"), by, "w", design_tests(design)), tolerance = 1e-8)
+}
+
 write_cases("table1.json")
