@@ -162,6 +162,10 @@ func (f *Fit) setCovarianceOf(estimates [][]float64) {
 		noise[i] = 1e-14 * length(column)
 	}
 	s := newSpan(columns, noise, interval(0, len(columns)))
+	if s.rank() == 0 {
+		// No estimate has a standard error.
+		return
+	}
 	f.basis = mat.NewDense(len(f.Terms), s.rank(), nil)
 	for i, column := range pick(columns, s.kept) {
 		f.basis.SetCol(i, floats.MulTo(column, column, scales))

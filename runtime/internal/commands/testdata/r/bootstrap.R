@@ -84,6 +84,21 @@ for (reml in c(FALSE, TRUE)) check(paste("mixed y age x || site:,", boot, if (re
 }, "site", tolerance = 1e-5)
 check(paste("regress y age x, cluster(stratum#unit)", boot), transform(d, cell = paste(stratum, unit)), slopes(y ~ age + x), "cell")
 
+check(paste("ivregress 2sls y age (x = z1 z2), absorb(site#female) small", by_site), d, function(d) {
+  coef(AER::ivreg(y ~ age + x + paste(draw, female) | age + z1 + z2 + paste(draw, female), data = d))[c("age", "x")]
+}, "site")
+for (option in c(boot, by_site)) check(paste("poisson visits age x, absorb(site wave)", option), complete("age", "x"), function(d) {
+  coef(fixest::fepois(visits ~ age + x | site + wave, d, glm.tol = 1e-12, fixef.tol = 1e-11, notes = FALSE))
+}, if (option == by_site) "site")
+
+d <- complete("y", "region")
+check(paste("mean y if region != null, over(female)", by_site), d, function(d) setNames(tapply(d$y, d$female, mean), paste0("y@female=", 0:1)), "site")
+check(paste("total y if region != null,", by_site), d, function(d) c(y = sum(d$y)), "site")
+check(paste("proportion region if y != null [fweight=copies],", boot), d[rep(seq_len(nrow(d)), d$copies), ], function(d) {
+  shares <- prop.table(table(d$region))
+  setNames(c(shares), paste0("region=", names(shares)))
+})
+
 library(survival)
 cox <- function(formula) function(d) coef(coxph(formula, d, control = coxph.control(1e-11, 1e-13)))
 d <- complete("time", "age", "x")
