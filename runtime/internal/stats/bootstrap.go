@@ -69,7 +69,10 @@ func (b Bootstrap) Fit(ctx context.Context, data Source) (*Fit, error) {
 	if f.Squares != nil && f.Squares.Exact {
 		f.inner.Zero()
 	}
-	f.Overall = f.allZero(f.slopes())
+	// Means have no overall test.
+	if f.Overall = newTest(math.NaN(), 0, f.DF); full.Overall.DF1 > 0 {
+		f.Overall = f.allZero(f.slopes())
+	}
 	return &f, nil
 }
 
