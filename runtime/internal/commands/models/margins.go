@@ -14,7 +14,7 @@ import (
 )
 
 var marginsCommand = command.Command{
-	Name: "margins", Tables: true, Reach: command.Looks,
+	Name: "margins", Tables: true, Reach: command.Reports,
 	Summary: "Average the last model's predictions, or their derivatives, at chosen values",
 	Manual: "Averages what predict gives over the rows of the fit, with its weights. Each level of each factor, and each value in at(), is given to all rows in turn; " +
 		"over() splits the rows instead. With dydx() it averages a variable's effect through every term that holds it: the derivative, or the change from a factor's base. " +
