@@ -16,7 +16,6 @@ type Fit struct {
 	// Coefficients has one value for each term, which is 0 where Omitted is true.
 	Coefficients []float64
 	Omitted      []bool
-	Link         Link
 	// Offset, when set, is part of the first equation.
 	Offset *Offset
 	// Predictions has one for each level of a categorical outcome, and otherwise one.
