@@ -85,4 +85,11 @@ case(
   trends(fit_to(copies, "efron", "+ strata(female)"), log)
 )
 
+design <- survey::svydesign(~unit, strata = ~stratum, weights = ~w, data = read_data("people.csv"), nest = TRUE)
+fit <- survey::svycoxph(Surv(time, died) ~ age + x + strata(female), subset(design, age > 30 & w > 0))
+case(
+  c(declared, "svyset unit [pweight=w], strata(stratum)", "svy, subpop(age > 30): stcox age x, nohr efron strata(female)"),
+  coefficient_rows(c("age", "x"), coef(fit), vcov(fit))
+)
+
 write_cases("stcox.json")
