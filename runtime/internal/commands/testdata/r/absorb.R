@@ -73,6 +73,13 @@ poisson_case(variants$two_way, c("site", "wave"))
 poisson_case(variants$plain, "team", options = "offset(z1)", known = function(d) d$z1)
 poisson_case(variants$cluster, c("site", "cell", "stratum"), "i.site region#wave stratum")
 
+# Under svy the groups of zeros stay in the design.
+design <- survey::svydesign(~unit, strata = ~stratum, weights = ~w, nest = TRUE, data = people[people$w > 0, ])
+design <- subset(design, !is.na(age) & !is.na(x))
+design <- subset(design, ave(visits, team) > 0)
+fit <- survey::svyglm(visits ~ age + x + factor(team), design, family = quasipoisson, control = glm.control(1e-14, 100))
+case(c(made[1], "svyset unit [pweight=w], strata(stratum)", "svy: poisson visits age x, absorb(team)"), coefficient_rows(c("age", "x"), coef(fit)[2:3], vcov(fit)[2:3, 2:3]))
+
 regress_case <- function(variant, ways, absorb = paste(ways, collapse = " ")) {
   d <- variant$rows(complete(people, c("y", "age", "x", ways)))
   names <- c("age", "x")
