@@ -115,7 +115,7 @@ func anovaOf(summaries []columnSummary) stats.ANOVA {
 	return stats.NewANOVA(groups)
 }
 
-// rank orders the values, with ties alike. Under a weight it is the weight of the lower values, and half that of the equal ones.
+// rank is the mid-rank. Under a weight it is the weight of the lower values, and half that of the equal ones.
 func (m measure) rank() *expr.Expr {
 	if m.weight == nil {
 		return expr.MeanRank(m.x, nil)
