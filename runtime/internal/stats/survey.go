@@ -165,6 +165,10 @@ func (s Spec) unitsMeat(ctx context.Context, m moments, width int) (*strataSprea
 	if err != nil {
 		return nil, err
 	}
+	if len(units.firsts) < 2 {
+		// Its scores add up to 0, and so would its variance.
+		return nil, problem(NotIdentified, "all the rows that the model uses are of one unit of %s, which gives no variance", s.Design.Unit.Name)
+	}
 	totals, columns, unit := sums[0].finish(width), newColumns(width, blockRows), 0
 	for strata := range slices.Chunk(units.firsts, blockRows) {
 		if err := ctx.Err(); err != nil {

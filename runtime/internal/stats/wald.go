@@ -43,7 +43,7 @@ func (f *Fit) Wald(constraints []Combination) (Test, error) {
 	case !math.IsNaN(test.Statistic):
 		return test, nil
 	case f.Survey != nil && test.DF2 < 1:
-		return test, problem(NotTestable, "the design has %g degrees of freedom, which are too few to test %d constraints at once", f.DF, test.DF1)
+		return test, problem(NotTestable, "%d constraints are too many to test at once, since the design's degrees of freedom are %g", test.DF1, f.DF)
 	case f.Clusters > 0 && test.DF1 >= f.Clusters:
 		return test, problem(NotTestable, "%d clusters are too few to test %d constraints at once", f.Clusters, test.DF1)
 	}

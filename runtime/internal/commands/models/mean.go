@@ -23,7 +23,7 @@ var meanCommands = []command.Command{{
 	Manual:  asEstimates,
 	Examples: []string{
 		"mean income age, level(90)", "mean income, over(region)\nlincom `income@region=north` - `income@region=south`",
-		"svyset _n [pweight=age], strata(urban)\nsvy, subpop(age > 30): mean income",
+		"svyset _n [pweight=age]\nsvy, subpop(age > 30): mean income",
 	},
 	Declare: averaging{heading: "Mean"}.declare,
 }, {
@@ -150,7 +150,7 @@ func (a averaging) estimate(ctx context.Context, e *estimation, measured, groups
 	if m.design == nil && !math.IsInf(m.DF, 1) {
 		m.figures.count("Degrees of freedom", "df_r", int(m.DF))
 	}
-	if summary, _ := m.Details.(stats.MeansSummary); summary.Alone != nil && m.Replicates == nil {
+	if summary, _ := m.Details.(stats.MeansSummary); summary.Alone != nil {
 		m.notes = append(m.notes, fmt.Sprintf("From a single row or unit, and so without a standard error: %s.", wording.Listed(summary.Alone)))
 	}
 	return m, nil

@@ -9,6 +9,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
 // underSurvey gives the prefix svy to estimators whose variance is the Spec's sandwich.
@@ -53,20 +54,17 @@ func (s *selection) apart(column expr.Column, levels *plan.Levels) *stats.Groupi
 	return &stats.Grouping{Name: column.Name, Variable: len(s.variables) - 1}
 }
 
-// survey adds the design's counts, for a fit that used so many rows.
+// survey adds the design's counts, and the part of its population that a fit is about.
 func (f *figures) survey(d *Design, fit *stats.Fit) {
 	f.count("Strata", "N_strata", len(d.counted.Strata))
 	f.count("Units", "N_psu", d.counted.Units())
-	f.size("Population size", "N_pop", d.population, true)
-	f.size("Subpopulation size", "N_subpop", fit.Survey.Covered, fit.Rows < d.rows)
-	f.count("Design df", "df_r", d.counted.DF())
-}
-
-func (f *figures) size(label, name string, value float64, shown bool) {
-	if !shown {
-		label = ""
+	f.put("Population size", "N_pop", number(d.population), result.Count)
+	label := ""
+	if fit.Rows < d.rows && fit.Survey.Covered < d.population*(1-1e-12) {
+		label = "Subpopulation size"
 	}
-	f.real(label, name, value)
+	f.put(label, "N_subpop", number(fit.Survey.Covered), result.Count)
+	f.count("Design df", "df_r", d.counted.DF())
 }
 
 // surveyStatistics has nothing that rests on the likelihood, which is not that of the sample.

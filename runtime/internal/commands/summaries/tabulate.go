@@ -7,6 +7,7 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/commands/models"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
@@ -15,7 +16,7 @@ import (
 )
 
 var tabulateCommand = command.Command{
-	Name: "tabulate", Aliases: []string{"tab", "ta"}, By: true, Tables: true, Reach: command.Reports,
+	Name: "tabulate", Aliases: []string{"tab", "ta"}, By: true, Survey: true, Tables: true, Reach: command.Reports,
 	Summary: "Count the rows in each category, or in each pair of categories",
 	Manual: "One variable gives counts and percentages; two give a crosstab. rows() and columns() take any number of variables. " +
 		"With values(), each cell holds a statistic of that variable: any of those of tabstat.\n\n" +
@@ -27,17 +28,25 @@ var tabulateCommand = command.Command{
 		"chi2 saves r(chi2) and r(p). exact gives the chance, given the margins, of a table no likelier than this one, as r(p_exact); " +
 		"for a 2 × 2 table it adds the smaller tail, as r(p1_exact). It gives up on a larger table that has more than 10 million rows, " +
 		"or whose search passes 500 million steps, which take some seconds.\n\n" +
+		"Under svy, a cell holds its share of the population, or with row or col of its row or column; count, percent, se and ci change or add to that. " +
+		"Two variables are tested by Rao and Scott's design-based F, which is saved as r(F), with r(df1), r(df2) and r(p).\n\n" +
 		"generate() names its variables STUB1, STUB2 and so on, in the order of the categories, and labels them. They are missing in the rows that the table leaves out.",
 	Examples: []string{
 		"tabulate region", "tabulate region urban, row missing", "tabulate region urban, chi2 exact", "tabulate region [pweight=hours]",
 		"tabulate, rows(region) columns(urban) values(income) stat(mean)", "tabulate region, generate(in_region)",
+		"svyset _n [pweight=age]\nsvy: tabulate region urban, row se",
 	},
 	Declare: func(g *syntax.Grammar) command.Run {
 		typed := declareTabulation(g)
+		surveyed := models.SurveyTable{Row: typed.rowPercent, Column: typed.columnPercent, Cell: typed.cellPercent, NoLabel: typed.noLabel}
+		surveyed.Declare(g)
 		return func(ctx context.Context, c *command.Call) error {
 			t, err := typed.resolve(c)
 			if err != nil {
 				return err
+			}
+			if c.Check.Surveyed() {
+				return surveyed.Show(ctx, c, typed.clauses.rows, slices.Concat(t.rows, t.columns), typed.variables.Span)
 			}
 			typed.clauses.tested = t.testOption() != ""
 			var next plan.Relation
