@@ -46,6 +46,7 @@ func foreign() map[string]string {
 		"outreg2": "write estimates table NAMES, saving(FILE)", "etable": "write estimates table NAMES",
 		"xtmixed": "write mixed Y TERMS || GROUP:", "estat icc": "mixed shows the intraclass correlation, and saves it as e(icc)",
 		"statsby": "write by GROUPS: regress Y TERMS, into(NAME), and then use NAME; other models and summaries take the same",
+		"ratio":   "write total Y X, and then nlcom _b[Y] / _b[X]", "svydescribe": "write svyset alone",
 		"parmest": asTable, "regsave": asTable,
 		"simulate": "in a forvalues loop, make each draw and write quietly regress Y TERMS, into(NAME, append); then use NAME",
 		"matrix":   "results are kept as tables: add into(NAME) to the command, and then write use NAME; _b[TERM] is one coefficient",
