@@ -133,7 +133,7 @@ func (q *marginsQuery) requireMeaning() error {
 	}
 	if !q.targets[0].isLinear() {
 		return lang.Errorf(lang.ExecutionError, "%s depends on the fixed effects, whose standard errors are not known", q.model.meaning()).
-			Hintf("margins, dydx(*) predict(xb) gives the effects on the linear prediction; or fit i.%s in place of absorb()", lang.QuoteName(q.model.absorbed()[0]))
+			Hintf("margins, dydx(*) predict(xb) gives the effects on the linear prediction; for the rest, fit the groups as factors")
 	}
 	if q.narrowed && q.changes[0] == "" {
 		return lang.Errorf(lang.ExecutionError, "the mean of only some rows depends on their fixed effects, whose standard errors are not known").
