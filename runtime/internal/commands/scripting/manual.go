@@ -89,7 +89,7 @@ func commandList(catalog *command.Catalog, programs []string) string {
 		}
 		page.WriteString("\n")
 	}
-	return page.String() + "help NAME explains a command, a function or a variable. See also help functions and help by."
+	return page.String() + "help NAME explains a command, a function or a variable. See also help functions, help by and help svy."
 }
 
 func functionList() string {
