@@ -80,7 +80,7 @@ func TestMistakesInExpressions(t *testing.T) {
 // parseSample reads VARS [if] [in] [weight] [, by(VARS) title(TEXT) missing], and tells what it found or what was wrong.
 func parseSample(text string) string {
 	g := &syntax.Grammar{}
-	variables, rows, weight := syntax.Optional(g, syntax.Variables, ""), g.Rows(), g.Weight()
+	variables, rows, weight := syntax.Optional(g, syntax.Variables, ""), g.Rows(), g.Weights()
 	by, title, missing := syntax.Option(g, "by", syntax.Variables, ""), syntax.Option(g, "title", syntax.Phrase, ""), g.Flag("missing|m", "")
 	if err := g.Parse(syntax.NewParser(text)); err != nil {
 		return told(err)

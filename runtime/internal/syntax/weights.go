@@ -34,32 +34,23 @@ type Weight struct {
 
 // Weights declares that the command takes each kind of weight, and tells them apart.
 func (g *Grammar) Weights() *Weight {
-	return g.weight("in square brackets: fweight or weight counts identical rows, aweight is for precision, and pweight for sampling", false)
+	return g.weight("in square brackets: fweight or weight counts identical rows, aweight is for precision, and pweight for sampling")
 }
 
-// Weight declares that the command takes [weight=VAR], which counts identical rows.
-func (g *Grammar) Weight() *Arg[Text] { return &g.weight(countsRows, true).Arg }
+// AnyWeight is Weights for a command whose results do not depend on the weights' scale, so that all of Stata's kinds mean the same.
+func (g *Grammar) AnyWeight() *Arg[Text] {
+	return &g.weight("in square brackets: count each row this many times").Arg
+}
 
-// AnyWeight is Weight for a command whose results do not depend on the weights' scale, so that all of Stata's kinds mean the same.
-func (g *Grammar) AnyWeight() *Arg[Text] { return &g.weight(countsRows, false).Arg }
-
-const countsRows = "in square brackets: count each row this many times"
-
-func (g *Grammar) weight(help string, onlyFrequency bool) *Weight {
+func (g *Grammar) weight(help string) *Weight {
 	weight := &Weight{}
 	g.addClause(Slot{Name: "weight", Usage: "weight=VAR", Help: help, Offer: OfferVariables},
 		func(p *Parser) bool { return p.Sees("[") }, func(p *Parser) {
 			p.Next()
 			typed := p.Name("weight")
 			kind, known := weightKinds[strings.ToLower(typed.Text)]
-			switch {
-			case !known:
+			if !known {
 				p.Fail(lang.Errorf(lang.SyntaxError, "there is no %s", typed.Text).At(typed.Span).Hintf("the kinds of weight are fweight, aweight and pweight"))
-			case g.Surveyed:
-				p.Fail(lang.Errorf(lang.SyntaxError, "under svy, the weights are those of the design").At(typed.Span).Hintf("leave this weight out; svyset declares one"))
-			case onlyFrequency && kind != FrequencyWeight:
-				p.Fail(lang.Errorf(lang.SyntaxError, "this command takes no %s", kind).At(typed.Span).
-					Hintf("its only weights count identical rows, as fweight does; others would give wrong counts, deviations and tests"))
 			}
 			weight.Kind = kind
 			p.Expect("=")

@@ -1,6 +1,6 @@
 // Package models holds the commands that fit models and test hypotheses. Package stats does the
 // arithmetic; this one turns what was typed into terms, streams the estimation sample to it, and
-// makes tables of what comes back. Only under by is there a copy of the rows.
+// makes tables of what comes back.
 package models
 
 import (

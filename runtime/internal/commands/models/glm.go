@@ -55,7 +55,7 @@ var (
 	identityLink = glmLink{name: "identity"}
 	logLink      = glmLink{name: "log", link: stats.Log, ratio: "Ratio"}
 	logitLink    = glmLink{name: "logit", link: stats.Logistic, ratio: oddsRatios.heading}
-	namedLinks   = []glmLink{identityLink, logLink, logitLink, {name: "probit", link: stats.Normal}, {name: "cloglog", link: stats.LogLog, ratio: "Hazard Ratio"}}
+	namedLinks   = []glmLink{identityLink, logLink, logitLink, {name: "probit", link: stats.Normal}, {name: "cloglog", link: stats.LogLog, ratio: hazardRatio}}
 )
 
 func powerLink(power float64) glmLink {

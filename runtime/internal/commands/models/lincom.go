@@ -11,7 +11,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
 
-var lincomRatios = []ratios{oddsRatios, rateRatios, {"hr", "Hazard Ratio"}, {"rrr", "Relative Risk Ratio"}, {"eform", "Ratio"}}
+var lincomRatios = []ratios{oddsRatios, rateRatios, {"hr", hazardRatio}, riskRatios, {"eform", "Ratio"}}
 
 var lincomCommand = command.Command{
 	Name: "lincom", Tables: true, Reach: command.Reports,

@@ -11,6 +11,8 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 )
 
+var riskRatios = ratios{"rrr", "Relative Risk Ratio"}
+
 var mlogitCommand = command.Command{
 	Name: "mlogit", By: true, Tables: true,
 	Summary: "Fit a multinomial logistic model of an outcome without an order",
@@ -20,7 +22,7 @@ var mlogitCommand = command.Command{
 	Declare: func(g *syntax.Grammar) command.Run {
 		var base *syntax.Arg[syntax.Text]
 		l := likelihoodModel{
-			title: "Multinomial logistic regression", outcome: "the outcome: numbers or text", ratios: ratios{"rrr", "Relative Risk Ratio"}, describe: describeBaseOutcome,
+			title: "Multinomial logistic regression", outcome: "the outcome: numbers or text", ratios: riskRatios, describe: describeBaseOutcome,
 			ofLevels: func(y *variable) (stats.Family, error) { return multinomial(y, base) },
 		}
 		typed, asRatios := l.declareSyntax(g)

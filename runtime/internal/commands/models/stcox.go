@@ -11,6 +11,8 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 )
 
+const hazardRatio = "Hazard Ratio"
+
 var stcoxCommand = command.Command{
 	Name: "stcox", By: true, Tables: true,
 	Summary: "Fit Cox's proportional hazards model",
@@ -57,7 +59,7 @@ var stcoxCommand = command.Command{
 					return err
 				}
 				if !*coefficients {
-					m.ratio = "Hazard ratio"
+					m.ratio = hazardRatio
 				}
 				m.describeCox(cox)
 				e.publish(m)
