@@ -44,7 +44,7 @@ func (m TwoStage) Fit(ctx context.Context, data Source) (*Fit, error) {
 		return nil, err
 	}
 	coefficients := slices.Insert(slices.Clone(f.Coefficients), 1+len(m.Terms), make([]float64, len(m.Instruments))...)
-	residual := (1 - f.Squares.R2) * w.spread(w.outcome)
+	residual := squared(f.Squares.RootMSE) * w.meanWeight * float64(f.Rows-f.Parameters)
 	f.Absorbed = w.describeEffects(coefficients, 1-residual/squared(length(w.triangle.columns[w.outcome][1:])))
 	return f, nil
 }
