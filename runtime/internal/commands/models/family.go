@@ -36,9 +36,10 @@ func foreign() map[string]string {
 	const twoWays = "write regress Y TREATED TERMS, absorb(GROUP TIME) cluster(GROUP), where TREATED is 1 while a group is treated"
 	const asTable = "add into(NAME) to the model's command, and then write use NAME"
 	advice := map[string]string{
-		"areg":    "write regress Y TERMS, absorb(VARS); unlike in areg, effects that are nested in the clusters cost no degrees of freedom",
-		"reghdfe": "write regress Y TERMS, absorb(VARS); groups of one row stay in, as with keepsingletons",
-		"ivreg":   twoStages + "; its standard errors divide by N, and ivreg's by N - k", "ivreg2": twoStages,
+		"areg":     "write regress Y TERMS, absorb(VARS); unlike in areg, effects that are nested in the clusters cost no degrees of freedom",
+		"reghdfe":  "write regress Y TERMS, absorb(VARS); groups of one row stay in, as with keepsingletons",
+		"ppmlhdfe": "write poisson Y TERMS, absorb(VARS) robust; groups of one row stay in, as with keepsingletons",
+		"ivreg":    twoStages + " small", "ivreg2": twoStages, "ivreghdfe": twoStages + " absorb(VARS)",
 		"didregress": twoWays, "xtdidregress": twoWays, "logistic": "write logit Y TERMS, or",
 		"vif": "write estat vif", "hausman": "write estat hausman after xtreg",
 		"testparm": "write test i.VAR", "est": "write estimates store NAME, or estimates table NAMES",
