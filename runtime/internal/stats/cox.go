@@ -54,6 +54,10 @@ func (m Cox) Fit(ctx context.Context, data Source) (*Fit, error) {
 	}
 	f.LogLikelihood = p.logLikelihood(top.value)
 	null := p.logLikelihood(p.null)
+	if m.Weight.is(Sampling) {
+		// The weights' scale shifts a partial likelihood, and so would decide the pseudo R².
+		null = math.NaN()
+	}
 	f.Likelihood = &LikelihoodSummary{Null: null, PseudoR2: 1 - f.LogLikelihood/null, Ratio: !m.sandwiched()}
 	if f.Likelihood.Ratio {
 		f.Overall = newTest(max(2*(top.value-p.null)*p.scale(), 0), len(f.slopes()), f.DF)

@@ -184,12 +184,17 @@ func (o objective) scores(parameters []float64) scorer {
 	differentiate := o.differentiator(parameters)
 	return func(b *block) (scores [][]float64) {
 		_, d, columns := differentiate(b)
-		for argument, score := range d.scores {
+		for argument, score := range d.scores[:len(o.equations)] {
 			for _, column := range columns[argument] {
-				scores = append(scores, floats.MulTo(d.column(), column, score))
+				// Earlier equations may share their columns with the last, which alone can overwrite them.
+				product := column
+				if argument < len(o.equations)-1 {
+					product = d.column()
+				}
+				scores = append(scores, floats.MulTo(product, column, score))
 			}
 		}
-		return scores
+		return append(scores, d.scores[len(o.equations):]...)
 	}
 }
 

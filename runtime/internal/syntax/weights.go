@@ -51,6 +51,8 @@ func (g *Grammar) weight(help string) *Weight {
 			kind, known := weightKinds[strings.ToLower(typed.Text)]
 			if !known {
 				p.Fail(lang.Errorf(lang.SyntaxError, "there is no %s", typed.Text).At(typed.Span).Hintf("the kinds of weight are fweight, aweight and pweight"))
+			} else if g.Surveyed {
+				p.Fail(lang.Errorf(lang.SyntaxError, "under svy, the weights are those of the design").At(typed.Span).Hintf("leave this weight out; svyset declares one"))
 			}
 			weight.Kind = kind
 			p.Expect("=")

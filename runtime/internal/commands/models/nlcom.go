@@ -19,7 +19,7 @@ var nlcomCommand = command.Command{
 	Summary: "Estimate functions of the last model's coefficients, by the delta method",
 	Manual: "A coefficient is written _b[x], and may stand in " + differentiable + ". All else is a constant: numbers, scalars, r(), e() and _se[x]. " +
 		"Several expressions go in brackets, each with a name and a colon if you like.\n\n" +
-		"Tests and intervals are normal, as in Stata, unless df() is given. Saves r(b1), r(se1), r(b2) and so on.",
+		"Tests and intervals are normal, as in Stata, unless df() is given; after svy they are t, on the design's degrees of freedom. Saves r(b1), r(se1), r(b2) and so on.",
 	Examples: []string{
 		"regress income c.age##c.age\nnlcom -_b[age] / (2 * _b[age#age])",
 		"logit urban age hours\nnlcom (ratio: _b[age] / _b[hours]) (decade: exp(10 * _b[age])), level(90)",
@@ -30,10 +30,7 @@ var nlcomCommand = command.Command{
 		level, df := declareLevel(g), syntax.Option(g, "df", syntax.Whole(1, math.MaxInt32), "use t on so many degrees of freedom")
 		g.Refuse("post", "nlcom cannot take the model's place", "add into(NAME) to keep the table; to compare two expressions, write their difference")
 		return func(ctx context.Context, c *command.Call) error {
-			if df.Given {
-				return nlcom(ctx, c, typed.Value, level.Or(stats.UsualLevel), float64(df.Value))
-			}
-			return nlcom(ctx, c, typed.Value, level.Or(stats.UsualLevel), math.Inf(1))
+			return nlcom(ctx, c, typed.Value, level.Or(stats.UsualLevel), df)
 		}
 	},
 }
@@ -75,10 +72,17 @@ func seesLabel(p *syntax.Parser) bool {
 	return ahead.Next().IsName() && ahead.Sees(":")
 }
 
-func nlcom(ctx context.Context, c *command.Call, typed []namedExpression, level, df float64) error {
+func nlcom(ctx context.Context, c *command.Call, typed []namedExpression, level float64, typedDF *syntax.Arg[int64]) error {
 	m, err := lastModel(c)
 	if err != nil {
 		return err
+	}
+	df := math.Inf(1)
+	if typedDF.Given {
+		df = float64(typedDF.Value)
+	} else if m.design != nil {
+		// A design often has so few that normal intervals would be far too short.
+		df = m.DF
 	}
 	table, fit := estimateTable("Functions of the coefficients", "Estimate", df, level), m.AtLevel(level)
 	estimates := make([]stats.Estimate, len(typed))

@@ -3,7 +3,6 @@ package models
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -23,7 +22,7 @@ var svysetCommand = command.Command{
 	Manual: `The design has one stage, and is used by commands after svy:. Units are numbered within strata. With _n, or with no unit, each row is one. The weight is written [pweight=VAR].
 
 Rows that are dropped leave the design, so study a part of the population with svy, subpop(). The design is cleared when one of its variables changes, and by commands that make other rows, such as join.`,
-	Examples: []string{"svyset _n [pweight=age], strata(urban)\nsvyset", "generate school = mod(id, 4)\nsvyset school [pweight=age]\nsvyset, clear"},
+	Examples: []string{"svyset _n [pweight=age]\nsvyset", "generate school = mod(id, 4)\nsvyset school [pweight=age]\nsvyset, clear"},
 	Declare: func(g *syntax.Grammar) command.Run {
 		unit := syntax.Optional(g, syntax.Variable.As("PSU"), "the primary sampling unit, or _n for each row")
 		weight := g.Weights()
@@ -143,12 +142,11 @@ func describeSurvey(ctx context.Context, c *command.Call) error {
 	f.put("Observations", "N", totals[0], result.Count)
 	f.put("Strata", "N_strata", totals[1], result.Count)
 	f.put("Units", "N_psu", totals[2], result.Count)
-	f.put("Population size", "N_pop", totals[3], result.Statistic)
-	notes := []string{strings.TrimSpace(strings.Join(roles, " "))}
+	f.put("Population size", "N_pop", totals[3], result.Count)
+	f.show(c, "Survey design", strings.TrimSpace(strings.Join(roles, " ")))
 	if incomplete > 0 {
-		notes = append(notes, fmt.Sprintf("Left out %s where one of these variables is missing.", wording.Plural(incomplete, "row")))
+		c.Out.Warnf("One of these variables is missing in %s, which svy refuses. They are not counted here.", wording.Plural(incomplete, "row"))
 	}
-	f.show(c, "Survey design", notes...)
 	if lone, _ := totals[4].(int64); lone > 0 {
 		c.Out.Warnf("There is only one unit in %s of the strata, which svy refuses, since it gives no variance. Join each such stratum to a similar one.", wording.Grouped(lone))
 	}
