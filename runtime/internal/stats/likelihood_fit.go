@@ -22,6 +22,10 @@ func (s *likelihoodSearch) fit(ctx context.Context) (*Fit, error) {
 	}
 	f.LogLikelihood = (s.top.value + o.constant) * s.scale
 	null := (s.null + o.constant) * s.scale
+	if len(f.slopes()) == 0 && !math.IsNaN(null) {
+		// The two models are one, and rounding would show as a pseudo R².
+		null = f.LogLikelihood
+	}
 	f.Likelihood = &LikelihoodSummary{Null: null, PseudoR2: 1 - f.LogLikelihood/null, Ratio: !math.IsNaN(null) && !m.sandwiched(), Fractional: s.outcome.fractional}
 	if o.finish != nil {
 		if err := o.finish(ctx, s, f); err != nil {

@@ -10,7 +10,7 @@ const binaryOutcome = "the outcome: 0 or 1, or true or false"
 var oddsRatios = ratios{"or", "Odds Ratio"}
 
 var logitCommand = command.Command{
-	Name: "logit", By: true, Tables: true,
+	Name: "logit", By: true, Survey: true, Tables: true,
 	Summary:  "Fit a logistic model of a yes-or-no outcome",
 	Manual:   "Fits by maximum likelihood." + asForRegress + separation,
 	Examples: []string{"logit urban age hours", "logit urban age, or robust"},
@@ -18,7 +18,7 @@ var logitCommand = command.Command{
 }
 
 var probitCommand = command.Command{
-	Name: "probit", By: true, Tables: true,
+	Name: "probit", By: true, Survey: true, Tables: true,
 	Summary:  "Fit a probit model of a yes-or-no outcome",
 	Manual:   "Fits by maximum likelihood." + asForRegress + separation,
 	Examples: []string{"probit urban age hours"},

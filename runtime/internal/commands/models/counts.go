@@ -10,7 +10,7 @@ const countOutcome = "the outcome: a count"
 var rateRatios = ratios{"irr", "Rate Ratio"}
 
 var nbregCommand = command.Command{
-	Name: "nbreg", By: true, Tables: true,
+	Name: "nbreg", By: true, Survey: true, Tables: true,
 	Summary:  "Fit a negative binomial model of a count",
 	Manual:   "The variance is mean + alpha * mean^2, so alpha = 0 is the Poisson model." + asForRegress,
 	Examples: []string{"nbreg age hours urban"},

@@ -4,7 +4,6 @@
 package models
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
@@ -13,15 +12,16 @@ import (
 // Family lists the commands.
 var Family = command.Family{
 	Title: "Models and tests",
-	Commands: slices.Concat(underSurvey(
+	Commands: []command.Command{
 		regressCommand, logitCommand, probitCommand, poissonCommand, nbregCommand,
-		ologitCommand, oprobitCommand, mlogitCommand, glmCommand, stcoxCommand, ivregressCommand,
-	), meanCommands, []command.Command{
-		panelCommand, panelClearCommand, xtsetCommand, tssetCommand, xtregCommand, mixedCommand, didCommand,
+		ologitCommand, oprobitCommand, mlogitCommand, glmCommand, ivregressCommand, mixedCommand,
+		panelCommand, panelClearCommand, xtsetCommand, tssetCommand, xtregCommand, didCommand,
+		svysetCommand, meanCommand, totalCommand, proportionCommand,
+		stsetCommand, stsListCommand, stsGraphCommand, stsTestCommand, stcoxCommand,
 		predictCommand, marginsCommand, testCommand, lincomCommand, nlcomCommand,
 		vifCommand, hausmanCommand, firstStageCommand, phtestCommand, effectsCommand, criteriaCommand,
-		ttestCommand, storeCommand, tableCommand, coefplotCommand,
-	}, declarationCommands, survivalCommands, comparisonCommands),
+		ttestCommand, onewayCommand, ranksumCommand, storeCommand, tableCommand, coefplotCommand,
+	},
 	Foreign: foreign(),
 }
 

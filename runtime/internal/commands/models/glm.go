@@ -12,7 +12,7 @@ import (
 )
 
 var glmCommand = command.Command{
-	Name: "glm", By: true, Tables: true,
+	Name: "glm", By: true, Survey: true, Tables: true,
 	Summary: "Fit a generalized linear model",
 	Manual: "Fits by maximum likelihood. Each family's own link is the default: identity, logit, log, power -1 and power -2. " +
 		"A binomial outcome may be a share from 0 to 1, which needs robust. " +

@@ -15,7 +15,7 @@ import (
 const weakInstruments = 10
 
 var ivregressCommand = command.Command{
-	Name: "ivregress", By: true, Tables: true,
+	Name: "ivregress", By: true, Survey: true, Tables: true,
 	Summary: "Fit a linear model by two-stage least squares",
 	Manual: `Write the endogenous terms and their instruments among the terms, as in (d1 d2 = z1 z2), or in endog() and iv(). The other terms are exogenous, and serve as their own instruments. There must be at least as many instruments as endogenous terms. estat firststage shows how strong they are.
 

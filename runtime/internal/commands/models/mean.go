@@ -17,7 +17,7 @@ import (
 const asEstimates = "Rows in which any of the variables is missing are left out. The estimates are those of a model, so test, lincom and _b[] reach them; " +
 	"under over(g) they are named as in `x@g=LEVEL`. Tests are t, on N - 1, on the clusters less 1, or under svy on the design's degrees of freedom."
 
-var meanCommands = []command.Command{{
+var meanCommand = command.Command{
 	Name: "mean", By: true, Survey: true, Tables: true,
 	Summary: "Estimate means, with standard errors",
 	Manual:  asEstimates,
@@ -26,19 +26,23 @@ var meanCommands = []command.Command{{
 		"svyset _n [pweight=age]\nsvy, subpop(age > 30): mean income",
 	},
 	Declare: averaging{heading: "Mean"}.declare,
-}, {
+}
+
+var totalCommand = command.Command{
 	Name: "total", By: true, Survey: true, Tables: true,
 	Summary:  "Estimate totals, with standard errors",
 	Manual:   "Under svy or a pweight, a total is that of the population. " + asEstimates,
 	Examples: []string{"total income [pweight=age], over(urban)", "svyset _n [pweight=age]\nsvy: total income"},
 	Declare:  averaging{heading: "Total", totals: true}.declare,
-}, {
+}
+
+var proportionCommand = command.Command{
 	Name: "proportion", Aliases: []string{"prop"}, By: true, Survey: true, Tables: true,
 	Summary:  "Estimate each category's share, with standard errors",
 	Manual:   "Each level has a row, named as in `x=LEVEL`. Intervals are symmetric in the logit, and so stay between 0 and 1. " + asEstimates,
 	Examples: []string{"proportion region", "svyset _n [pweight=age]\nsvy: proportion region, over(urban)"},
 	Declare:  averaging{heading: "Proportion", categorical: true}.declare,
-}}
+}
 
 // averaging declares a command of stats.Means.
 type averaging struct {

@@ -14,7 +14,7 @@ import (
 var riskRatios = ratios{"rrr", "Relative Risk Ratio"}
 
 var mlogitCommand = command.Command{
-	Name: "mlogit", By: true, Tables: true,
+	Name: "mlogit", By: true, Survey: true, Tables: true,
 	Summary: "Fit a multinomial logistic model of an outcome without an order",
 	Manual: "Each value of Y but the base has an equation for its log odds against the base, and its terms are named as in north:age. " +
 		"A term without an equation stands for all of its coefficients, in test, keep() and drop()." + asForRegress,

@@ -9,7 +9,7 @@ const asOrdered = "Fits P(Y <= j) = F(cutj - xb) by maximum likelihood, over Y's
 	"and a positive coefficient makes higher values likelier." + asForRegress
 
 var ologitCommand = command.Command{
-	Name: "ologit", By: true, Tables: true,
+	Name: "ologit", By: true, Survey: true, Tables: true,
 	Summary:  "Fit an ordered logistic model of a ranked outcome",
 	Manual:   asOrdered,
 	Examples: []string{"generate band = mod(id, 3)\nologit band age urban, or"},
@@ -17,7 +17,7 @@ var ologitCommand = command.Command{
 }
 
 var oprobitCommand = command.Command{
-	Name: "oprobit", By: true, Tables: true,
+	Name: "oprobit", By: true, Survey: true, Tables: true,
 	Summary:  "Fit an ordered probit model of a ranked outcome",
 	Manual:   asOrdered,
 	Examples: []string{"generate band = mod(id, 3)\noprobit band age urban"},

@@ -14,8 +14,6 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
-var comparisonCommands = []command.Command{onewayCommand, ranksumCommand}
-
 var onewayCommand = command.Command{
 	Name: "oneway", By: true, Tables: true, Reach: command.Reports,
 	Summary: "Test that several groups have the same mean, by analysis of variance",

@@ -16,7 +16,7 @@ import (
 var poissonModel = likelihoodModel{title: "Poisson regression", outcome: countOutcome, family: stats.Poisson{}, ratios: rateRatios, ofRates: true}
 
 var poissonCommand = command.Command{
-	Name: "poisson", By: true, Tables: true,
+	Name: "poisson", By: true, Survey: true, Tables: true,
 	Summary: "Fit a Poisson model of a count",
 	Manual: "Fits by maximum likelihood. With robust, the outcome may be any number that is not negative." + asForRegress + `
 

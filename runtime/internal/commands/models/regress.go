@@ -10,7 +10,7 @@ import (
 )
 
 var regressCommand = command.Command{
-	Name: "regress", Aliases: []string{"reg"}, By: true, Tables: true,
+	Name: "regress", Aliases: []string{"reg"}, By: true, Survey: true, Tables: true,
 	Summary: "Fit a linear model by least squares",
 	Manual: `i.x makes an indicator for each value of x but the first, which is the base; ib3.x makes 3 the base, and ibn.x keeps every level. a#b is a product, and a##b stands for a b a#b. A boolean counts as 0 or 1. After xtset, tsset or panel, the outcome and the terms may have L., F., D. and S., as in D.y L(1/2).(x z); these see the rows that if leaves out, too.
 

@@ -14,7 +14,7 @@ import (
 const hazardRatio = "Hazard Ratio"
 
 var stcoxCommand = command.Command{
-	Name: "stcox", By: true, Tables: true,
+	Name: "stcox", By: true, Survey: true, Tables: true,
 	Summary: "Fit Cox's proportional hazards model",
 	Manual: "Declare the times first, with stset. Each term multiplies a baseline hazard that may have any shape, so there is no intercept. " +
 		"The table has hazard ratios, and _b[x] is the logarithm of one." + asForRegress + "\n\n" +

@@ -16,8 +16,6 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
-var survivalCommands = []command.Command{stsListCommand, stsGraphCommand, stsTestCommand}
-
 var stsListCommand = command.Command{
 	Name: "sts list", Aliases: []string{"sts l"}, Tables: true,
 	Summary: "List the Kaplan-Meier survivor function",

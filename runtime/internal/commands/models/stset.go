@@ -11,13 +11,10 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
-
-var declarationCommands = []command.Command{stsetCommand, svysetCommand}
 
 const exampleSurvival = "stset age, failure(urban)\n"
 
@@ -204,28 +201,4 @@ func failureNote(declared *state.Survival, failure expr.Column) string {
 		return fmt.Sprintf("A subject fails where %s is true.", failure.Name)
 	}
 	return fmt.Sprintf("A subject fails where %s is not 0.", failure.Name)
-}
-
-const noTimeAtRisk = "zero, negative or missing"
-
-// survival adds the declared time, which is positive, and the failure, which is 0 or 1 and has no parts when all fail.
-// A row whose failure is missing is left out, since nothing says that it was censored.
-func (s *selection) survival() (time, failure stats.Term) {
-	data := s.call.State.Data
-	if data.Survival == nil {
-		s.fail(lang.Errorf(lang.ExecutionError, "%s needs survival times, and none are declared", s.call.Name).Hintf("write stset TIME, failure(VAR) first"))
-		return time, failure
-	}
-	column, _ := data.Declared(data.Survival.Time)
-	at := s.position(column, false)
-	v := s.variables[at]
-	v.value, v.lack = v.value.Only(expr.Relate(expr.Greater, v.value, expr.Real(0))), noTimeAtRisk
-	time = s.term(stats.Part{Variable: at})
-	if column, named := data.Declared(data.Survival.Failure); named {
-		// The field is new, so that a term of the same variable gets its values and not these.
-		failed := data.Survival.Failed(column).Number().Stored()
-		s.variables = append(s.variables, &variable{Column: expr.NewColumn(column.Name, expr.Double), value: failed, lack: "missing"})
-		failure = s.term(stats.Part{Variable: len(s.variables) - 1})
-	}
-	return time, failure
 }

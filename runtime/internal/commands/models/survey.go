@@ -4,21 +4,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
-
-// underSurvey gives the prefix svy to estimators whose variance is the Spec's sandwich.
-func underSurvey(estimators ...command.Command) []command.Command {
-	for i := range estimators {
-		estimators[i].Survey = true
-	}
-	return estimators
-}
 
 // refuseVarianceUnderSurvey covers every option by which an estimator is given weights or a kind of variance.
 func refuseVarianceUnderSurvey(g *syntax.Grammar) {
