@@ -14,7 +14,7 @@ WITHOUT_ENGINES := ./internal/... ./lang/... ./render/... ./runtime/result $(add
 WEED = $(or $(TABDAT_WEED),$(shell command -v weed),.seaweedfs/bin/weed)
 GOLANGCI_LINT = $$(command -v golangci-lint || echo go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0)
 
-.PHONY: build lab install uninstall dist env quick test shuffled libreoffice postgres s3 soak bench lint extension
+.PHONY: build lab install uninstall dist env quick test shuffled libreoffice postgres s3 soak bench lint lint-r extension
 
 build:
 	go build -o bin/tabdat ./cmd/tabdat
@@ -92,6 +92,13 @@ lint: env $(EXTENSION)/node_modules
 	$(IN_ENV) mypy runtime/internal/engine/polars/worker
 	$(IN_ENV) mypy $(addprefix runtime/internal/formats/,python statfile/reader xlsx/worker)
 	$(IN_ENV) npm --prefix $(EXTENSION) run --silent lint
+
+# The R scripts only make reference values, so nothing else needs R.
+lint-r: .lintr-env/bin/Rscript
+	$< -e 'found <- lintr::lint_dir("runtime/internal/commands/testdata/r"); print(found); quit(status = length(found) > 0)'
+
+.lintr-env/bin/Rscript:
+	micromamba create --yes --quiet --prefix "$(CURDIR)/.lintr-env" --override-channels -c conda-forge r-lintr
 
 # The bundle is committed. Run this after changing the extension's source.
 extension: $(EXTENSION)/node_modules

@@ -1,37 +1,52 @@
 # Likelihood models with each kind of weight and variance. Estimates, and the information where it is the observed one, come from
 # R's packages; sandwiches are those of the sandwich package, on scores from the rows' log likelihoods.
 source("common.R")
-suppressMessages({library(sandwich); library(numDeriv)})
+suppressMessages({
+  library(sandwich)
+  library(numDeriv)
+})
 people <- read_data("people.csv")
 people$share <- people$visits / (people$visits + 2)
 names <- c("age", "x", "region=north", "region=south", "region=west")
 design <- function(d) model.matrix(~ age + x + region, d)
 tight <- glm.control(1e-14, 200)
 
-estfun.stated <- function(x, ...) x$scores
-bread.stated <- function(x, ...) x$inverse * nrow(x$scores)
-registerS3method("estfun", "stated", estfun.stated, asNamespace("sandwich"))
-registerS3method("bread", "stated", bread.stated, asNamespace("sandwich"))
+stated_scores <- function(x, ...) x$scores
+stated_bread <- function(x, ...) x$inverse * nrow(x$scores)
+registerS3method("estfun", "stated", stated_scores, asNamespace("sandwich"))
+registerS3method("bread", "stated", stated_bread, asNamespace("sandwich"))
 
 # Each fitter takes rows with weights in k. It gives the names, the estimates and the rows' log likelihoods as a function of those.
 # A generalized model's density and mean are expressions, which R differentiates exactly.
-generalized <- function(outcome, family, density, shift = function(d) 0, dispersed = FALSE) function(d) {
-  d$outcome <- d[[outcome]]
-  d$known <- shift(d) + 0 * d$k
-  start <- c(family$linkfun(mean(d$outcome)), rep(0, 5))
-  fit <- suppressWarnings(glm(outcome ~ age + x + region + offset(known), family, d, weights = k, control = tight, start = start))
-  pearson <- sum(residuals(fit, "pearson")^2)
-  by_xb <- deriv(do.call(substitute, list(density, list(mean = means[[family$link]]))), "xb", c("y", "xb"), hessian = TRUE)
-  at <- by_xb(d$outcome, fit$linear.predictors)
-  list(
-    names = c("intercept", names), b = coef(fit), dispersion = if (dispersed) pearson / fit$df.residual else 1, rows = function(b) c(at),
-    scores = design(d) * c(attr(at, "gradient")), inverse = solve(-crossprod(design(d), design(d) * d$k * c(attr(at, "hessian")))),
-    figures = if (dispersed) list(row("Deviance", deviance(fit)), row("Pearson chi2", pearson))
-  )
+generalized <- function(outcome, family, density, shift = function(d) 0, dispersed = FALSE) {
+  function(d) {
+    d$outcome <- d[[outcome]]
+    d$known <- shift(d) + 0 * d$k
+    start <- c(family$linkfun(mean(d$outcome)), rep(0, 5))
+    fit <- suppressWarnings(glm(outcome ~ age + x + region + offset(known), family, d, weights = k, control = tight, start = start))
+    pearson <- sum(residuals(fit, "pearson")^2)
+    by_xb <- deriv(do.call(substitute, list(density, list(mean = means[[family$link]]))), "xb", c("y", "xb"), hessian = TRUE)
+    at <- by_xb(d$outcome, fit$linear.predictors)
+    list(
+      names = c("intercept", names),
+      b = coef(fit),
+      dispersion = if (dispersed) pearson / fit$df.residual else 1,
+      rows = function(b) c(at),
+      scores = design(d) * c(attr(at, "gradient")),
+      inverse = solve(-crossprod(design(d), design(d) * d$k * c(attr(at, "hessian")))),
+      figures = if (dispersed) list(row("Deviance", deviance(fit)), row("Pearson chi2", pearson))
+    )
+  }
 }
 means <- alist(
-  identity = xb, log = exp(xb), logit = 1 / (1 + exp(-xb)), probit = pnorm(xb), cloglog = 1 - exp(-exp(xb)),
-  inverse = 1 / xb, `1/mu^2` = 1 / sqrt(xb), sqrt = xb^2
+  identity = xb,
+  log = exp(xb),
+  logit = 1 / (1 + exp(-xb)),
+  probit = pnorm(xb),
+  cloglog = 1 - exp(-exp(xb)),
+  inverse = 1 / xb,
+  `1/mu^2` = 1 / sqrt(xb),
+  sqrt = xb^2
 )
 bernoulli <- quote(y * log(mean) + (1 - y) * log(1 - mean))
 counted <- quote(y * log(mean) - mean - lgamma(y + 1))
@@ -45,16 +60,18 @@ negative_binomial <- function(d) {
   list(names = c("intercept", names, "alpha"), b = c(coef(fit), 1 / fit$theta), rows = rows)
 }
 
-ordered <- function(link, below, shift = function(d) 0) function(d) {
-  d$known <- shift(d) + 0 * d$k
-  fit <- suppressWarnings(ordinal::clm(factor(grade) ~ age + x + region + offset(known), data = d, weights = k, link = link, gradTol = 1e-9))
-  rows <- function(b) {
-    cuts <- c(-Inf, b[1:3], Inf)
-    xb <- drop(design(d)[, -1] %*% b[-(1:3)]) + d$known
-    level <- as.integer(factor(d$grade))
-    log(below(cuts[level + 1] - xb) - below(cuts[level] - xb))
+ordered <- function(link, below, shift = function(d) 0) {
+  function(d) {
+    d$known <- shift(d) + 0 * d$k
+    fit <- suppressWarnings(ordinal::clm(factor(grade) ~ age + x + region + offset(known), data = d, weights = k, link = link, gradTol = 1e-9))
+    rows <- function(b) {
+      cuts <- c(-Inf, b[1:3], Inf)
+      xb <- drop(design(d)[, -1] %*% b[-(1:3)]) + d$known
+      level <- as.integer(factor(d$grade))
+      log(below(cuts[level + 1] - xb) - below(cuts[level] - xb))
+    }
+    list(names = c(paste0("cut", 1:3), names), b = coef(fit), inverse = vcov(fit), rows = rows)
   }
-  list(names = c(paste0("cut", 1:3), names), b = coef(fit), inverse = vcov(fit), rows = rows)
 }
 
 multinomial <- function(d) {
@@ -78,13 +95,16 @@ check <- function(command, options, outcome, fitter, variants = names(every_vari
   for (variant in every_variant[variants]) {
     d <- variant$rows(complete)
     fit <- modifyList(list(dispersion = 1), fitter(d))
-    if (is.null(fit$scores)) fit$scores <- jacobian(fit$rows, fit$b)
+    if (is.null(fit$scores)) {
+      fit$scores <- jacobian(fit$rows, fit$b)
+    }
     inverse <- if (is.null(fit$inverse)) numerical_inverse(fit, d$k) else fit$inverse
     stated <- structure(list(scores = d$k * fit$scores, inverse = inverse), class = "stated")
     variance <- if (is.null(variant$cluster)) inverse * fit$dispersion else vcovCL(stated, variant$cluster(d), type = "HC0", fix = TRUE)
     typed <- paste0(command, " ", outcome, " age x i.region", variant$weight, ", ", paste(options, variant$option))
     case(
-      c(if (outcome == "share") "generate share = visits / (visits + 2)", sub(", *$", "", typed)), coefficient_rows(fit$names, fit$b, variance),
+      c(if (outcome == "share") "generate share = visits / (visits + 2)", sub(", *$", "", typed)),
+      coefficient_rows(fit$names, fit$b, variance),
       c(list(row("Observations", nrow(d))), fit$figures, if (likelihood) list(row("Log likelihood", sum(d$k * fit$rows(fit$b))))),
       tolerance = 2e-5
     )
@@ -129,10 +149,13 @@ check("glm", "family(binomial) link(probit)", "share", generalized("share", bino
 # The models with only constants, and intervals at another level.
 d <- people[complete.cases(people[c("grade", "mode", "y", "x")]), ]
 chosen <- "keep if grade != null & mode != null & y != null & x != null"
-ratio <- function(full, null) list(row("LR chi2", 2 * (c(logLik(full)) - c(logLik(null)))), row("Pseudo R-squared", 1 - c(logLik(full)) / c(logLik(null))))
+ratio <- function(full, null) {
+  list(row("LR chi2", 2 * (c(logLik(full)) - c(logLik(null)))), row("Pseudo R-squared", 1 - c(logLik(full)) / c(logLik(null))))
+}
 fit <- glm(visits ~ x + offset(log(years)), poisson, d, control = tight)
 case(
-  c(chosen, "poisson visits x, exposure(years) level(90) irr"), ratio(fit, update(fit, ~ . - x)),
+  c(chosen, "poisson visits x, exposure(years) level(90) irr"),
+  ratio(fit, update(fit, ~ . - x)),
   row("x", exp(coef(fit)[2]), NA, NA, NA, exp(confint.default(fit, level = 0.9)[2, ]))
 )
 fit <- MASS::glm.nb(visits ~ x + offset(log(years)), d)
@@ -149,6 +172,12 @@ case(c(chosen, "glm cost age years, family(gamma) noconstant"), coefficient_rows
 # In these made-up rows Newton's steps run into a probability of 1, though the maximum has none above 0.92.
 d <- read_data("near_edge.csv")
 fit <- suppressWarnings(glm(yes ~ a + b + factor(g), binomial("log"), d, start = c(log(mean(d$yes)), 0, 0, 0, 0), control = tight))
-case("glm yes a b i.g, family(binomial) link(log)", row("a", coef(fit)["a"]), row("Deviance", deviance(fit)), data = "near_edge.csv", tolerance = 1e-5)
+case(
+  "glm yes a b i.g, family(binomial) link(log)",
+  row("a", coef(fit)["a"]),
+  row("Deviance", deviance(fit)),
+  data = "near_edge.csv",
+  tolerance = 1e-5
+)
 
 write_cases("likelihood.json")

@@ -1,7 +1,10 @@
 # mixed. Estimates come from lme4. The variances' standard errors and the sandwiches come from numerical derivatives
 # of the normal density with each group's whole covariance matrix, and the intervals are also compared with nlme's.
 source("common.R")
-suppressMessages({library(lme4); library(numDeriv)})
+suppressMessages({
+  library(lme4)
+  library(numDeriv)
+})
 people <- read_data("people.csv")
 people <- transform(people, family = site * 100 + (wave %/% 2), size = site %% 5)
 families <- c("generate family = site * 100 + floor(wave / 2)", "generate size = mod(site, 5)")
@@ -16,7 +19,9 @@ densities <- function(fit, variances, b = NULL) {
   roots <- lapply(groups, function(rows) t(chol(diag(variances[2], length(rows)) + variances[1])))
   white <- Map(function(root, rows) forwardsolve(root, cbind(y, X)[rows, , drop = FALSE]), roots, groups)
   all <- do.call(rbind, white)
-  if (is.null(b)) b <- qr.solve(all[, -1, drop = FALSE], all[, 1])
+  if (is.null(b)) {
+    b <- qr.solve(all[, -1, drop = FALSE], all[, 1])
+  }
   each <- mapply(function(root, w) sum(dnorm(w %*% c(1, -b), log = TRUE) - log(diag(root))), roots, white)
   list(each = each, total = sum(each) - isREML(fit) * c(determinant(crossprod(all[, -1]))$modulus) / 2)
 }
@@ -30,8 +35,12 @@ check <- function(command, formula, group, d = people, reml = FALSE, cluster = N
   variance <- as.matrix(bdiag(vcov(fit), solve(information)))
   sizes <- table(d[[group]])
   figures <- list(
-    row("Observations", nrow(d)), row("Groups", length(sizes)), row("Smallest group", min(sizes)), row("Largest group", max(sizes)),
-    row("Log likelihood", c(logLik(fit))), row("Intraclass correlation", variances[1] / sum(variances))
+    row("Observations", nrow(d)),
+    row("Groups", length(sizes)),
+    row("Smallest group", min(sizes)),
+    row("Largest group", max(sizes)),
+    row("Log likelihood", c(logLik(fit))),
+    row("Intraclass correlation", variances[1] / sum(variances))
   )
   if (is.null(cluster)) {
     chi2 <- 2 * c(logLik(fit) - logLik(lm(formula, d), REML = reml))
@@ -61,14 +70,24 @@ check("mixed y age x [fweight=copies] || family:, robust", y ~ age + x, "family"
 # nlme's intervals are for standard deviations, from a rougher second derivative.
 bounds <- nlme::intervals(nlme::lme(y ~ age + x, people, ~ 1 | site, method = "ML", na.action = na.omit), 0.9)
 interval <- function(name, sd) row(name, sd[2]^2, NA, NA, NA, sd[c(1, 3)]^2)
-case("mixed y age x || site:, level(90)", interval("var(site)", unlist(bounds$reStruct)), interval("var(residual)", c(bounds$sigma)), tolerance = 2e-3)
+case(
+  "mixed y age x || site:, level(90)",
+  interval("var(site)", unlist(bounds$reStruct)),
+  interval("var(residual)", c(bounds$sigma)),
+  tolerance = 2e-3
+)
 
 # On the boundary.
 d <- transform(people[complete.cases(people[c("y", "x")]), ], turn = id %% 3)
 fit <- lmer(y ~ x + (1 | turn), d, REML = FALSE, control = tight)
 stopifnot(isSingular(fit))
-case(c("generate turn = mod(id, 3)", "mixed y x || turn:"), coefficient_rows(c("intercept", "x"), fixef(fit), vcov(fit)),
-  row("var(turn)", 0), row("var(residual)", sigma(fit)^2, sigma(fit)^2 * sqrt(2 / nrow(d))), row("Log likelihood", c(logLik(fit))))
+case(
+  c("generate turn = mod(id, 3)", "mixed y x || turn:"),
+  coefficient_rows(c("intercept", "x"), fixef(fit), vcov(fit)),
+  row("var(turn)", 0),
+  row("var(residual)", sigma(fit)^2, sigma(fit)^2 * sqrt(2 / nrow(d))),
+  row("Log likelihood", c(logLik(fit)))
+)
 
 # The slope is 1 within the sites and -1 between them, so the likelihood has two maxima. The noise decides which is the higher.
 d <- transform(people, level = 3 * (site - 15))
@@ -81,8 +100,12 @@ for (noise in c(0.5, 3)) {
   stopifnot(sum(diff(sign(diff(c(Inf, values)))) > 0) == 2)
   stopifnot((grid[which.min(values)] > 5) == (noise < 1))
   fit <- lmer(v ~ u + (1 | site), d, REML = FALSE, start = grid[which.min(values)], control = tight)
-  case(c("generate u = 3 * (site - 15) + z1", sprintf("generate v = z1 - 3 * (site - 15) + %g * z2", noise), "mixed v u || site:"),
-    coefficient_rows(c("intercept", "u"), fixef(fit), vcov(fit)), row("Log likelihood", c(logLik(fit))), tolerance = 1e-5)
+  case(
+    c("generate u = 3 * (site - 15) + z1", sprintf("generate v = z1 - 3 * (site - 15) + %g * z2", noise), "mixed v u || site:"),
+    coefficient_rows(c("intercept", "u"), fixef(fit), vcov(fit)),
+    row("Log likelihood", c(logLik(fit))),
+    tolerance = 1e-5
+  )
 }
 
 write_cases("mixed.json")

@@ -19,18 +19,32 @@ lifetime <- ceiling(rexp(n, exp(xb) / 12))
 followed <- ceiling(runif(n, 1, 30))
 utility <- cbind(0.4, xb, -0.5 * xb + 0.3 * female) - log(-log(matrix(runif(3 * n), n)))
 people <- data.frame(
-  id = seq_len(n), stratum, unit, population = c(12, 40, 9, 25, 7)[stratum], site, wave, region, age, female,
-  x = round(x, 3), z1 = round(z1, 3), z2 = round(z2, 3),
+  id = seq_len(n),
+  stratum,
+  unit,
+  population = c(12, 40, 9, 25, 7)[stratum],
+  site,
+  wave,
+  region,
+  age,
+  female,
+  x = round(x, 3),
+  z1 = round(z1, 3),
+  z2 = round(z2, 3),
   y = round(10 + 2 * xb + hidden + rnorm(n) * (1 + female), 3),
   yes = as.integer(xb + rlogis(n) > 0),
   grade = c(1, 2, 3, 5)[findInterval(xb + rlogis(n), c(-1.2, 0, 1.5)) + 1],
   mode = c("car", "bus", "walk")[max.col(utility)],
-  years, visits = rnbinom(n, mu = years * exp(0.6 * xb), size = 2),
+  years,
+  visits = rnbinom(n, mu = years * exp(0.6 * xb), size = 2),
   cost = round(rgamma(n, 3, 3 / exp(5 + 0.4 * xb)), 2),
-  time = pmin(lifetime, followed), died = as.integer(lifetime <= followed),
+  time = pmin(lifetime, followed),
+  died = as.integer(lifetime <= followed),
   copies = sample(0:4, n, TRUE, c(0.04, 0.4, 0.3, 0.16, 0.1)),
   w = round(exp(rnorm(n, 3, 0.6)) * stratum, 2)
 )
 people$w[sample(n, 4)] <- 0
-for (name in c("age", "x", "region", "y", "grade", "mode", "time")) people[sample(n, 7), name] <- NA
+for (name in c("age", "x", "region", "y", "grade", "mode", "time")) {
+  people[sample(n, 7), name] <- NA
+}
 write.csv(people, "people.csv", row.names = FALSE, na = "", quote = FALSE)

@@ -8,7 +8,9 @@ terms <- c("age", "x", "region=north", "region=south", "region=west")
 declared <- "stset time, failure(died)"
 
 fit_to <- function(d, ties, more = "", outcome = "Surv(time, died)", predictors = "age + x + region") {
-  if (is.null(d$k)) d$k <- 1
+  if (is.null(d$k)) {
+    d$k <- 1
+  }
   formula <- as.formula(paste(outcome, "~", predictors, more))
   coxph(formula, d, weights = k, ties = ties, robust = FALSE, model = TRUE, control = coxph.control(1e-13, 1e-14, 200, timefix = FALSE))
 }
@@ -16,14 +18,18 @@ clustered <- function(fit, by) {
   totals <- rowsum(residuals(fit, "dfbeta", weighted = TRUE), by)
   crossprod(totals) * nrow(totals) / (nrow(totals) - 1)
 }
-conventional <- function(fit, names = terms) c(
-  coefficient_rows(names, coef(fit), vcov(fit)),
-  list(row("Log likelihood", fit$loglik[2]), row("LR chi2", 2 * diff(fit$loglik)), row("Failures", fit$nevent), row("Subjects", fit$n))
-)
-sandwiched <- function(fit, variance, names = terms) c(
-  coefficient_rows(names, coef(fit), variance),
-  list(row("Log likelihood", fit$loglik[2]), row("Wald chi2", drop(coef(fit) %*% solve(variance, coef(fit)))))
-)
+conventional <- function(fit, names = terms) {
+  c(
+    coefficient_rows(names, coef(fit), vcov(fit)),
+    list(row("Log likelihood", fit$loglik[2]), row("LR chi2", 2 * diff(fit$loglik)), row("Failures", fit$nevent), row("Subjects", fit$n))
+  )
+}
+sandwiched <- function(fit, variance, names = terms) {
+  c(
+    coefficient_rows(names, coef(fit), variance),
+    list(row("Log likelihood", fit$loglik[2]), row("Wald chi2", drop(coef(fit) %*% solve(variance, coef(fit)))))
+  )
+}
 
 for (ties in c("breslow", "efron")) {
   stcox <- function(options = "", weight = "") paste("stcox age x i.region", weight, ", nohr", ties, options)

@@ -14,7 +14,9 @@ moments <- function(x, w) {
   c(fit$center, sqrt(fit$cov * length(x) / (length(x) - 1)))
 }
 over_pairs <- function(groups, f) mean(combn(groups, 2, function(pair) f(pair[[1]], pair[[2]])))
-mean_smd <- function(groups) over_pairs(lapply(groups, function(g) moments(g$v, g$weight)), function(a, b) abs(a[1] - b[1]) / sqrt((a[2]^2 + b[2]^2) / 2))
+mean_smd <- function(groups) {
+  over_pairs(lapply(groups, function(g) moments(g$v, g$weight)), function(a, b) abs(a[1] - b[1]) / sqrt((a[2]^2 + b[2]^2) / 2))
+}
 # Yang and Dalton (2012), as they write it: all the shares but the first, and the mean of their covariances.
 share_smd <- function(groups) {
   shares <- lapply(groups, function(g) as.vector(prop.table(xtabs(weight ~ v, g)))[-1])
@@ -34,22 +36,32 @@ lines <- function(data, forms, by, weight = "one", tests = plain_tests, count = 
   data$g <- factor(data[[by]])
   data$weight <- data[[weight]]
   data <- subset(data, weight > 0)
-  unlist(lapply(names(forms), function(name) {
-    form <- forms[[name]]
-    data$v <- if (form %in% c("share", "exact")) factor(data[[name]]) else data[[name]]
-    columns <- lapply(c(split(data, addNA(data$g, ifany = TRUE)), list(data)), function(g) subset(g, !is.na(v)))
-    groups <- columns[seq_len(nlevels(data$g))]
-    p <- if (is.null(tests)) NULL else tests[[form]](subset(data, !is.na(v) & !is.na(g)))
-    cells <- function(f) unlist(lapply(columns, f))
-    switch(form,
-      mean = list(row(name, "mean (SD)", cells(function(g) c(NA, NA, moments(g$v, g$weight), NA, NA, NA)), mean_smd(groups), p)),
-      median = list(row(name, "median [Q1, Q3]", cells(function(g) c(rep(NA, 4), sapply(c(0.5, 0.25, 0.75), percentile, x = g$v, w = g$weight))), mean_smd(groups), p)),
-      lapply(levels(data$v), function(level) {
-        shares <- cells(function(g) c(count(subset(g, v == level), g), 100 * weighted.mean(g$v == level, g$weight), rep(NA, 5)))
-        row(name, level, shares, if (level == levels(data$v)[1]) c(share_smd(groups), p))
-      })
-    )
-  }), recursive = FALSE)
+  unlist(
+    lapply(names(forms), function(name) {
+      form <- forms[[name]]
+      data$v <- if (form %in% c("share", "exact")) factor(data[[name]]) else data[[name]]
+      columns <- lapply(c(split(data, addNA(data$g, ifany = TRUE)), list(data)), function(g) subset(g, !is.na(v)))
+      groups <- columns[seq_len(nlevels(data$g))]
+      p <- if (is.null(tests)) NULL else tests[[form]](subset(data, !is.na(v) & !is.na(g)))
+      cells <- function(f) unlist(lapply(columns, f))
+      switch(
+        form,
+        mean = list(row(name, "mean (SD)", cells(function(g) c(NA, NA, moments(g$v, g$weight), NA, NA, NA)), mean_smd(groups), p)),
+        median = list(row(
+          name,
+          "median [Q1, Q3]",
+          cells(function(g) c(rep(NA, 4), sapply(c(0.5, 0.25, 0.75), percentile, x = g$v, w = g$weight))),
+          mean_smd(groups),
+          p
+        )),
+        lapply(levels(data$v), function(level) {
+          shares <- cells(function(g) c(count(subset(g, v == level), g), 100 * weighted.mean(g$v == level, g$weight), rep(NA, 5)))
+          row(name, level, shares, if (level == levels(data$v)[1]) c(share_smd(groups), p))
+        })
+      )
+    }),
+    recursive = FALSE
+  )
 }
 forms <- list(y = "mean", cost = "median", grade = "median", mode = "share", yes = "share")
 described <- function(prefix = "", weight = "", options = "") {
@@ -58,13 +70,24 @@ described <- function(prefix = "", weight = "", options = "") {
 
 case(described(options = "by(female) exact(mode)"), lines(people, modifyList(forms, list(mode = "exact")), "female"), tolerance = 1e-9)
 case(described(options = "by(region) test"), lines(people, forms, "region"), tolerance = 1e-9)
-case(described(weight = "[fweight=copies]", options = "by(region) test"), lines(people[rep(people$id, people$copies), ], forms, "region"), tolerance = 1e-9)
-case(described(weight = "[aweight=w]", options = "by(female)"),
-  lines(people, forms, "female", "w", NULL, function(part, whole) sum(part$weight) / mean(whole$weight)), tolerance = 1e-9)
-case(c("generate high = y > 10", "table1 high [pweight=w], by(female) obs smd into(t)", "use t", "list"), with(subset(people, w > 0 & !is.na(y)), {
-  groups <- split(data.frame(v = y > 10, weight = w), female)
-  row("high", "true", sum(groups[[1]]$v), 100 * weighted.mean(groups[[1]]$v, groups[[1]]$weight), rep(NA, 10), share_smd(groups))
-}), tolerance = 1e-9)
+case(
+  described(weight = "[fweight=copies]", options = "by(region) test"),
+  lines(people[rep(people$id, people$copies), ], forms, "region"),
+  tolerance = 1e-9
+)
+case(
+  described(weight = "[aweight=w]", options = "by(female)"),
+  lines(people, forms, "female", "w", NULL, function(part, whole) sum(part$weight) / mean(whole$weight)),
+  tolerance = 1e-9
+)
+case(
+  c("generate high = y > 10", "table1 high [pweight=w], by(female) obs smd into(t)", "use t", "list"),
+  with(subset(people, w > 0 & !is.na(y)), {
+    groups <- split(data.frame(v = y > 10, weight = w), female)
+    row("high", "true", sum(groups[[1]]$v), 100 * weighted.mean(groups[[1]]$v, groups[[1]]$weight), rep(NA, 10), share_smd(groups))
+  }),
+  tolerance = 1e-9
+)
 
 # The degrees of freedom are those of the whole design, where R counts only the units that have chosen rows.
 design_tests <- function(design) {
@@ -82,27 +105,41 @@ design_tests <- function(design) {
     mean = function(d, q = nlevels(d$g) - 1) pf(wald(d) / q * (df - q + 1) / df, q, df - q + 1, lower.tail = FALSE),
     # svyranktest lets the order of tied rows change their rank, so it serves only where there are no ties.
     median = function(d, q = nlevels(d$g) - 1) {
-      if (!anyDuplicated(d$v) && degf(chosen(d)) == df) return(svyranktest(v ~ g, chosen(d))$p.value)
+      if (!anyDuplicated(d$v) && degf(chosen(d)) == df) {
+        return(svyranktest(v ~ g, chosen(d))$p.value)
+      }
       d$v <- sapply(d$v, function(v) sum(d$weight[d$v < v]) + sum(d$weight[d$v == v]) / 2)
       pf(wald(d) / q, q, df - q, lower.tail = FALSE)
     },
     share = function(d) with(svychisq(~ v + g, chosen(d)), pf(statistic, parameter[1], parameter[1] * df, lower.tail = FALSE))
   )
 }
-case(described(weight = "[pweight=w]", options = "by(region) test"),
-  lines(people, forms, "region", "w", design_tests(svydesign(~1, weights = ~w, data = subset(people, w > 0)))), tolerance = 1e-8)
+case(
+  described(weight = "[pweight=w]", options = "by(region) test"),
+  lines(people, forms, "region", "w", design_tests(svydesign(~1, weights = ~w, data = subset(people, w > 0)))),
+  tolerance = 1e-8
+)
 declared <- "svyset unit [pweight=w], strata(stratum) fpc(population)"
 design <- svydesign(~unit, strata = ~stratum, weights = ~w, fpc = ~population, nest = TRUE, data = people)
 case(c(declared, described("svy: ", options = "by(female) test")), lines(people, forms, "female", "w", design_tests(design)), tolerance = 1e-8)
-case(c(declared, described("svy, subpop(age > 60): ", options = "by(region) test")),
-  lines(subset(people, age > 60), forms, "region", "w", design_tests(design)), tolerance = 1e-8)
-case(c("svyset site", described("svy: ", options = "by(female) test")),
-  lines(people, forms, "female", "one", design_tests(svydesign(~site, weights = ~one, data = people))), tolerance = 1e-8)
+case(
+  c(declared, described("svy, subpop(age > 60): ", options = "by(region) test")),
+  lines(subset(people, age > 60), forms, "region", "w", design_tests(design)),
+  tolerance = 1e-8
+)
+case(
+  c("svyset site", described("svy: ", options = "by(female) test")),
+  lines(people, forms, "female", "one", design_tests(svydesign(~site, weights = ~one, data = people))),
+  tolerance = 1e-8
+)
 people$untied <- people$cost + people$id / 1e6
 design <- update(design, untied = people$untied)
 for (by in c("female", "stratum")) {
-  case(c(declared, "generate untied = cost + id / 1e6", sprintf("svy: table1 untied, by(%s) medians smd test into(t)", by), "use t", "list"),
-    lines(people, list(untied = "median"), by, "w", design_tests(design)), tolerance = 1e-8)
+  case(
+    c(declared, "generate untied = cost + id / 1e6", sprintf("svy: table1 untied, by(%s) medians smd test into(t)", by), "use t", "list"),
+    lines(people, list(untied = "median"), by, "w", design_tests(design)),
+    tolerance = 1e-8
+  )
 }
 
 write_cases("table1.json")
