@@ -115,7 +115,7 @@ func TestGrammar(t *testing.T) {
 		", by ( a, b ) title(a (b), c)": "by:2 title:a (b), c",
 		`, title(it's ")") m`:           `title:it's ")" missing`,
 		"a,":                            "a",
-		"a [pw=w]":                      "this command takes no pweight; its only weights count identical rows, as fweight does; others would give wrong counts, deviations and tests",
+		"a [pw=w]":                      "a weight:w",
 		"a [iw=w]":                      "there is no iw; the kinds of weight are fweight, aweight and pweight",
 		"a in 0":                        "rows are counted from 1; ",
 		"a in 5/2":                      "the range of rows ends before it starts; ",
