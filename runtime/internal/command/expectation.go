@@ -31,7 +31,8 @@ func (c *Catalog) Expect(text string) Expectation {
 		return Expectation{Slots: slots}
 	case c.parseHead(syntax.NewParser(text+" x")).word == "x":
 		return Expectation{Slots: []syntax.Slot{{Offer: syntax.OfferStatement, Start: len(text)}}}
-	case call.survey != nil && c.parseHead(syntax.NewParser(text+" subpop(x): x")).word == "x":
+	// With a bare name in its brackets, by could take this too, for a variable and the order within its groups.
+	case c.parseHead(syntax.NewParser(text+" subpop(x > 0): x")).word == "x":
 		return Expectation{Slots: []syntax.Slot{{Name: "subpop", TakesValue: true, Start: -1}}}
 	}
 	return Expectation{Slots: []syntax.Slot{{Offer: syntax.OfferVariables, Start: len(text)}}}
