@@ -2,7 +2,6 @@ package stats
 
 import (
 	"context"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -32,12 +31,4 @@ func (s Spec) sandwichWithin(ctx context.Context, f *Fit, columns *span, m momen
 		floats.AddScaled(intercept, -columns.column(i)[0]/columns.diagonal(0), f.basis.RawRowView(columns.kept[i]))
 	}
 	return nil
-}
-
-func namesOf(groupings []Grouping, separator string) string {
-	names := make([]string, len(groupings))
-	for i, grouping := range groupings {
-		names[i] = grouping.Name
-	}
-	return strings.Join(names, separator)
 }

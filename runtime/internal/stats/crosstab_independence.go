@@ -3,6 +3,7 @@ package stats
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -44,7 +45,8 @@ func (c *Crosstab) Independence(ctx context.Context) (RaoScott, error) {
 		inside, _ := contrasts.split(row)
 		trace, squares = trace+inside[i], squares+floats.Dot(inside, inside)
 	}
-	test := RaoScott{n * c.pearson(shares), nan, nan, nan, nan}
+	pearson, _, _ := PearsonChi2(slices.Collect(slices.Chunk(shares, c.columns)))
+	test := RaoScott{n * pearson, nan, nan, nan, nan}
 	// In a census the design effects are 0.
 	if trace > 1e-12 {
 		test.F, test.DF1 = test.Uncorrected/trace, trace*trace/squares
@@ -52,19 +54,6 @@ func (c *Crosstab) Independence(ctx context.Context) (RaoScott, error) {
 		test.P = fTail(test.F, test.DF1, test.DF2)
 	}
 	return test, ctx.Err()
-}
-
-func (c *Crosstab) pearson(shares []float64) (chi2 float64) {
-	byRow, byColumn := make([]float64, c.rows), make([]float64, c.columns)
-	for place, share := range shares {
-		byRow[place/c.columns] += share
-		byColumn[place%c.columns] += share
-	}
-	for place, share := range shares {
-		expected := byRow[place/c.columns] * byColumn[place%c.columns]
-		chi2 += squared(share-expected) / expected
-	}
-	return chi2
 }
 
 // contrasts spans those of each 2 × 2 table that has the first cell, each cell times its scale.

@@ -3,6 +3,7 @@ package stats
 import (
 	"context"
 	"math"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -49,7 +50,7 @@ func (m Panel) Fit(ctx context.Context, data Source) (*Fit, error) {
 		return nil, err
 	}
 	if len(m.Clusters) > 0 && !w.equations.nested(0) {
-		return nil, problem(NotIdentified, "each %s must lie in one cluster, but some have several values of %s", m.Unit.Name, namesOf(m.Clusters, " and some of "))
+		return nil, problem(NotIdentified, "each %s must lie in one cluster, but some have several values of %s", m.Unit.Name, strings.Join(NamesOf(m.Clusters), " and some of "))
 	}
 	u := newUnits(w)
 	if m.Weight != nil && m.Weight.Kind != Frequency {

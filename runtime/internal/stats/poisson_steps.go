@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -180,11 +181,11 @@ func (s *countSearch) separation(step countStep, outcome string) error {
 	const rest = " %s = 0 perfectly in some rows, so no finite estimate exists"
 	switch {
 	case len(speeds) == 0 || floats.Max(speeds) < moving*step.fall:
-		return problem(SeparatedByEffects, "perfect separation: the effects of %s together predict"+rest, namesOf(ways, ", "), outcome)
+		return problem(SeparatedByEffects, "perfect separation: the effects of %s together predict"+rest, strings.Join(NamesOf(ways), ", "), outcome)
 	case ways == nil:
 		return problem(Separation, "perfect separation: %s predicts"+rest, fastest(names, speeds), outcome)
 	}
-	return problem(Separation, "perfect separation: %s, with the effects of %s, predicts"+rest, fastest(names, speeds), namesOf(ways, ", "), outcome)
+	return problem(Separation, "perfect separation: %s, with the effects of %s, predicts"+rest, fastest(names, speeds), strings.Join(NamesOf(ways), ", "), outcome)
 }
 
 // occupied marks the levels of a way that have rows.

@@ -10,16 +10,8 @@ import (
 // The standard error of x′b is then ‖x′L‖, which unlike √(x′Vx) loses no more digits than x′b itself does.
 func (f *Fit) CovarianceRoot(terms []int) [][]float64 {
 	// The inner matrix may be singular, and its ancillary parameters have scales of their own.
-	width := f.inner.SymmetricDim()
-	scales, correlations := make([]float64, width), mat.NewSymDense(width, nil)
-	for i := range scales {
-		scales[i] = math.Sqrt(max(f.inner.At(i, i), 0))
-		for j := range i + 1 {
-			if scales[i] > 0 && scales[j] > 0 {
-				correlations.SetSym(i, j, f.inner.At(i, j)/scales[i]/scales[j])
-			}
-		}
-	}
+	scales, correlations := standardize(f.inner)
+	width := len(scales)
 	// The spare rows give QR as many as there are terms.
 	root, basis := mat.NewDense(max(width, len(terms)), width, nil), mat.NewDense(len(terms), width, nil)
 	values, vectors := eigen(correlations)
@@ -41,4 +33,19 @@ func (f *Fit) CovarianceRoot(terms []int) [][]float64 {
 		rows[i] = mat.Col(nil, i, &upper)[:len(terms)]
 	}
 	return rows
+}
+
+// standardize splits a covariance matrix into standard deviations and correlations, which are 0 where there is no variance.
+func standardize(covariance *mat.SymDense) (stdDevs []float64, correlations *mat.SymDense) {
+	size := covariance.SymmetricDim()
+	stdDevs, correlations = make([]float64, size), mat.NewSymDense(size, nil)
+	for i := range stdDevs {
+		stdDevs[i] = math.Sqrt(max(covariance.At(i, i), 0))
+		for j := range i + 1 {
+			if stdDevs[i] > 0 && stdDevs[j] > 0 {
+				correlations.SetSym(i, j, covariance.At(i, j)/stdDevs[i]/stdDevs[j])
+			}
+		}
+	}
+	return stdDevs, correlations
 }

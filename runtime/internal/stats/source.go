@@ -83,6 +83,14 @@ type Grouping struct {
 	Variable int
 }
 
+// NamesOf gives the name of each grouping.
+func NamesOf(groupings []Grouping) (names []string) {
+	for _, grouping := range groupings {
+		names = append(names, grouping.Name)
+	}
+	return names
+}
+
 // regressors lists the terms after the constant, which goes first so that it is never omitted.
 func (s Spec) regressors() []Term {
 	if s.NoConstant {

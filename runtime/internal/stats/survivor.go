@@ -109,15 +109,11 @@ func (l *LogRank) closeTime() {
 
 // test gives (O − E)′V⁻(O − E) on the rank of V, which is judged on its correlations so that a small group still counts.
 func (l *LogRank) test() Test {
-	n := len(l.Observed)
-	scales, gaps, correlations := make([]float64, n), make([]float64, n), mat.NewSymDense(n, nil)
-	for g := range n {
-		if variance := l.covariance.At(g, g); variance > 0 {
-			scales[g] = 1 / math.Sqrt(variance)
-		}
-		gaps[g] = (l.Observed[g] - l.Expected[g]) * scales[g]
-		for h := range g + 1 {
-			correlations.SetSym(h, g, l.covariance.At(h, g)*scales[g]*scales[h])
+	stdDevs, correlations := standardize(l.covariance)
+	gaps := make([]float64, len(stdDevs))
+	for g, stdDev := range stdDevs {
+		if stdDev > 0 {
+			gaps[g] = (l.Observed[g] - l.Expected[g]) / stdDev
 		}
 	}
 	chi2, rank := 0.0, 0

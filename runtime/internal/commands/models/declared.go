@@ -12,6 +12,24 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
+// declaring runs a command that may revise the declarations of a copy of the data, and then describes them. Describing alone is no step for undo.
+func declaring(describe command.Run, revise func(context.Context, *command.Call, *state.Dataset) error) command.Run {
+	return func(ctx context.Context, c *command.Call) error {
+		active, err := c.Data.Active()
+		if err != nil {
+			return err
+		}
+		data := *active
+		if err = revise(ctx, c, &data); err == nil && data.Declarations != active.Declarations {
+			err = c.Data.Activate(ctx, data)
+		}
+		if err != nil {
+			return err
+		}
+		return describe(ctx, c)
+	}
+}
+
 // CheckDeclarations puts declarations that came from elsewhere through the checks of the commands that make them. It sorts nothing.
 func CheckDeclarations(ctx context.Context, c *command.Call, data *state.Dataset) (err error) {
 	name := func(field expr.Field) syntax.Text {

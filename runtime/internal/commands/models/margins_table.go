@@ -8,7 +8,6 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
@@ -44,14 +43,9 @@ func (q *marginsQuery) run(ctx context.Context, level float64) (*result.Table, [
 		}
 		table.Rows, estimates = append(table.Rows, estimateRow(name, estimate)), append(estimates, estimate)
 	}
-	note := func(start string, names []string) {
-		if names != nil {
-			table.Notes = append(table.Notes, start+wording.Listed(names)+".")
-		}
-	}
-	note("Base: ", q.bases)
-	note("Not estimable, since a term was omitted: ", arbitrary)
-	note("Too large, or beyond what the model can predict: ", undefined)
+	noteNames(table, "Base: %s.", q.bases)
+	noteNames(table, "Not estimable, since a term was omitted: %s.", arbitrary)
+	noteNames(table, "Too large, or beyond what the model can predict: %s.", undefined)
 	return table, estimates, nil
 }
 

@@ -2,7 +2,6 @@ package models
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -21,26 +20,21 @@ func (e *estimation) coefficientTable(m *model) *result.Table {
 		}
 		table.Rows = append(table.Rows, estimateRow(m.Terms[j].Name, estimate))
 	}
-	note := func(format string, names []string) {
-		if names != nil {
-			table.Notes = append(table.Notes, fmt.Sprintf(format, wording.Listed(names)))
-		}
-	}
-	note("Collinear, and so omitted: %s.", omitted)
-	note("Base: %s.", e.bases)
+	noteNames(table, "Collinear, and so omitted: %s.", omitted)
+	noteNames(table, "Base: %s.", e.bases)
 	table.Notes = append(table.Notes, m.notes...)
 	if m.omitsLevel() {
 		table.Notes = append(table.Notes, "An omitted level that has rows serves as a base too.")
 	}
-	note("Fixed effects: %s.", m.absorbedLevels())
+	noteNames(table, "Fixed effects: %s.", m.absorbedLevels())
 	if iv, instrumented := m.estimator.(stats.TwoStage); instrumented {
-		note("Endogenous: %s.", namesOf(iv.Endogenous))
-		note("Instruments: %s.", namesOf(iv.Instruments))
+		noteNames(table, "Endogenous: %s.", namesOf(iv.Endogenous))
+		noteNames(table, "Instruments: %s.", namesOf(iv.Instruments))
 	}
 	if offset := m.Offset; offset != nil && offset.Logged {
-		note("Exposure: %s.", []string{offset.Name})
+		noteNames(table, "Exposure: %s.", []string{offset.Name})
 	} else if offset != nil {
-		note("Offset: %s.", []string{offset.Name})
+		noteNames(table, "Offset: %s.", []string{offset.Name})
 	}
 	if m.spec.Weight != nil {
 		table.Notes = append(table.Notes, m.weightRemark()+".")

@@ -79,11 +79,7 @@ func (m *model) describeCox(cox stats.Cox) {
 	} else if summary.Tied {
 		m.notes = append(m.notes, "Ties: Breslow's method.")
 	}
-	var names []string
-	for _, variable := range cox.Strata {
-		names = append(names, variable.Name)
-	}
-	if names != nil {
+	if names := stats.NamesOf(cox.Strata); names != nil {
 		m.notes = append(m.notes, fmt.Sprintf("Strata: %s (%s).", wording.Listed(names), wording.Plural(summary.Strata, "group")))
 	}
 }

@@ -45,25 +45,14 @@ The declaration is cleared when its time or failure changes, and by commands tha
 			}
 			return nil
 		})
-		return func(ctx context.Context, c *command.Call) error {
-			active, err := c.Data.Active()
-			if err != nil {
-				return err
-			}
-			data := *active
+		return declaring(describeSurvival, func(ctx context.Context, c *command.Call, data *state.Dataset) (err error) {
 			if time.Given {
-				data.Survival, err = survivalOf(ctx, c, active, time.Value, failure.Value)
+				data.Survival, err = survivalOf(ctx, c, data, time.Value, failure.Value)
 			} else if *forget {
 				data.Survival = nil
 			}
-			if err == nil && data.Survival != active.Survival {
-				err = c.Data.Activate(ctx, data)
-			}
-			if err != nil {
-				return err
-			}
-			return describeSurvival(ctx, c)
-		}
+			return err
+		})
 	},
 }
 

@@ -46,28 +46,17 @@ Rows that are dropped leave the design, so study a part of the population with s
 			}
 			return nil
 		})
-		return func(ctx context.Context, c *command.Call) error {
-			active, err := c.Data.Active()
-			if err != nil {
-				return err
-			}
-			data := *active
+		return declaring(describeSurvey, func(ctx context.Context, c *command.Call, data *state.Dataset) (err error) {
 			if typed != (designNames{}) {
 				if typed.unit.Text == "_n" && !typed.unit.Quoted {
 					typed.unit = syntax.Text{}
 				}
-				data.Survey, err = typed.survey(ctx, c, active)
+				data.Survey, err = typed.survey(ctx, c, data)
 			} else if *forget {
 				data.Survey = nil
 			}
-			if err == nil && data.Survey != active.Survey {
-				err = c.Data.Activate(ctx, data)
-			}
-			if err != nil {
-				return err
-			}
-			return describeSurvey(ctx, c)
-		}
+			return err
+		})
 	},
 }
 

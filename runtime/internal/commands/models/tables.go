@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
@@ -51,6 +52,13 @@ func termTable(title string, columns ...result.Column) *result.Table {
 func estimateTable(title, heading string, df, level float64) *result.Table {
 	columns := append(statisticColumns(heading, "Std Err", letter(df)), result.Column{Name: "P>|" + letter(df) + "|", Format: result.PValue})
 	return termTable(title, append(columns, intervalColumns(level)...)...)
+}
+
+// noteNames adds a note that lists some names, if there are any.
+func noteNames(table *result.Table, format string, names []string) {
+	if names != nil {
+		table.Notes = append(table.Notes, fmt.Sprintf(format, wording.Listed(names)))
+	}
 }
 
 func numberRow(name string, values ...float64) []result.Value {

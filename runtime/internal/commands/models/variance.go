@@ -98,17 +98,9 @@ func (e *estimation) chooseVariance(s varianceSyntax, isForPanels bool) {
 // isConventional reports whether the variances rest on the model's own distribution.
 func (m *model) isConventional() bool { return !m.spec.Robust && m.spec.Clusters == nil }
 
-func (m *model) clusterNames() []string {
-	names := make([]string, len(m.spec.Clusters))
-	for i, cluster := range m.spec.Clusters {
-		names[i] = cluster.Name
-	}
-	return names
-}
-
 // varianceNotes go under a model's table.
 func (e *estimation) varianceNotes(m *model) []string {
-	switch names := m.clusterNames(); {
+	switch names := stats.NamesOf(m.spec.Clusters); {
 	case m.Replicates != nil:
 		return []string{e.resamplingNote(m)}
 	case e.byPanel:
@@ -132,7 +124,7 @@ func (m *model) varianceRemarks() []string {
 	case m.Replicates != nil:
 		return []string{"Bootstrapped"}
 	case m.spec.Clusters != nil:
-		return []string{"Clustered by " + strings.Join(m.clusterNames(), " and ")}
+		return []string{"Clustered by " + strings.Join(stats.NamesOf(m.spec.Clusters), " and ")}
 	case m.spec.Robust:
 		return []string{"Robust to unequal variances"}
 	}
