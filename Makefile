@@ -62,7 +62,7 @@ shuffled: env
 	$(IN_ENV) go test -tags shuffled -timeout 30m ./runtime/internal/agreement ./runtime/internal/commands/...
 
 libreoffice: env
-	$(IN_ENV) go test -count 1 -tags libreoffice -run LibreOffice ./runtime/internal/commands/files
+	$(IN_ENV) go test -count 1 -tags libreoffice -run LibreOffice ./render/... ./runtime/internal/commands/...
 
 # Debian keeps the server's programs off PATH.
 postgres: env
