@@ -62,6 +62,9 @@ func compose(c *result.Chart, fonts *fonts) *scene {
 	s := newScene(c, fonts)
 	var p panel
 	switch marks := c.Marks.(type) {
+	case figure.Flow:
+		s.flow(marks)
+		return s
 	case figure.Bars:
 		p = s.bars(marks)
 	case figure.Histogram:
