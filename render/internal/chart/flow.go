@@ -50,7 +50,14 @@ func (s *scene) drawFlow(marks figure.Flow, stretch float64) {
 	}
 	var stages, ins, outs []figure.Card
 	for _, stage := range marks.Stages {
-		stages, ins, outs = append(stages, stage.Card), append(ins, stage.In...), append(outs, stage.Out...)
+		stages = append(stages, stage.Card)
+		for _, side := range stage.Sides {
+			if side.Way == figure.Out {
+				outs = append(outs, side.Card)
+			} else {
+				ins = append(ins, side.Card)
+			}
+		}
 	}
 	beside := middle - sideArrow - margin
 	stageWidth, inWidth, outWidth := s.cardsWidth(stages, widestStage), s.cardsWidth(ins, beside), s.cardsWidth(outs, beside)
@@ -58,11 +65,12 @@ func (s *scene) drawFlow(marks figure.Flow, stretch float64) {
 		if i > 0 {
 			from := y
 			y += cardGap + stretch/2
-			for _, out := range stage.Out {
-				y = s.sideCard(s.card(out, outWidth), middle, y, false) + cardGap
-			}
-			for _, in := range stage.In {
-				y = s.sideCard(s.card(in, inWidth), middle, y, true) + cardGap
+			for _, side := range stage.Sides {
+				width := inWidth
+				if side.Way == figure.Out {
+					width = outWidth
+				}
+				y = s.sideCard(s.card(side.Card, width), side.Way, middle, y) + cardGap
 			}
 			y = max(y+arrowHead, from+sideArrow) + stretch/2
 			s.arrow(point{middle, from}, point{middle, y})
@@ -80,14 +88,18 @@ func (s *scene) drawFlow(marks figure.Flow, stretch float64) {
 }
 
 // sideCard draws a box with its arrow to or from the middle, and gives its foot.
-func (s *scene) sideCard(c card, middle, top float64, inward bool) float64 {
-	level := snap(top + c.height/2)
-	if inward {
+func (s *scene) sideCard(c card, way figure.Way, middle, top float64) float64 {
+	level, left := snap(top+c.height/2), middle-sideArrow-c.width
+	switch way {
+	case figure.Out:
+		left = middle + sideArrow
+		s.arrow(point{middle, level}, point{left, level})
+	case figure.In:
 		s.arrow(point{middle - sideArrow, level}, point{middle, level})
-		return s.drawCard(c, point{middle - sideArrow - c.width, top}, false).bottom
+	case figure.Along:
+		s.rule(flowStyle.ink, 1, point{middle - sideArrow, level}, point{middle, level})
 	}
-	s.arrow(point{middle, level}, point{middle + sideArrow, level})
-	return s.drawCard(c, point{middle + sideArrow, top}, false).bottom
+	return s.drawCard(c, point{left, top}, false).bottom
 }
 
 // arms draws a row of boxes of one size beneath the last stage, and gives their foot.

@@ -65,7 +65,7 @@ func (d *Data) activate(ctx context.Context, data state.Dataset) (err error) {
 		d.state.Advance(data)
 		return nil
 	}
-	staysPlan := !plan.NeedsStoring(data.Relation)
+	keepsRows, staysPlan := d.keepsRows(&data), !plan.NeedsStoring(data.Relation)
 	if staysPlan {
 		staysPlan, err = d.engines.Holds(ctx, data.Relation)
 	}
@@ -77,6 +77,7 @@ func (d *Data) activate(ctx context.Context, data state.Dataset) (err error) {
 		data.Rows, err = d.query.Count(ctx, data.Relation)
 	}
 	if err == nil {
+		data.Passage = d.passageTo(&data, keepsRows)
 		d.state.Advance(data)
 	}
 	return err
@@ -158,9 +159,12 @@ func (d *Data) materialize(ctx context.Context, data *state.Dataset) (err error)
 
 func (d *Data) materializeActive(ctx context.Context) error {
 	data := *d.state.Data
-	err := d.materialize(ctx, &data)
+	if err := d.materialize(ctx, &data); err != nil {
+		return err
+	}
+	data.Passage.Rows.Settle(data.Rows)
 	d.state.Data = &data
-	return err
+	return nil
 }
 
 // followFallback stores the active data at home if their own engine declined any of the command's work on them.
@@ -184,12 +188,13 @@ func (d *Data) freeze(ctx context.Context, relation plan.Relation) (plan.Relatio
 	return relation, err
 }
 
-// KeepRows is Set for a relation with fewer rows, and says how many are left if that is known.
-func (d *Data) KeepRows(ctx context.Context, relation plan.Relation) error {
+// KeepRows is Set for a relation with fewer rows, and says how many are left if that is known. The passage tells flow why.
+func (d *Data) KeepRows(ctx context.Context, relation plan.Relation, passage state.Passage) error {
 	earlier := d.state.Data.Relation
 	if err := d.Set(ctx, relation); err != nil {
 		return err
 	}
+	d.state.Trace(passage)
 	switch before, after := earlier.Rows, d.state.Data.Rows; {
 	case after == plan.UnknownRows:
 		d.out.Notef("Filtered the rows; lazy data are counted only on demand.")
@@ -232,6 +237,9 @@ func (d *Data) NameTable(ctx context.Context, name syntax.Text, data state.Datas
 	}
 	if data.Relation, err = d.freeze(ctx, data.Relation); err != nil {
 		return nil, err
+	}
+	if data.Passage != nil {
+		data.Passage.Rows.Settle(data.Rows)
 	}
 	verb := "Stored"
 	if _, exists := state.Tables.Peek(d.state, name.Text); exists {

@@ -32,6 +32,8 @@ type Dataset struct {
 	Declarations
 	// Bysorted holds the keys by which a bysort would have left the rows sorted in Stata.
 	Bysorted []expr.Field
+	// Passage is the last step by which the rows came. It is nil in a table that was only just read or made.
+	Passage *Passage
 	// step is the command that made these data. It tells versions apart: a change of mode keeps it.
 	step *step
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 )
@@ -49,7 +50,7 @@ var expandCommand = command.Command{
 				return err
 			}
 			copies := index.Join(plan.InnerJoin, data.Select(append(slices.Clone(data.Columns), row)), expr.Relate(expr.Equal, copied.Ref(), row.Ref()))
-			return c.Data.ReplaceRows(ctx, followedBy(originals, copies.SortDistinct(index.Order...).Select(data.Columns)))
+			return c.Data.AddRows(ctx, followedBy(originals, copies.SortDistinct(index.Order...).Select(data.Columns)), state.Repeated, "Copies of rows")
 		}
 	},
 }

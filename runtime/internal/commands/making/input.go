@@ -104,5 +104,5 @@ func inputRows(ctx context.Context, c *command.Call, data *state.Dataset, rows [
 		}
 		columns[i], parts[0].Values, parts[1].Values = merged.Replacing(column), append(parts[0].Values, values[0]), append(parts[1].Values, values[1])
 	}
-	return c.Data.ReplaceRows(ctx, plan.Stack(columns, parts...))
+	return c.Data.AddRows(ctx, plan.Stack(columns, parts...), state.Added, "Rows typed in")
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 )
@@ -46,7 +47,7 @@ func addMissingRows(ctx context.Context, c *command.Call, hasData bool, count in
 	case err != nil:
 		return err
 	case hasData:
-		return c.Data.ReplaceRows(ctx, followedBy(c.State.Data.Relation, rows))
+		return c.Data.AddRows(ctx, followedBy(c.State.Data.Relation, rows), state.Added, "Empty rows")
 	}
 	return c.Data.Start(ctx, rows, c.Name)
 }

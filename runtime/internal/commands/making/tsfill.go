@@ -44,7 +44,10 @@ var tsfillCommand = command.Command{
 			}
 			filled.Relation = filled.Sort(plan.Ascending(filled.PanelKeys()...)...)
 			c.Out.Notef("Added %s, and sorted by %s.", wording.Plural(found.periods, "row"), wording.Listed(filled.PanelKeys().Names()))
-			return c.Data.Activate(ctx, filled)
+			if err = c.Data.Activate(ctx, filled); err == nil {
+				c.State.TraceMove(state.Added, "Periods that had no row")
+			}
+			return err
 		}
 	},
 }

@@ -8,5 +8,5 @@ import (
 // Family lists the commands.
 var Family = command.Family{
 	Title:    "Going back",
-	Commands: []command.Command{undoCommand, preserveCommand, restoreCommand, historyCommand},
+	Commands: []command.Command{undoCommand, preserveCommand, restoreCommand, historyCommand, flowCommand, flowTableCommand},
 }

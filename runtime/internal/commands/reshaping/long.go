@@ -58,7 +58,7 @@ var longCommand = command.Command{
 			}
 			long, err := found.stack(ctx, c, kept, suffixes, j.Value.Text)
 			if err == nil {
-				err = c.Data.ReplaceRows(ctx, long)
+				err = c.Data.Regroup(ctx, long, data.Passage, command.NamesInWords("One row for each ", append(slices.Clone(kept), long.Columns[long.Columns.Index(j.Value.Text)])))
 			}
 			if err != nil {
 				return err

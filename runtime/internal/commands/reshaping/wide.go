@@ -59,7 +59,7 @@ var wideCommand = command.Command{
 				err = warnOfLostRows(ctx, c, kept, suffix, anyMissing)
 			}
 			if err == nil {
-				err = c.Data.ReplaceRows(ctx, wide)
+				err = c.Data.Regroup(ctx, wide, data.Passage, command.NamesInWords("One row for each ", kept))
 			}
 			warnOfDropped(c, data.Columns.Without(used))
 			c.Out.Notef("Reshaped to %s.", wording.Shape(c.State.Data.Relation))

@@ -63,6 +63,7 @@ var duplicatesDropCommand = command.Command{
 	Declare: func(g *syntax.Grammar) command.Run {
 		choice := command.ChooseOptional(g, comparedHelp)
 		g.Flag("force", "accepted, but not needed")
+		telling := command.DeclareTelling(g)
 		return func(ctx context.Context, c *command.Call) error {
 			data, err := c.Data.Active()
 			if err != nil {
@@ -72,7 +73,11 @@ var duplicatesDropCommand = command.Command{
 			if err != nil {
 				return err
 			}
-			return thin(ctx, c, choice.Rows, compared.Refs(), func(peers []*expr.Expr) *expr.Expr {
+			reason := state.Saying("Duplicate rows")
+			if choice.Variables.Given {
+				reason = command.NamesInWords("Duplicates of ", compared)
+			}
+			return thin(ctx, c, choice.Rows, telling.OfFilter(reason), compared.Refs(), func(peers []*expr.Expr) *expr.Expr {
 				return expr.Relate(expr.Equal, expr.RowID(expr.Over{Partition: peers}), expr.Int(1))
 			})
 		}
@@ -80,13 +85,13 @@ var duplicatesDropCommand = command.Command{
 }
 
 // thin drops rows among those that if and in choose. Kept is given the keys on which a row's peers agree with it.
-func thin(ctx context.Context, c *command.Call, rows *syntax.Rows, keys []*expr.Expr, kept func(peers []*expr.Expr) *expr.Expr) error {
+func thin(ctx context.Context, c *command.Call, rows *syntax.Rows, passage state.Passage, keys []*expr.Expr, kept func(peers []*expr.Expr) *expr.Expr) error {
 	chosen, err := c.Check.Condition(ctx, rows)
 	if err != nil {
 		return err
 	}
 	if chosen == nil {
-		return c.Data.KeepRows(ctx, c.State.Data.Where(kept(keys)))
+		return c.Data.KeepRows(ctx, c.State.Data.Where(kept(keys)), passage)
 	}
-	return c.Data.KeepRows(ctx, c.State.Data.Where(expr.Any(chosen.IsTrue().Not(), kept(append(keys, chosen.IsTrue())))))
+	return c.Data.KeepRows(ctx, c.State.Data.Where(expr.Any(chosen.IsTrue().Not(), kept(append(keys, chosen.IsTrue())))), passage)
 }

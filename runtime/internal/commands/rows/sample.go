@@ -7,6 +7,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
 
@@ -19,6 +20,7 @@ var sampleCommand = command.Command{
 	Declare: func(g *syntax.Grammar) command.Run {
 		size, rows := syntax.Required(g, syntax.AnyNumber.As("PERCENT"), "the percentage of rows to keep"), g.Rows()
 		count := g.Flag("count", "keep that number of rows, not that percentage")
+		telling := command.DeclareTelling(g)
 		g.Check(func() error {
 			switch n := size.Value; {
 			case *count && (n < 0 || n != math.Trunc(n)):
@@ -33,7 +35,7 @@ var sampleCommand = command.Command{
 			if err != nil {
 				return err
 			}
-			return thin(ctx, c, rows, scope.Groups.Partition, func(peers []*expr.Expr) *expr.Expr {
+			return thin(ctx, c, rows, telling.OfFilter(state.Saying("Not drawn in the random sample")), scope.Groups.Partition, func(peers []*expr.Expr) *expr.Expr {
 				wanted := expr.Real(size.Value)
 				if !*count {
 					hundredfold := expr.Arithmetic(expr.Multiply, wanted, expr.Windowed(expr.Count, expr.Bool(true), expr.Over{Partition: peers}))

@@ -10,6 +10,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 )
@@ -37,9 +38,25 @@ var collapseCommand = command.Command{
 			if err != nil {
 				return err
 			}
-			return collapse(ctx, c, s, groups, targets)
+			chosen, err := c.Data.PassageThrough(ctx, s.Relation, clauses.leftOut(c))
+			if err != nil {
+				return err
+			}
+			return collapse(ctx, c, s, chosen, groups, targets)
 		}
 	},
+}
+
+// leftOut says why a row is not in the sample.
+func (clauses sampleClauses) leftOut(c *command.Call) state.Words {
+	if !clauses.rows.Given() {
+		return state.Saying("The weight is missing or zero")
+	}
+	unchosen := c.Check.RowsInWords(clauses.rows, false)
+	if !clauses.weight.Given {
+		return unchosen
+	}
+	return func(present expr.Schema) string { return unchosen(present) + ", or the weight is missing or zero" }
 }
 
 // collapsed is variables, as typed, with their statistic.
@@ -119,7 +136,7 @@ func resolveCollapsed(columns, groups expr.Schema, items []collapsed) (targets [
 	return targets, nil
 }
 
-func collapse(ctx context.Context, c *command.Call, s sample, groups expr.Schema, targets []collapseTarget) error {
+func collapse(ctx context.Context, c *command.Call, s sample, chosen *state.Passage, groups expr.Schema, targets []collapseTarget) error {
 	var exprs, overflows []*expr.Expr
 	var taken []statistic
 	for _, target := range targets {
@@ -147,7 +164,11 @@ func collapse(ctx context.Context, c *command.Call, s sample, groups expr.Schema
 			column.Values, column.Format = target.source.Values, target.source.Format
 		}
 	}
-	if err := c.Data.ReplaceRows(ctx, grouped); err != nil {
+	stage := state.Saying("One row for all")
+	if len(groups) > 0 {
+		stage = command.NamesInWords("One row for each ", groups)
+	}
+	if err := c.Data.Regroup(ctx, grouped, chosen, stage); err != nil {
 		return err
 	}
 	c.Out.Notef("Collapsed to %s.", wording.Shape(c.State.Data.Relation))

@@ -26,7 +26,7 @@ var appendCommand = command.Command{
 			if err != nil {
 				return err
 			}
-			inputs, all := []side{{data.Relation, theData}}, data.Columns
+			inputs, all := []side{activeSide(data)}, data.Columns
 			for _, name := range names.Value {
 				input, err := open(ctx, c, name)
 				// Cleared data take the variables of the first table.
@@ -36,7 +36,7 @@ var appendCommand = command.Command{
 				if err != nil {
 					return err
 				}
-				inputs, all = append(inputs, side{input, name.Text}), showing(data.Select(all), input.Columns.Without(all)...).Columns
+				inputs, all = append(inputs, input), showing(data.Select(all), input.Columns.Without(all)...).Columns
 			}
 			if len(data.Columns) == 0 && data.Rows == 0 {
 				inputs = inputs[1:]
@@ -45,6 +45,11 @@ var appendCommand = command.Command{
 			if err == nil {
 				err = c.Data.ReplaceRows(ctx, stacked)
 			}
+			if err != nil {
+				return err
+			}
+			passage, err := appending(ctx, c, inputs)
+			c.State.Trace(passage)
 			c.Out.Notef("Appended; the data have %s.", wording.Shape(c.State.Data.Relation))
 			return err
 		}

@@ -38,6 +38,7 @@ var combineCommand = command.Command{
 		how := syntax.Option(g, "how", syntax.Choice("outer", "inner", "left", "right"), "keep all rows (the default), or those with every input, with the first or with the last")
 		keep := syntax.Option(g, "keep", syntax.Form[[]syntax.Text]{Usage: "TABLES", Offer: syntax.OfferTables, Parse: syntax.List(syntax.TableName.Parse)}, "keep the rows to which one of these inputs contributes")
 		prefix := g.Flag("prefix", "put its table's name before every variable that is not a key")
+		telling := command.DeclareTelling(g)
 		g.Check(func() error {
 			if how.Given && keep.Given {
 				return lang.Errorf(lang.SyntaxError, "give how or keep(), not both").At(keep.Span)
@@ -60,7 +61,7 @@ var combineCommand = command.Command{
 			if err != nil {
 				return err
 			}
-			rows, err := m.withExactKeys(ctx, joined.Where(kept))
+			rows, err := m.withExactKeys(ctx, joined.Where(kept.condition))
 			if err != nil {
 				return err
 			}
@@ -72,9 +73,14 @@ var combineCommand = command.Command{
 			if err != nil {
 				return err
 			}
+			passage, err := m.passage(ctx, joined, kept, report)
+			if err != nil {
+				return err
+			}
 			if err := m.activate(ctx, rows.SortDistinct(plan.Ascending(m.positions()...)...).Select(columns)); err != nil {
 				return err
 			}
+			c.State.Trace(telling.Of(passage))
 			c.Out.Notef("Combined %s%s: %s.", wording.Listed(m.aliases()), m.describeKeys(), wording.Shape(c.State.Data.Relation))
 			c.Out.Show(&report.Table)
 			return nil
@@ -114,8 +120,6 @@ type multiJoin struct {
 	inputs []combined
 	merged []mergedKey
 	pairs  []pairedKey
-	// usesActive is true when the data are one of the inputs.
-	usesActive bool
 }
 
 // combined is an input. Its position is missing in the rows to which it does not contribute.
@@ -123,18 +127,25 @@ type combined struct {
 	plan.Relation
 	alias    syntax.Text
 	position expr.Column
+	passage  *state.Passage
+	isActive bool
 }
 
 func (m *multiJoin) open(ctx context.Context, typed []typedInput) error {
 	for _, input := range typed {
-		relation, err := open(ctx, m.call, input.name)
+		opened, err := open(ctx, m.call, input.name)
 		if err != nil {
 			return err
 		}
-		relation, position := relation.Positioned()
-		m.inputs, m.usesActive = append(m.inputs, combined{relation, input.alias, position}), m.usesActive || isActive(input.name)
+		relation, position := opened.Positioned()
+		m.inputs = append(m.inputs, combined{relation, input.alias, position, opened.passage, isActive(input.name)})
 	}
 	return nil
+}
+
+// active gives the place of the data among the inputs, or -1.
+func (m *multiJoin) active() int {
+	return slices.IndexFunc(m.inputs, func(input combined) bool { return input.isActive })
 }
 
 func (m *multiJoin) aliases() (aliases []string) {
@@ -151,26 +162,34 @@ func (m *multiJoin) positions() (positions expr.Schema) {
 	return positions
 }
 
-// keptRows gives the condition on the outer join's rows that how or keep() asks for, or nil.
-func (m *multiJoin) keptRows(how string, tables []syntax.Text) (*expr.Expr, error) {
-	positions := m.positions()
-	switch how {
-	case "inner":
-		return positions.Complete(), nil
-	case "left":
-		return positions[:1].Complete(), nil
-	case "right":
-		return positions[len(positions)-1:].Complete(), nil
+// keptRows is what how or keep() asks for.
+type keptRows struct {
+	// condition chooses among the outer join's rows, unless it is nil.
+	condition *expr.Expr
+	// all is true for each input whose every row meets it.
+	all []bool
+}
+
+func (m *multiJoin) keptRows(how string, tables []syntax.Text) (keptRows, error) {
+	positions, kept := m.positions(), keptRows{all: make([]bool, len(m.inputs))}
+	switch {
+	case how == "inner":
+		kept.condition = positions.Complete()
+	case how == "left":
+		tables = []syntax.Text{m.inputs[0].alias}
+	case how == "right":
+		tables = []syntax.Text{m.inputs[len(m.inputs)-1].alias}
+	case tables == nil:
+		kept.all = slices.Repeat([]bool{true}, len(m.inputs))
 	}
-	var contributes []*expr.Expr
 	for _, table := range tables {
 		at := slices.Index(m.aliases(), table.Text)
 		if at < 0 {
-			return nil, lang.Errorf(lang.UnknownTable, "no input is called %s", table.Text).At(table.Span).Hintf("the inputs are %s", wording.Listed(m.aliases()))
+			return kept, lang.Errorf(lang.UnknownTable, "no input is called %s", table.Text).At(table.Span).Hintf("the inputs are %s", wording.Listed(m.aliases()))
 		}
-		contributes = append(contributes, positions[at].Ref().Present())
+		kept.condition, kept.all[at] = expr.Any(kept.condition, positions[at].Ref().Present()), true
 	}
-	return expr.Any(contributes...), nil
+	return kept, nil
 }
 
 // report counts in the outer join, where a row without a match stands once, and alone.
@@ -207,7 +226,7 @@ func (m *multiJoin) report(ctx context.Context, joined plan.Relation, conditiona
 
 // between gives the join of an input and a later one alone.
 func (m *multiJoin) between(a, b int) join {
-	j := join{left: side{m.inputs[a].Relation, m.inputs[a].alias.Text}, right: side{m.inputs[b].Relation, m.inputs[b].alias.Text}}
+	j := join{left: side{Relation: m.inputs[a].Relation, name: m.inputs[a].alias.Text}, right: side{Relation: m.inputs[b].Relation, name: m.inputs[b].alias.Text}}
 	for _, key := range m.merged {
 		if key.sources[a].Column != nil && key.sources[b].Column != nil {
 			j.keys = append(j.keys, joinKey{left: key.exact[a], right: key.exact[b], merged: key.Column})
@@ -223,7 +242,7 @@ func (m *multiJoin) between(a, b int) join {
 }
 
 func (m *multiJoin) activate(ctx context.Context, relation plan.Relation) error {
-	if m.usesActive {
+	if m.active() >= 0 {
 		return m.call.Data.ReplaceRows(ctx, relation)
 	}
 	return m.call.Data.Activate(ctx, state.Dataset{Relation: relation, Source: "combine " + strings.Join(m.aliases(), " ")})

@@ -101,7 +101,7 @@ func (m *multiJoin) named(name string) []command.Source {
 }
 
 func (input combined) source(name string) command.Source {
-	return side{input.Relation, input.alias.Text}.source(name)
+	return side{Relation: input.Relation, name: input.alias.Text}.source(name)
 }
 
 func (m *multiJoin) numberRows() []command.Source {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/tabdat/tabdat-jupyter/internal/secrets"
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/commands/files"
@@ -30,7 +31,7 @@ var inputForm = syntax.Form[syntax.Text]{Usage: "TABLE|FILE", Offer: syntax.Offe
 func isActive(name syntax.Text) bool { return !name.Quoted && name.Text == activeName }
 
 // open gives the active data, a named table or a file, with fields of its own, so that it can be put beside any other.
-func open(ctx context.Context, c *command.Call, name syntax.Text) (plan.Relation, error) {
+func open(ctx context.Context, c *command.Call, name syntax.Text) (side, error) {
 	var data *state.Dataset
 	var err error
 	if isActive(name) {
@@ -42,9 +43,9 @@ func open(ctx context.Context, c *command.Call, name syntax.Text) (plan.Relation
 		err = data.Columns.RequireAny()
 	}
 	if err != nil {
-		return plan.Relation{}, err
+		return side{}, err
 	}
-	return data.Fresh(), nil
+	return side{data.Fresh(), secrets.Bare(name.Text), command.PassageOf(data)}, nil
 }
 
 // withStataEnding adds .dta to a name that stands for nothing without it, if there is such a file.
@@ -69,8 +70,11 @@ const theData = "the data"
 // side is one of the tables that are put together, with its name in messages.
 type side struct {
 	plan.Relation
-	name string
+	name    string
+	passage *state.Passage
 }
+
+func activeSide(data *state.Dataset) side { return side{data.Relation, theData, data.Passage} }
 
 // source gives the table's column of that name, if it has one.
 func (s side) source(name string) command.Source {
@@ -131,14 +135,18 @@ func showing(relation plan.Relation, columns ...expr.Column) plan.Relation {
 func equal(a, b *expr.Expr) *expr.Expr { return expr.Relate(expr.Equal, a, b) }
 
 // matchReport says how many rows of each input found a partner.
-type matchReport struct{ result.Table }
+type matchReport struct {
+	result.Table
+	rows, unmatched []int64
+}
 
 func newMatchReport() *matchReport {
-	return &matchReport{result.Table{Columns: []result.Column{
+	return &matchReport{Table: result.Table{Columns: []result.Column{
 		{Name: "Table", Key: true}, {Name: "Rows", Format: result.Count}, {Name: "Matched", Format: result.Count}, {Name: "Unmatched", Format: result.Count},
 	}}}
 }
 
 func (r *matchReport) add(name string, rows, matched int64) {
 	r.Rows = append(r.Rows, []result.Value{name, rows, matched, rows - matched})
+	r.rows, r.unmatched = append(r.rows, rows), append(r.unmatched, rows-matched)
 }

@@ -136,7 +136,7 @@ func (i insertion) fromTable(ctx context.Context, c *command.Call) (relation pla
 	if err := c.State.Data.Columns.RequireNew(names...); err != nil {
 		return relation, nil, err
 	}
-	length, err := c.Query.Count(ctx, table)
+	length, err := c.Query.Count(ctx, table.Relation)
 	if err == nil {
 		err = requireLength(ctx, c, i.name.Text, length, i.name.Span)
 	}

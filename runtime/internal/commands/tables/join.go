@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tabdat/tabdat-jupyter/internal/secrets"
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
@@ -30,6 +29,7 @@ var joinCommand = command.Command{
 		how := syntax.Option(g, "how", syntax.Choice("inner", "left", "right", "outer", "semi", "anti"), "which rows to keep; inner by default")
 		suffix := syntax.Option(g, "suffix", syntax.Phrase, "what to add to the table's names that the data have too; _right by default")
 		validate := syntax.Option(g, "validate", syntax.Choice("1:1", "m:1", "1:m", "m:m"), "fail unless the keys are unique on each side marked 1")
+		telling := command.DeclareTelling(g)
 		return func(ctx context.Context, c *command.Call) error {
 			j, err := prepareJoin(ctx, c, name.Value, keys.Value, plan.JoinKind(how.Or("inner")))
 			if err != nil {
@@ -58,6 +58,7 @@ var joinCommand = command.Command{
 			if err := commit(ctx, joined); err != nil {
 				return err
 			}
+			c.State.Trace(telling.Of(j.passage(matches)))
 			matches.report(c, j, validate.Given, notes)
 			return nil
 		}
@@ -95,8 +96,8 @@ func prepareJoin(ctx context.Context, c *command.Call, name syntax.Text, list sy
 	if err != nil {
 		return j, err
 	}
-	j.kind, j.left, j.right.name = kind, side{data.Relation, theData}, secrets.Bare(name.Text)
-	if j.right.Relation, err = open(ctx, c, name); err != nil {
+	j.kind, j.left = kind, activeSide(data)
+	if j.right, err = open(ctx, c, name); err != nil {
 		return j, err
 	}
 	keys, err := j.left.Columns.Resolve(list)

@@ -28,7 +28,7 @@ var mergeCommand = command.Command{
 		"keep id name\nkeep in 1/5\nmerge 1:1 id using \"shops.parquet\", keepusing(income) keep(master match)",
 	},
 	Declare: func(g *syntax.Grammar) command.Run {
-		typed := declareMerge(g)
+		typed, telling := declareMerge(g), command.DeclareTelling(g)
 		return func(ctx context.Context, c *command.Call) error {
 			m, err := prepareMerge(ctx, c, typed)
 			if err != nil {
@@ -65,6 +65,7 @@ var mergeCommand = command.Command{
 			if err := commit(ctx, merged.Where(counts.kept(typed, code))); err != nil {
 				return err
 			}
+			c.State.Trace(telling.Of(m.passage(matches, counts)))
 			m.report(c, counts, notes)
 			return nil
 		}

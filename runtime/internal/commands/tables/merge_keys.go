@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tabdat/tabdat-jupyter/internal/secrets"
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
@@ -22,8 +21,8 @@ func prepareMerge(ctx context.Context, c *command.Call, typed typedMerge) (m mer
 	if err != nil {
 		return m, err
 	}
-	m.typed, m.left, m.right.name = typed, side{data.Relation, theData}, secrets.Bare(typed.table.Value.Text)
-	if m.right.Relation, err = open(ctx, c, typed.table.Value); err != nil {
+	m.typed, m.left = typed, activeSide(data)
+	if m.right, err = open(ctx, c, typed.table.Value); err != nil {
 		return m, err
 	}
 	list := typed.keys.Value

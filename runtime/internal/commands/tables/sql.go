@@ -48,7 +48,7 @@ var sqlCommand = command.Command{
 				return explain(c, err, typed.Value)
 			}
 			noteFiles(ctx, c, typed.Value)
-			table, err := c.Data.NameTable(ctx, typed.Value.Into, state.Dataset{Relation: stored, Source: "sql"})
+			table, err := c.Data.NameTable(ctx, typed.Value.Into, state.Dataset{Relation: stored, Source: "sql", Passage: querying(c, typed.Value, stored)})
 			if err != nil {
 				return err
 			}

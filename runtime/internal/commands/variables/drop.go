@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
@@ -18,12 +17,11 @@ var dropCommand = command.Command{
 		"drop table NAMES forgets named tables, unless the data have a variable called table and variables of those names.",
 	Examples: []string{"drop hours urban", "drop if income == null", "store old\ndrop table old"},
 	Declare: func(g *syntax.Grammar) command.Run {
-		choice := declareVariablesOrRows(g, "the variables to drop")
+		choice, telling := declareVariablesOrRows(g, "the variables to drop")
 		return func(ctx context.Context, c *command.Call) error {
 			list := choice.Variables.Value
 			if choice.Rows.Given() {
-				// A missing condition keeps the row, so this is not a plain negation.
-				return filterRows(ctx, c, choice.Rows, func(condition *expr.Expr) *expr.Expr { return condition.IsTrue().Not() })
+				return filterRows(ctx, c, choice.Rows, telling, true)
 			}
 			if namesTables(c.State.Data, list) {
 				return dropTables(c, list[1:])
