@@ -1,171 +1,128 @@
 package chart
 
 import (
-	"context"
-	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
+	"bytes"
+	"errors"
 	"slices"
-	"strconv"
-	"strings"
-	"time"
-	"unicode"
+	"sync"
 
 	"codeberg.org/go-fonts/liberation/liberationsansbold"
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/sfnt"
-	"golang.org/x/image/math/fixed"
+	"github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/font/opentype"
+	"github.com/go-text/typesetting/harfbuzz"
+	"github.com/go-text/typesetting/segmenter"
+	"github.com/go-text/typesetting/shaping"
 )
 
-const (
-	// em is the size, in pixels, at which glyphs are loaded before they are scaled.
-	em = 256
-	// maxSearches bounds the time that one chart spends asking the system for fonts.
-	maxSearches = 8
-)
-
-// fonts finds glyphs for one chart. Latin, Greek and Cyrillic are built in; the system
-// is asked only when a label has some other character.
+// fonts shapes the text of one picture. Latin, Greek, Cyrillic and Hebrew are built in; the
+// system's fonts are looked at only when a label has some other character.
 type fonts struct {
-	regular, bold *sfnt.Font
-	system        []*sfnt.Font
-	files         []*os.File
-	searches      int
-	glyphs        map[glyphKey]glyph
-	buffer        sfnt.Buffer
+	regular, bold *font.Face
+	// A face holds caches, so unlike its font it cannot be shared with another picture.
+	system   map[faceKey]*font.Face
+	found    map[textKey]*font.Face
+	lines    map[textKey]shapedLine
+	outlines map[glyphKey][]font.Segment
+	shaper   shaping.HarfbuzzShaper
+	clusters segmenter.Segmenter
+	// searches counts the clusters that were sought among the system's fonts.
+	searches int
 	// lacking is set once a character was found in no font.
 	lacking bool
 }
 
-type glyphKey struct {
-	r    rune
+type textKey struct {
+	text string
 	bold bool
 }
 
-// glyph is an outline and the pen's advance, at size em.
-type glyph struct {
-	outline sfnt.Segments
-	advance float64
+type faceKey struct {
+	font   *systemFont
+	weight font.Weight
 }
 
+type glyphKey struct {
+	face *font.Face
+	id   font.GID
+}
+
+var builtInFonts = sync.OnceValues(func() ([2]*font.Font, error) {
+	regular, regularErr := font.ParseTTF(bytes.NewReader(liberationsansregular.TTF))
+	bold, boldErr := font.ParseTTF(bytes.NewReader(liberationsansbold.TTF))
+	if err := errors.Join(regularErr, boldErr); err != nil {
+		return [2]*font.Font{}, err
+	}
+	return [2]*font.Font{regular.Font, bold.Font}, nil
+})
+
 func openFonts() (*fonts, error) {
-	regular, err := sfnt.Parse(liberationsansregular.TTF)
+	builtIn, err := builtInFonts()
 	if err != nil {
 		return nil, err
 	}
-	bold, err := sfnt.Parse(liberationsansbold.TTF)
-	return &fonts{regular: regular, bold: bold, glyphs: map[glyphKey]glyph{}}, err
+	return &fonts{
+		regular: font.NewFace(builtIn[0]), bold: font.NewFace(builtIn[1]),
+		system: map[faceKey]*font.Face{}, found: map[textKey]*font.Face{},
+		lines: map[textKey]shapedLine{}, outlines: map[glyphKey][]font.Segment{},
+	}, nil
 }
 
-func (f *fonts) close() {
-	for _, file := range f.files {
-		_ = file.Close() // It was only read.
-	}
-}
+// close lets go of what was shaped.
+func (f *fonts) close() { clear(f.lines) }
 
-func (f *fonts) builtIn(bold bool) *sfnt.Font {
+// faceFor chooses one face for a letter and all its marks, since no font can place a mark on another's letter.
+func (f *fonts) faceFor(cluster []rune, bold bool) *font.Face {
+	builtIn, weight := f.regular, font.WeightNormal
 	if bold {
-		return f.bold
+		builtIn, weight = f.bold, font.WeightBold
 	}
-	return f.regular
+	if covers(builtIn.Cmap, cluster) {
+		return builtIn
+	}
+	key := textKey{string(cluster), bold}
+	if f.found[key] == nil {
+		f.searches++
+		face := f.systemFace(cluster, weight)
+		switch {
+		case face != nil:
+		case len(cluster) > 1:
+			face = f.faceFor(cluster[:1], bold)
+		default:
+			face = builtIn
+		}
+		f.found[key] = face
+	}
+	return f.found[key]
 }
 
-func (f *fonts) glyph(r rune, bold bool) glyph {
-	key := glyphKey{r, bold}
-	g, known := f.glyphs[key]
+func (f *fonts) systemFace(cluster []rune, weight font.Weight) *font.Face {
+	chosen := findFont(cluster, weight)
+	if chosen == nil {
+		return nil
+	}
+	key := faceKey{chosen, weight}
+	if f.system[key] == nil {
+		f.system[key] = font.NewFace(chosen.load())
+		// A variable font has all its weights in one file.
+		f.system[key].SetVariations([]font.Variation{{Tag: opentype.MustNewTag("wght"), Value: float32(weight)}})
+	}
+	return f.system[key]
+}
+
+func covers(characters font.Cmap, cluster []rune) bool {
+	return characters != nil && !slices.ContainsFunc(cluster, func(r rune) bool {
+		_, has := characters.Lookup(r)
+		return !has && !harfbuzz.IsDefaultIgnorable(r)
+	})
+}
+
+// outline is in the font's own units, which measure upwards.
+func (f *fonts) outline(g glyphKey) []font.Segment {
+	segments, known := f.outlines[g]
 	if !known {
-		g = f.find(r, bold)
-		f.glyphs[key] = g
+		outline, _ := g.face.GlyphDataOutline(g.id) // A space has none.
+		segments, f.outlines[g] = outline.Segments, outline.Segments
 	}
-	return g
-}
-
-func (f *fonts) find(r rune, bold bool) glyph {
-	if unicode.In(r, unicode.Cf, unicode.Variation_Selector) {
-		return glyph{}
-	}
-	if g, ok := f.load(r, append([]*sfnt.Font{f.builtIn(bold)}, f.system...)); ok {
-		return g
-	}
-	if f.searches++; f.searches <= maxSearches {
-		for _, place := range systemFonts(r) {
-			if g, ok := f.load(r, f.open(place)); ok {
-				return g
-			}
-		}
-	}
-	f.lacking = true
-	g, _ := f.load('□', []*sfnt.Font{f.regular})
-	return g
-}
-
-func (f *fonts) load(r rune, faces []*sfnt.Font) (glyph, bool) {
-	for _, face := range faces {
-		index, err := face.GlyphIndex(&f.buffer, r)
-		if err != nil || index == 0 {
-			continue
-		}
-		advance, err := face.GlyphAdvance(&f.buffer, index, fixed.I(em), font.HintingNone)
-		if err != nil {
-			continue
-		}
-		if outline, err := face.LoadGlyph(&f.buffer, index, fixed.I(em), nil); err == nil {
-			return glyph{slices.Clone(outline), float64(advance) / 64}, true
-		}
-	}
-	return glyph{}, false
-}
-
-// fontPlace is a font file, and the font's position in it when it is a collection.
-type fontPlace struct {
-	path  string
-	index int
-}
-
-// open gives the font at place, or none when it is absent, unreadable or already open.
-func (f *fonts) open(place fontPlace) []*sfnt.Font {
-	if slices.ContainsFunc(f.files, func(file *os.File) bool { return file.Name() == place.path }) {
-		return nil
-	}
-	file, err := os.Open(place.path)
-	if err != nil {
-		return nil
-	}
-	f.files = append(f.files, file)
-	collection, err := sfnt.ParseCollectionReaderAt(file)
-	if err != nil {
-		return nil
-	}
-	face, err := collection.Font(place.index)
-	if err != nil {
-		return nil
-	}
-	f.system = append(f.system, face)
-	return []*sfnt.Font{face}
-}
-
-// systemFonts lists fonts that may have r: fontconfig's choice, then those of macOS and Windows.
-func systemFonts(r rune) []fontPlace {
-	var places []fontPlace
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
-	defer cancel()
-	pattern := fmt.Sprintf("sans-serif:color=false:charset=%x", r)
-	if match, err := exec.CommandContext(ctx, "fc-match", "--format=%{index} %{file}", pattern).Output(); err == nil {
-		number, path, _ := strings.Cut(string(match), " ")
-		if index, err := strconv.Atoi(number); err == nil {
-			// The upper bits choose an instance of a variable font.
-			places = append(places, fontPlace{path, index & 0xffff})
-		}
-	}
-	for _, name := range []string{"Supplemental/Arial Unicode.ttf", "Hiragino Sans GB.ttc", "AppleSDGothicNeo.ttc"} {
-		places = append(places, fontPlace{path: "/System/Library/Fonts/" + name})
-	}
-	if windows := os.Getenv("WINDIR"); windows != "" {
-		for _, name := range []string{"msyh.ttc", "malgun.ttf", "seguisym.ttf"} {
-			places = append(places, fontPlace{path: filepath.Join(windows, "Fonts", name)})
-		}
-	}
-	return places
+	return segments
 }

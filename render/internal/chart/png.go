@@ -27,7 +27,7 @@ func (s *scene) png() ([]byte, error) {
 			s.paintShape(canvas, shape)
 		}
 	}
-	s.paintLabels(canvas, s.writeOutlines)
+	s.paintLabels(canvas)
 	return encodePNG(pixels)
 }
 

@@ -2,7 +2,6 @@ package chart
 
 import (
 	"image/color"
-	"slices"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/render/internal/display"
@@ -32,6 +31,8 @@ type label struct {
 	text string
 	box
 	style
+	// held is the point, as a fraction of its length, by which it was placed.
+	held float64
 }
 
 // anchor says which point of a text is placed, in fractions of its width and height.
@@ -47,11 +48,7 @@ var (
 )
 
 func (s *scene) measure(text string, st style) float64 {
-	width := 0.0
-	for _, r := range text {
-		width += s.fonts.glyph(r, st.bold).advance
-	}
-	return width * st.size / em
+	return s.fonts.shape(text, st.bold).width * st.size
 }
 
 func (s *scene) widest(lines []string, st style) float64 {
@@ -64,41 +61,25 @@ func (s *scene) widest(lines []string, st style) float64 {
 
 // write places lines of text by their anchor, which is taken before upright text is turned.
 func (s *scene) write(lines []string, at point, a anchor, st style) {
+	// A passage that is read from the right keeps its place, but its lines begin together at its right.
+	held, indent := a.x, 0.0
+	if a.x == 0 && len(lines) > 1 && display.RightToLeft(lines[0]) {
+		held, indent = 1, s.widest(lines, st)
+	}
 	for i, line := range lines {
 		length := s.measure(line, st)
-		along, across := -a.x*length, st.height(i)-a.y*st.height(len(lines))
+		along, across := indent-held*length, st.height(i)-a.y*st.height(len(lines))
 		room := box{at.x + along, at.y + across, at.x + along + length, at.y + across + st.height(1)}
 		if st.upright {
 			room = box{at.x + across, at.y - along - length, at.x + across + st.height(1), at.y - along}
 		}
-		s.labels = append(s.labels, label{line, room, st})
+		s.labels = append(s.labels, label{line, room, st, held})
 	}
 }
 
-func legible(text string) string { return display.Cut(display.Line(text), longestLabel) }
+// unmarked drops marks of direction, which wrap adds and which display.Line would spell out.
+var unmarked = strings.NewReplacer(display.LeftMark, "", display.RightMark, "")
 
-// wrap breaks text into lines no wider than width, between words where it can.
-func (s *scene) wrap(text string, width float64, st style) []string {
-	var lines []string
-	rest := []rune(legible(text))
-	for len(rest) > 0 {
-		fits, used := 1, s.measure(string(rest[0]), st)
-		for ; fits < len(rest); fits++ {
-			if used += s.measure(string(rest[fits]), st); used > width {
-				break
-			}
-		}
-		end := fits
-		if fits < len(rest) && rest[fits] != ' ' {
-			for i, r := range slices.Backward(rest[:fits]) {
-				if r == ' ' && i > 0 {
-					end = i
-					break
-				}
-			}
-		}
-		lines = append(lines, string(rest[:end]))
-		rest = []rune(strings.TrimPrefix(string(rest[end:]), " "))
-	}
-	return lines
+func legible(text string) string {
+	return display.Cut(display.Line(unmarked.Replace(text)), longestLabel)
 }
