@@ -67,3 +67,9 @@ func (f *Fit) estimable(gradient []float64) bool {
 	}
 	return true
 }
+
+// IsEmpty reports whether a term was omitted for being zero in every row. Unlike other omitted terms, it changes the meaning of no other.
+func (f *Fit) IsEmpty(term int) bool {
+	free, known := f.freedoms[term]
+	return known && floats.Norm(free.direction, 1) == 1
+}

@@ -45,7 +45,7 @@ var didCommand = command.Command{
 					return lang.Errorf(lang.ExecutionError, "the effect cannot be estimated: it takes rows of both groups, both before and after").
 						Hintf("tabulate %s %s shows which are there", lang.QuoteName(treat.Value.Text), lang.QuoteName(post.Value.Text))
 				}
-				m.hidden = namesOf(m.Terms[1:effect])
+				m.hidden = append(m.hidden, namesOf(m.Terms[1:effect])...)
 				e.publish(m)
 				c.Out.Asidef("The effect of treatment is the coefficient of %s.", m.Terms[effect].Name)
 				return nil

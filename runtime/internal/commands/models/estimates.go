@@ -50,19 +50,20 @@ var storeCommand = command.Command{
 	},
 }
 
-// comparisonSyntax is "[NAMES] [, keep(TERMS) drop(TERMS) nolabel]".
+// comparisonSyntax is "[NAMES] [, keep(TERMS) drop(TERMS) coeflabels(…) nolabel]".
 type comparisonSyntax struct {
 	names, keep, drop *syntax.Arg[[]syntax.Text]
+	labels            *syntax.Arg[[]termLabel]
 	noLabel           *bool
 }
 
 func declareComparison(g *syntax.Grammar, namesHelp string) comparisonSyntax {
 	names := syntax.Form[[]syntax.Text]{Usage: "NAMES", Parse: syntax.List(func(p *syntax.Parser) syntax.Text { return p.Name("a stored model's name") })}
-	terms := syntax.Form[[]syntax.Text]{Usage: "TERMS", Offer: syntax.OfferVariables, Parse: syntax.List(parseReference)}
 	return comparisonSyntax{
 		names:   syntax.Optional(g, names, namesHelp),
-		keep:    syntax.Option(g, "keep", terms, "show only these terms, in this order; i.x stands for all its levels"),
-		drop:    syntax.Option(g, "drop", terms, "do not show these terms"),
+		keep:    syntax.Option(g, "keep", choicesForm, "show only these terms, in this order; i.x stands for all its levels, and * for any text"),
+		drop:    syntax.Option(g, "drop", choicesForm, "do not show these terms"),
+		labels:  syntax.Option(g, "coeflabels|coeflabel|coefl|varlabels", termLabelsForm, "labels of your own for terms, factors or variables"),
 		noLabel: g.Flag("nolabel|nol", "show variables' names, not their labels"),
 	}
 }
@@ -70,62 +71,46 @@ func declareComparison(g *syntax.Grammar, namesHelp string) comparisonSyntax {
 // comparison sets the terms of several models side by side.
 type comparison struct {
 	models []named
-	lines  []line
-}
-
-// line is one term, with its position in each model that has it.
-type line struct {
-	key       termKey
-	caption   string
-	intercept bool
-	terms     map[int]int
+	// references holds each model's, by product.
+	references []map[string][]reference
+	lines      []line
+	naming     naming
 }
 
 // compare takes the models that were named, or else those of the fallback, or else the last.
 func (s comparisonSyntax) compare(c *command.Call, fallback []string) (all comparison, err error) {
-	if all.models, err = s.models(c, fallback); err != nil {
+	if all, err = s.whole(c, fallback, false); err != nil {
 		return all, err
 	}
-	places := map[termKey]int{}
-	for i, entry := range all.models {
-		m := entry.fitted
-		for _, j := range m.shown() {
-			term := m.Terms[j]
-			key := keyOfTerm(term)
-			if _, known := places[key]; !known {
-				caption := m.caption(term)
-				if *s.noLabel {
-					caption = term.Name
-				}
-				places[key], all.lines = len(all.lines), append(all.lines, line{key, caption, term.IsIntercept(), map[int]int{}})
-			}
-			all.lines[places[key]].terms[i] = j
-		}
-	}
-	all.gatherEquations()
-	kept, err := all.ranks(s.keep.Value)
-	if err != nil {
-		return all, err
-	}
-	dropped, err := all.ranks(s.drop.Value)
-	all.lines = slices.DeleteFunc(all.lines, func(l line) bool { return s.keep.Given && kept[l.key] == 0 || dropped[l.key] > 0 })
-	slices.SortStableFunc(all.lines, func(a, b line) int { return kept[a.key] - kept[b.key] })
+	all.lines, err = s.choose(all)
 	return all, err
 }
 
-// gatherEquations puts each equation's lines together, with its intercept last.
-func (all comparison) gatherEquations() {
-	firsts := map[string]int{}
-	for i, l := range slices.Backward(all.lines) {
-		firsts[l.key.equation] = i
+// whole is compare before keep() and drop(), and with the ancillary parameters if they are asked for.
+func (s comparisonSyntax) whole(c *command.Call, fallback []string, ancillary bool) (all comparison, err error) {
+	if all.models, err = s.models(c, fallback); err != nil {
+		return all, err
 	}
-	rank := func(l line) int {
-		if l.intercept {
-			return 2*firsts[l.key.equation] + 1
-		}
-		return 2 * firsts[l.key.equation]
+	for _, entry := range all.models {
+		all.references = append(all.references, entry.fitted.references())
 	}
-	slices.SortStableFunc(all.lines, func(a, b line) int { return rank(a) - rank(b) })
+	if all.naming, err = all.named(!*s.noLabel, s.labels.Value); err != nil {
+		return all, err
+	}
+	all.lines = all.allLines(ancillary)
+	return all, nil
+}
+
+// choose gives the lines that keep() and drop() leave.
+func (s comparisonSyntax) choose(all comparison) ([]line, error) {
+	kept, err := all.ranks(s.keep.Value)
+	if err != nil {
+		return nil, err
+	}
+	dropped, err := all.ranks(s.drop.Value)
+	lines := slices.DeleteFunc(slices.Clone(all.lines), func(l line) bool { return s.keep.Given && kept[l.key] == 0 || dropped[l.key] > 0 })
+	slices.SortStableFunc(lines, func(a, b line) int { return kept[a.key] - kept[b.key] })
+	return lines, err
 }
 
 func (s comparisonSyntax) models(c *command.Call, fallback []string) (models []named, err error) {
@@ -155,25 +140,6 @@ func (s comparisonSyntax) models(c *command.Call, fallback []string) (models []n
 		return nil, err
 	}
 	return []named{{fitted: m, name: m.command}}, nil
-}
-
-// ranks numbers from 1, by their keys, the terms that some names stand for.
-func (all comparison) ranks(names []syntax.Text) (map[termKey]int, error) {
-	ranks, matched := map[termKey]int{}, make([]bool, len(names))
-	for _, entry := range all.models {
-		index := entry.fitted.index()
-		for i, name := range names {
-			for _, term := range index.all(name.Text) {
-				key := keyOfTerm(index.Terms[term])
-				ranks[key], matched[i] = cmp.Or(ranks[key], i+1), true
-			}
-		}
-	}
-	if i := slices.Index(matched, false); i >= 0 {
-		return nil, lang.Errorf(lang.UnknownVariable, "no model here has a term %s", names[i].Text).At(names[i].Span).
-			Suggest(names[i].Text, namesOf(all.models[0].fitted.Terms))
-	}
-	return ranks, nil
 }
 
 // asData gives a row for each term of each model. Models may differ in whether they show ratios, so these are always coefficients.

@@ -208,6 +208,7 @@ func (t paperTable) notes() []string {
 		}
 		notes[0] += " " + remark + "."
 	}
+	notes = append(notes, t.baseNotes()...)
 	var legend []string
 	for i, level := range t.stars {
 		legend = append(legend, fmt.Sprintf("%s p < %g", strings.Repeat("*", i+1), level))

@@ -17,6 +17,7 @@ type estimation struct {
 	*selection
 	spec       stats.Spec
 	predictors []product
+	mentions   []pickedProduct
 	termCount  int
 	level      float64
 	// bases names the levels that were left out, and assumed the whole numbers that were interacted as quantities.
@@ -74,17 +75,20 @@ func (e *estimation) estimate(ctx context.Context, title string, estimator stats
 	if e.err != nil {
 		return nil, e.err
 	}
-	fit, err := e.resampled(estimator).Fit(ctx, e.stream())
+	var sums outcomeSums
+	fit, err := e.resampled(estimator).Fit(ctx, sums.during(e, e.stream()))
 	if err != nil {
 		return nil, e.explain(err)
 	}
 	if e.design != nil {
 		fit.LogLikelihood = math.NaN()
 	}
-	return &model{
+	m := &model{
 		Fit: fit.AtLevel(e.level), command: e.call.Name, title: title + " of " + e.variables[e.spec.Outcome.Parts[0].Variable].Name,
-		estimator: estimator, spec: e.spec, sample: e.sample, design: e.design,
-	}, nil
+		estimator: estimator, spec: e.spec, sample: e.sample, design: e.design, sums: sums,
+	}
+	e.settleBases(m)
+	return m, nil
 }
 
 // fit estimates a model, shows it and makes it the last.

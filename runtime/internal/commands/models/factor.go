@@ -10,6 +10,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/tabular"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
@@ -18,7 +19,7 @@ import (
 // factor is what a variable needs to be made into indicators.
 type factor struct {
 	span lang.Span
-	// asked is the base that was typed: a whole number, "n" for none, or "" for the first level.
+	// asked is the base that was typed: a value, a label, "first", "last", "n" for none, or "" for the first level.
 	asked string
 	// base is a code, or noBase.
 	base int
@@ -70,10 +71,26 @@ func (s *selection) readLevels(ctx context.Context, v *variable) error {
 	for _, cell := range cells {
 		v.names = append(v.names, datum.Label(cell[0]))
 	}
+	if v.base == noBase && v.asked != "n" {
+		v.base = v.baseByName()
+	}
 	if v.base == noBase && v.asked != "n" && len(cells) > 0 && len(cells) <= MaxTerms {
 		return lang.Errorf(lang.ExecutionError, "%s is never %s in these rows, so that cannot be its base", lang.QuoteName(v.Name), v.asked).At(v.span)
 	}
 	return nil
+}
+
+// baseByName finds a base that was not typed as its value reads.
+func (v *variable) baseByName() int {
+	switch code, err := v.levelNamed(syntax.Text{Text: v.asked}); {
+	case err == nil:
+		return code
+	case v.asked == "first":
+		return 0
+	case v.asked == "last":
+		return len(v.names) - 1
+	}
+	return noBase
 }
 
 // terms makes products into columns of the design. Beside them in the model stand the others.
@@ -93,11 +110,11 @@ func (e *estimation) terms(products []product, others ...product) (terms []stats
 		}
 	}
 	e.termCount += len(terms)
-	return terms
+	return e.askedBasesLast(terms)
 }
 
 func (e *estimation) cells(p product, inModel func(product) bool) (terms []stats.Term) {
-	codes := make([][]int, len(p))
+	codes, wanted := make([][]int, len(p)), e.wantedCells(p)
 	var quantities product
 	var baseCell []int
 	for i, position := range p {
@@ -111,7 +128,9 @@ func (e *estimation) cells(p product, inModel func(product) bool) (terms []stats
 				At(v.span).Hintf("regress …, absorb(%s) takes any number of levels", lang.QuoteName(v.Name)))
 		}
 		codes[i], baseCell = everyRow(nil, len(v.names)), append(baseCell, v.base)
-		if v.base != noBase && len(v.names) > 0 && inModel(slices.Delete(slices.Clone(p), i, i+1)) {
+		if picksAt(i, wanted) {
+			baseCell[i] = noBase
+		} else if v.base != noBase && len(v.names) > 0 && inModel(slices.Delete(slices.Clone(p), i, i+1)) {
 			codes[i] = slices.Delete(codes[i], v.base, v.base+1)
 			e.noteBase(e.term(stats.Part{Variable: position, Indicator: true, Level: v.base}))
 		}
@@ -128,7 +147,7 @@ func (e *estimation) cells(p product, inModel func(product) bool) (terms []stats
 		// Without their main effects, several factors act as one, whose base is the cell of their bases.
 		if len(quantities) < len(p) && slices.Equal(cell, baseCell) && inModel(quantities) {
 			e.noteBase(e.term(parts...))
-		} else {
+		} else if isWanted(cell, wanted) {
 			terms = append(terms, e.term(parts...))
 		}
 	}

@@ -45,7 +45,11 @@ func parsePart(p *syntax.Parser) syntax.VarList {
 	if items := parseSpread(p); items != nil {
 		return items
 	}
+	start, prefix := p.Offset(), parseLevelPrefix(p)
 	item := p.VarRange()
+	if prefix != "" {
+		item.Name.Text, item.Name.Span = prefix+item.Name.Text, p.From(start)
+	}
 	if _, isFunction := expr.FindFunction(item.Name.Text); isFunction && p.Sees("(") && p.Offset() == item.Name.Span.End || p.Sees("^") {
 		p.Fail(lang.Errorf(lang.SyntaxError, "a term is a variable, not an expression").At(item.Name.Span).
 			Hintf("generate a variable first; a square may also be written x#x"))
@@ -53,8 +57,8 @@ func parsePart(p *syntax.Parser) syntax.VarList {
 	return syntax.VarList{item}
 }
 
-// operator matches what may stand before a variable: c., i., ibn. or, with the base level, ib2.
-var operator = regexp.MustCompile(`^(c|i|ibn|ib\d+)\.`)
+// operator matches what may stand before a variable: c., i., ibn. or, with a level, ib2. and the like.
+var operator = regexp.MustCompile(`^(c|i|ibn|ib\d+|` + levelPrefixes + `)\.`)
 
 // product is the positions, among a sample's variables, of those that are multiplied.
 type product []int
@@ -71,19 +75,19 @@ func tooManyTerms() *lang.Error {
 // products adds the variables of some terms to the sample, and lists each distinct product of them.
 func (e *estimation) products(typed []interaction) (all []product) {
 	for _, one := range typed {
-		choices := make([][][]int, len(one.runs))
+		choices, picked := make([][][]int, len(one.runs)), picks{}
 		for i, run := range one.runs {
 			for _, items := range run {
 				var positions []int
 				for _, item := range items {
-					positions = append(positions, e.parts(item, len(one.runs)+len(run) > 2)...)
+					positions = append(positions, e.parts(item, len(one.runs)+len(run) > 2, picked)...)
 				}
 				choices[i] = append(choices[i], positions)
 			}
 		}
 		for _, runs := range subsets(choices) {
 			for _, next := range e.crossed(slices.Concat(runs...), one.span) {
-				if !slices.ContainsFunc(all, next.sameAs) {
+				if e.mentions = append(e.mentions, pickedProduct{next, picked}); !slices.ContainsFunc(all, next.sameAs) {
 					all = append(all, next)
 				}
 			}
@@ -148,8 +152,8 @@ func combinations(lists [][]int) (all [][]int, within bool) {
 	return all, true
 }
 
-// parts adds the variables that one name, pattern or range stands for.
-func (e *estimation) parts(item syntax.VarItem, interacted bool) (positions []int) {
+// parts adds the variables that one name, pattern or range stands for, and notes the levels that it picks.
+func (e *estimation) parts(item syntax.VarItem, interacted bool, picked picks) (positions []int) {
 	prefix := ""
 	if e.rows.Columns.Index(item.Name.Text) < 0 {
 		prefix = operator.FindString(item.Name.Text)
@@ -163,14 +167,19 @@ func (e *estimation) parts(item syntax.VarItem, interacted bool) (positions []in
 		item.Name.Text, prefix = name, prefix+kind
 		_, _, item.Through.Text = cutPrefixes(item.Through.Text, e.rows.Columns.Has)
 	}
-	if strings.HasPrefix(prefix, "i") && ofTime.Subtracts() {
+	isFactor := prefix != "" && prefix != "c."
+	if isFactor && ofTime.Subtracts() {
 		e.fail(lang.Errorf(lang.SyntaxError, "a factor takes L. and F., but no difference").At(item.Name.Span).Hintf("generate the difference first, to take its values as levels"))
 	}
 	for _, column := range e.columns(syntax.VarList{item}) {
 		column = e.operated(ofTime, column, item.Name.Span)
 		switch {
-		case strings.HasPrefix(prefix, "i"), prefix == "" && interacted && column.Type.Domain() == expr.Text:
-			positions = append(positions, e.factor(column, strings.Trim(prefix, "ib."), item.Name.Span))
+		case isFactor, prefix == "" && interacted && column.Type.Domain() == expr.Text:
+			level, isBase := levelIn(prefix)
+			if level != "" && !isBase {
+				picked[e.factor(column, "", item.Name.Span)], level = syntax.Text{Text: level, Span: item.Name.Span}, ""
+			}
+			positions = append(positions, e.factor(column, level, item.Name.Span))
 			continue
 		case prefix == "" && interacted && column.Type.Integral() && !slices.Contains(e.assumed, column.Name):
 			e.assumed = append(e.assumed, column.Name)

@@ -19,6 +19,7 @@ type model struct {
 	command, title string
 	estimator      stats.Model
 	spec           stats.Spec
+	sums           outcomeSums
 	// design is set under svy.
 	design *Design
 	// heading names the coefficients, if they go by another name.
@@ -97,15 +98,15 @@ func (m *model) outcome() *variable { return m.variables[m.spec.Outcome.Parts[0]
 // shown lists the positions of the coefficients as tables do, with each equation's intercept last.
 func (m *model) shown() (all []int) {
 	for _, equation := range m.Equations {
-		var intercept []int
+		var slopes, intercept []int
 		for j := equation.From; j < equation.To; j++ {
 			if term := m.Terms[j]; term.IsIntercept() {
 				intercept = []int{j}
 			} else if !m.Omitted[j] || !slices.Contains(m.hidden, term.Name) {
-				all = append(all, j)
+				slopes = m.amongItsLevels(slopes, j)
 			}
 		}
-		all = append(all, intercept...)
+		all = slices.Concat(all, slopes, intercept)
 	}
 	return all
 }

@@ -3,7 +3,6 @@ package models
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
@@ -96,22 +95,4 @@ func (e *estimation) caution(m *model) {
 	for _, warning := range m.warnings {
 		c.Out.Warnf("%s", warning)
 	}
-}
-
-// caption names a term for readers, with its variables' labels.
-func (m *model) caption(term stats.Term) string {
-	if len(term.Parts) == 0 {
-		return term.Name
-	}
-	equation := strings.TrimSuffix(term.Name, term.Bare())
-	captions := make([]string, len(term.Parts))
-	for i, part := range term.Parts {
-		captions[i] = m.term(part).Name
-		if v := m.variables[part.Variable]; v.Label != "" && part.Indicator {
-			captions[i] = v.Label + ": " + v.names[part.Level]
-		} else if v.Label != "" {
-			captions[i] = v.Label
-		}
-	}
-	return equation + strings.Join(captions, " × ")
 }

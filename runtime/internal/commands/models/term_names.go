@@ -86,7 +86,7 @@ func (x termIndex) spelled(name string) (term stats.Term, understood bool) {
 }
 
 // statasLevel matches 2.g, with the marks that Stata puts on a base or an omitted level.
-var statasLevel = regexp.MustCompile(`^i?(\d+)(?:b|bn|o)?\.(.+)$`)
+var statasLevel = regexp.MustCompile(`^i?\(?(-?\d+)\)?(?:b|bn|o)?\.(.+)$`)
 
 func (x termIndex) part(typed string) (stats.Part, bool) {
 	numbered := statasLevel.FindStringSubmatch(typed)
