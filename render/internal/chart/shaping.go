@@ -85,6 +85,26 @@ func (f *fonts) extend(line *shapedLine, piece shaping.Input) {
 			box, _ := f.regular.NominalGlyph('□')
 			placed, advance = glyph{glyphKey{f.regular, box}, line.width, 0}, float64(f.regular.HorizontalAdvance(box))/float64(f.regular.Upem())
 		}
+		if advance == 0 && g.XOffset == 0 && g.YOffset == 0 && piece.Script == language.Greek && len(line.glyphs) > 0 {
+			placed = placed.over(line.glyphs[len(line.glyphs)-1])
+		}
 		line.glyphs, line.width = append(line.glyphs, placed), line.width+advance
 	}
+}
+
+// over sets an accent on a letter for which its font gives it no place, as the built-in one does not for the hat of β̂.
+func (g glyph) over(letter glyph) glyph {
+	const gap = 0.05
+	middle, foot, _ := g.ink()
+	if letterMiddle, _, top := letter.ink(); foot > 0 {
+		g.along, g.above = g.along+letterMiddle-middle, max(0, top+gap-foot)
+	}
+	return g
+}
+
+func (g glyph) ink() (middle, foot, top float64) {
+	extents, _ := g.face.GlyphExtents(g.id)
+	units := float64(g.face.Upem())
+	top = g.above + float64(extents.YBearing)/units
+	return g.along + float64(extents.XBearing+extents.Width/2)/units, top + float64(extents.Height)/units, top
 }

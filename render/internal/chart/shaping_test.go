@@ -70,6 +70,9 @@ func TestGlyphsStandInOrder(t *testing.T) {
 		"-3.5 ABC":                      "CBA-3.5",
 		"ABC [-3, 12%]":                 "[-3,12%]CBA",
 		"ABC 2024-03-10":                "2024-03-10CBA",
+		"ABC (xy) -12":                  "-12(xy)CBA",
+		"ABC 5g net":                    "5gnetCBA",
+		"ABC -3°c":                      "-3°cCBA",
 		"A-2020":                        "2020-A",
 		"ABC (n = -3)":                  "(n=-3)CBA",
 		"ABC against DEF":               "CBAagainstFED",
@@ -112,14 +115,13 @@ func TestLettersJoinAndChangePlaces(t *testing.T) {
 
 func TestMarksSitOnTheirLetters(t *testing.T) {
 	s := blankScene(t, "Noto Sans Arabic", "Noto Sans Thai")
-	for marked, bare := range map[string]string{"ל\u05b8": "ל", "ب\u064e": "ب", "ก\u0e35": "ก", "q\u0301": "q"} {
+	for marked, bare := range map[string]string{"ל\u05b8": "ל", "ب\u064e": "ب", "ก\u0e35": "ก", "q\u0301": "q", "β\u0302": "β"} {
 		line := s.fonts.shape(marked, false)
 		if len(line.glyphs) != 2 || line.width != s.fonts.shape(bare, false).width {
 			t.Errorf("the mark of %+q is lost, or takes room", marked)
 		}
 		for _, g := range line.glyphs {
-			ink, _ := g.face.GlyphExtents(g.id)
-			if middle := g.along + float64(ink.XBearing+ink.Width/2)/float64(g.face.Upem()); middle < 0.1*line.width || middle > 0.9*line.width {
+			if middle, _, _ := g.ink(); middle < 0.2*line.width || middle > 0.8*line.width {
 				t.Errorf("a glyph of %+q is at %v of %v", marked, middle, line.width)
 			}
 		}

@@ -35,7 +35,7 @@ var (
 	english = regexp.MustCompile(` (?:against|and|are|at|by|for|from|has|in|is|of|on|over|to|was|were|with) `)
 	// A label within a sentence ends before the next small letter, but takes along its unit or its year.
 	rightLabel = regexp.MustCompile(`[` + rightBlocks + `](?:[^\p{Ll}()\[\]]*[` + rightBlocks + `]|\pM| ?(?:` + bracketed + `)|[- ]` + figures + `| %| [A-Z]{2,}\b)*`)
-	quantity   = regexp.MustCompile(`[(\[]` + figures + `, ` + figures + `[)\]]|` + figures)
+	quantity   = regexp.MustCompile(`[(\[]` + figures + `, ` + figures + `[)\]]|` + figures + `[A-Za-z°]*`)
 )
 
 func fromRight(r rune) bool { return r >= 0x590 && rightCharacter.MatchString(string(r)) }
@@ -111,8 +111,10 @@ func isolateNumbers(text string) string {
 	for _, at := range quantity.FindAllStringIndex(text, -1) {
 		start, last := at[0], ' '
 		for _, last = range text[done:start] {
-			if unicode.IsLetter(last) {
-				afterLeft = !fromRight(last)
+			if fromRight(last) || unicode.In(last, unicode.Ps, unicode.Pe) {
+				afterLeft = false
+			} else if unicode.IsLetter(last) {
+				afterLeft = true
 			}
 		}
 		// Straight after a word it is a hyphen or a full stop, as in ב-2020.
@@ -120,7 +122,8 @@ func isolateNumbers(text string) string {
 			start++
 		}
 		marked.WriteString(text[done:start])
-		if done = at[1]; afterLeft {
+		// Those rules do well by a plain number, and by any that goes on from left-to-right words.
+		if done = at[1]; afterLeft || text[start] != '.' && !strings.ContainsAny(text[start:done], "-+−–%°([") {
 			marked.WriteString(text[start:done])
 		} else {
 			marked.WriteString(LeftIsolate + text[start:done] + EndIsolate)
