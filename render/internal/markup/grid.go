@@ -1,4 +1,4 @@
-// Package markup writes results as text, HTML, LaTeX, Markdown, JSON, CSV and Excel.
+// Package markup writes results as text, HTML, LaTeX, Markdown, Word, JSON, CSV and Excel.
 // It alone rounds, aligns and escapes, and it knows no command.
 //
 // Users' text stays text in every format. Formats that are read by people round numbers
@@ -21,6 +21,8 @@ const (
 	cellLimit = 80
 	// uncut is the limit for files, which keep all of their text.
 	uncut = 1 << 30
+	// indentation is one level of it, in plain text.
+	indentation = "  "
 )
 
 // grid is a table as people read it, in text that is not yet escaped or padded.
@@ -32,12 +34,24 @@ type grid struct {
 	body    [][]cell
 	totals  [][]cell
 	notes   []string
+	// paper is true for a table such as table1's, which is read as a whole.
+	paper bool
 }
 
 type gridColumn struct {
-	header            cell
-	right, key, total bool
+	header     cell
+	align      alignment
+	key, total bool
 }
+
+// alignment is spelled as in CSS, Excel and Word.
+type alignment string
+
+const (
+	flushLeft  alignment = "left"
+	flushRight alignment = "right"
+	centred    alignment = "center"
+)
 
 // span is a header over count columns, starting at first. One with no text fills a gap.
 type span struct {
@@ -51,6 +65,10 @@ type cell struct {
 	full    string
 	missing bool
 	number  bool
+	// pointed is true for a number that lines up on the byte at point.
+	pointed bool
+	point   int
+	indent  int
 }
 
 func layOut(table *result.Table, limit int) grid {
@@ -69,6 +87,7 @@ func layOut(table *result.Table, limit int) grid {
 		g.notes = append(g.notes, display.Lines(note)...)
 	}
 	rows, cells := slices.Concat(table.Rows, table.Totals), slices.Concat(g.body, g.totals)
+	g.paper = slices.ContainsFunc(rows, func(row []result.Value) bool { return slices.ContainsFunc(row, isPaperCell) })
 	for c, column := range table.Columns {
 		values := make([]result.Value, len(rows))
 		for r, row := range rows {
@@ -78,15 +97,27 @@ func layOut(table *result.Table, limit int) grid {
 		format, _ := numeral.Parse(column.NumberFormat)
 		right := column.Format != result.Data
 		for r, value := range values {
-			// A margin has nothing to say in some columns; that is not a missing value.
-			if text, formatted := format.Text(value); formatted {
+			ours := g.paper && c < len(rows[r]) && isPaperCell(rows[r][c])
+			switch text, formatted := format.Text(value); {
+			case formatted:
 				cells[r][c] = cell{text: text, number: true}
-			} else if value != nil || r < len(table.Rows) {
+			case ours:
+				cells[r][c] = paperCell(result.Text(value), limit)
+			case value != nil || r < len(table.Rows): // A margin has nothing to say in some columns; that is not a missing value.
 				cells[r][c] = cellOf(value, column.Key, digits, limit)
+			}
+			if g.paper && !column.Key {
+				cells[r][c].findPoint(ours)
 			}
 			right = right || cells[r][c].number
 		}
-		g.columns = append(g.columns, gridColumn{textCell(headerOf(column), limit), right && !format.Left, column.Key, column.Total})
+		align := flushLeft
+		if right && g.paper && !column.Key {
+			align = centred
+		} else if right && !format.Left {
+			align = flushRight
+		}
+		g.columns = append(g.columns, gridColumn{textCell(headerOf(column), limit), align, column.Key, column.Total})
 	}
 	return g
 }
@@ -186,12 +217,31 @@ func (g grid) headers() []cell {
 	return headers
 }
 
+// withCells gives a copy in which each cell beneath the headers is changed.
+func (g grid) withCells(change func(column int, c cell) cell) grid {
+	changed := func(rows [][]cell) [][]cell {
+		cells := emptyCells(len(rows), len(g.columns))
+		for r, row := range rows {
+			for c, cell := range row {
+				cells[r][c] = change(c, cell)
+			}
+		}
+		return cells
+	}
+	g.body, g.totals = changed(g.body), changed(g.totals)
+	return g
+}
+
 // measure gives each column's width, with room for the headers that span it.
 func (g grid) measure(widthOf func(string) int, gap int) []int {
 	widths := make([]int, len(g.columns))
+	for c, r := range g.reaches(widthOf) {
+		widths[c] = max(r.before+r.after, 1)
+	}
+	level := widthOf("00")
 	for _, row := range slices.Concat([][]cell{g.headers()}, g.body, g.totals) {
 		for c, cell := range row {
-			widths[c] = max(widths[c], widthOf(cell.text), 1)
+			widths[c] = max(widths[c], cell.indent*level+widthOf(cell.text))
 		}
 	}
 	for _, row := range slices.Backward(g.spans) {

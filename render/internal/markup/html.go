@@ -76,6 +76,7 @@ func writeGridHTML(page *strings.Builder, g grid) {
 		}
 		fmt.Fprintf(page, `%s<table style="border-collapse:collapse;margin:3px 0;font-size:13px;border-top:%s;border-bottom:%[2]s">%s`, box, thickRule, head)
 		writeHeadHTML(page, g)
+		g = g.withCells(contentsHTML(g))
 		page.WriteString("<tbody>")
 		for r, row := range g.body {
 			page.WriteString([]string{plainRow, stripedRow}[r%2])
@@ -109,7 +110,8 @@ func writeHeadHTML(page *strings.Builder, g grid) {
 	page.WriteString(plainRow)
 	for c, column := range g.columns {
 		class, style := stickingOf(g, c)
-		writeCellHTML(page, "th", ` scope="col"`+class, column.header, column.right, ";font-weight:600;border-bottom:"+thinRule+style)
+		column.header.text = html.EscapeString(column.header.text)
+		writeCellHTML(page, "th", ` scope="col"`+class, column.header, column.align, ";font-weight:600;border-bottom:"+thinRule+style)
 	}
 	page.WriteString("</tr></thead>")
 }
@@ -141,7 +143,7 @@ func writeRowHTML(page *strings.Builder, g grid, row []cell, total bool, rule st
 			style += ";font-weight:normal"
 		}
 		class, sticking := stickingOf(g, c)
-		writeCellHTML(page, tag, scope+class, cell, column.right, style+sticking)
+		writeCellHTML(page, tag, scope+class, cell, column.align, style+sticking)
 	}
 	page.WriteString("</tr>")
 }
@@ -158,16 +160,37 @@ func stickingOf(g grid, column int) (class, style string) {
 // tooltipLimit keeps a cell of a megabyte out of the notebook.
 const tooltipLimit = 1000
 
-func writeCellHTML(page *strings.Builder, tag, attributes string, cell cell, right bool, style string) {
-	align := "left"
-	if right {
-		align = "right"
-	}
+// writeCellHTML takes a cell whose text is HTML already.
+func writeCellHTML(page *strings.Builder, tag, attributes string, cell cell, align alignment, style string) {
 	switch {
 	case cell.missing:
 		attributes, style = attributes+` title="missing"`, style+";font-style:italic;opacity:0.7"
 	case cell.full != "":
 		attributes += ` title="` + html.EscapeString(display.Cut(cell.full, tooltipLimit)) + `"`
 	}
-	fmt.Fprintf(page, `<%s%s style="%s%s%s">%s</%[1]s>`, tag, attributes, cellStyle, align, style, html.EscapeString(cell.text))
+	fmt.Fprintf(page, `<%s%s style="%s%s%s">%s</%[1]s>`, tag, attributes, cellStyle, align, style, cell.text)
+}
+
+// contentsHTML turns each cell's text into HTML. A number that lines up is two boxes, which meet at its point.
+// Quarto drops the styles on the way to Word, and the hidden spaces then do that work.
+func contentsHTML(g grid) func(column int, c cell) cell {
+	const box = `<span style="display:inline-block;min-width:%.1fch;text-align:%s">%s</span>`
+	hidden := func(width int) string {
+		if blank := figureSpaces(width); blank != "" {
+			return `<span style="display:none">` + blank + "</span>"
+		}
+		return ""
+	}
+	boxes, figures, digit := g.reaches(points), g.reaches(figureWidth), float64(points("0"))
+	return func(column int, c cell) cell {
+		if !c.pointed {
+			c.text = strings.Repeat("\u2003", c.indent) + html.EscapeString(c.text)
+			return c
+		}
+		left, right := figures[column].padding(c, figureWidth, hidden)
+		before, after := c.typeset().halves()
+		c.text = fmt.Sprintf(box+box, float64(boxes[column].before)/digit, flushRight, left+html.EscapeString(before),
+			float64(boxes[column].after)/digit, flushLeft, html.EscapeString(after)+right)
+		return c
+	}
 }

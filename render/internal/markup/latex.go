@@ -85,11 +85,7 @@ func panels(g grid, widths []int) [][]int {
 func panelLaTeX(g grid, columns []int) string {
 	var alignment, head, body strings.Builder
 	for _, c := range columns {
-		letter := "l"
-		if g.columns[c].right {
-			letter = "r"
-		}
-		alignment.WriteString(letter)
+		alignment.WriteByte(g.columns[c].align[0])
 	}
 	lines := 0
 	writeRows := func(out *strings.Builder, rows ...[]cell) {

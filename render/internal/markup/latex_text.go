@@ -108,11 +108,13 @@ func points(text string) int {
 		switch {
 		case strings.ContainsRune(" .,:;ijlt", r):
 			width += 3
-		case strings.ContainsRune("MW@%", r) || scriptOf(r) == cjk:
+		case strings.ContainsRune("()[]fr", r):
+			width += 4
+		case strings.ContainsRune("MW@%—…", r) || r > unicode.MaxLatin1 && display.Width(string(r)) == 2:
 			width += 10
-		case unicode.IsUpper(r) || strings.ContainsRune("mw_<>&#+=-", r):
+		case unicode.IsUpper(r) || strings.ContainsRune("mw_<>&#+=-−×", r):
 			width += 8
-		case unicode.IsDigit(r):
+		case unicode.IsDigit(r) || strings.ContainsRune("*acegosz", r):
 			width += 5
 		default:
 			width += 6

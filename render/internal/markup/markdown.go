@@ -41,25 +41,36 @@ func pipeTable(g grid) string {
 			}
 		}
 	}
+	reaches := g.reaches(figureWidth)
+	g = g.withCells(func(column int, c cell) cell { return markdownCell(c, reaches[column]) }).monospaced()
 	g.spans = nil
-	widths := g.measure(func(text string) int { return min(display.Width(escapeMarkdown(text)), cellLimit) }, 0)
+	widths := g.measure(func(text string) int { return min(display.Width(text), cellLimit) }, 0)
 	rule := make([]cell, len(widths))
 	for c := range widths {
-		widths[c] = max(widths[c], display.Width(escapeMarkdown(headers[c].text)), len(":--"))
-		if dashes := strings.Repeat("-", widths[c]-1); g.columns[c].right {
-			rule[c].text = dashes + ":"
-		} else {
-			rule[c].text = ":" + dashes
-		}
+		headers[c].text = escapeMarkdown(headers[c].text)
+		widths[c] = max(widths[c], display.Width(headers[c].text), len(":--"))
+		ends := map[alignment]string{flushLeft: ":-", flushRight: "-:", centred: "::"}[g.columns[c].align]
+		rule[c].text = ends[:1] + strings.Repeat("-", widths[c]-len(ends)) + ends[1:]
 	}
 	var out strings.Builder
 	for _, row := range slices.Concat([][]cell{headers, rule}, g.body, g.totals) {
 		for c, cell := range row {
-			out.WriteString("| " + pad(escapeMarkdown(cell.text), widths[c], g.columns[c].right) + " ")
+			out.WriteString("| " + pad(cell.text, widths[c], g.columns[c].align) + " ")
 		}
 		out.WriteString("|\n")
 	}
 	return out.String()
+}
+
+// markdownCell escapes a cell, and places it with spaces that Markdown does not drop.
+func markdownCell(c cell, r reach) cell {
+	if !c.pointed {
+		return cell{text: strings.Repeat("&emsp;", c.indent) + escapeMarkdown(c.text)}
+	}
+	left, right := r.padding(c, figureWidth, figureSpaces)
+	before, after := c.typeset().halves()
+	before = left + escapeMarkdown(before)
+	return cell{text: before + escapeMarkdown(after) + right, pointed: true, point: len(before)}
 }
 
 func markdownParagraphs(lines []string) string {

@@ -105,12 +105,13 @@ func gridLines(g grid) []string {
 	add := func(parts []string) {
 		lines = append(lines, strings.TrimRight(strings.Join(parts, columnGap), " "))
 	}
+	g = g.monospaced()
 	widths := g.measure(display.Width, len(columnGap))
 	addRows := func(rows ...[]cell) {
 		for _, row := range rows {
 			parts := make([]string, len(row))
 			for c, cell := range row {
-				parts[c] = pad(cell.text, widths[c], g.columns[c].right)
+				parts[c] = pad(cell.text, widths[c], g.columns[c].align)
 			}
 			add(parts)
 		}
@@ -136,12 +137,33 @@ func gridLines(g grid) []string {
 	return lines
 }
 
-func pad(text string, width int, right bool) string {
-	spaces := strings.Repeat(" ", max(0, width-display.Width(text)))
-	if right {
-		return spaces + text
+// monospaced writes indents, and the room around points, into the cells as spaces.
+func (g grid) monospaced() grid {
+	if !g.paper {
+		return g
 	}
-	return text + spaces
+	reaches := g.reaches(display.Width)
+	return g.withCells(func(column int, c cell) cell {
+		left, right := strings.Repeat(indentation, c.indent), ""
+		if c.pointed {
+			left, right = reaches[column].padding(c, display.Width, spaces)
+		}
+		return cell{text: left + c.text + right}
+	})
+}
+
+func spaces(count int) string { return strings.Repeat(" ", count) }
+
+func pad(text string, width int, align alignment) string {
+	spare := max(0, width-display.Width(text))
+	switch align {
+	case flushRight:
+		return spaces(spare) + text
+	case centred:
+		return spaces(spare/2) + text + spaces(spare-spare/2)
+	default:
+		return text + spaces(spare)
+	}
 }
 
 // banner centres a spanning header in a rule that shows how far it reaches.

@@ -79,10 +79,7 @@ func (s *sheet) writeTable(table *result.Table) {
 	}
 	aligns := make([]string, len(g.columns))
 	for c, width := range g.measure(display.Width, 0) {
-		aligns[c] = "left"
-		if g.columns[c].right {
-			aligns[c] = "right"
-		}
+		aligns[c] = string(g.columns[c].align)
 		s.put(c, headerOf(table.Columns[c]), look{bold: true, align: aligns[c], rule: "bottom"})
 		letters, err := excelize.ColumnNumberToName(c + 1)
 		s.check(err)
