@@ -29,7 +29,7 @@ func JSON(outcome result.Outcome) []byte { return markup.JSON(outcome) }
 func Traceback(failure *result.Failure) []string { return markup.Traceback(failure) }
 
 // Save writes blocks to w in the format that path's extension names: their tables as
-// html, tex, md, csv or xlsx, or their chart as png, svg or pdf. Saved as a table, a
+// html, tex, md, docx, csv or xlsx, or their chart as png, svg or pdf. Saved as a table, a
 // chart gives its numbers.
 func Save(blocks []result.Block, path string, w io.Writer) error { return markup.Save(blocks, path, w) }
 

@@ -18,7 +18,7 @@ const (
 
 func scriptOf(r rune) script {
 	switch {
-	case r <= 'ſ' || strings.ContainsRune("–—‘’“”…€", r):
+	case r <= 'ſ' || strings.ContainsRune("–—‘’“”…€−†‡", r):
 		return latin
 	case display.Width(string(r)) == 2 && !unicode.Is(unicode.So, r):
 		return cjk
@@ -89,6 +89,8 @@ func latexRune(r, previous rune) string {
 		if previous == r {
 			return `\ `
 		}
+	case '−':
+		return "$-$"
 	case '"':
 		return `{\ttfamily\char34}`
 	}

@@ -53,8 +53,9 @@ func Save(blocks []result.Block, path string, w io.Writer) error {
 		body := each(func(block result.Block) string { return blockHTML(block, uncut) })
 		_, err = fmt.Fprintf(w, htmlPage, html.EscapeString(filepath.Base(path)), body)
 	case "tex":
-		body := each(func(block result.Block) string { return blockLaTeX(block, uncut) })
-		_, err = io.WriteString(w, "% Needs \\usepackage{booktabs,longtable}\n"+body)
+		err = writeLaTeX(w, blocks)
+	case "docx":
+		err = writeDOCX(w, tables)
 	case "md":
 		_, err = io.WriteString(w, each(Markdown))
 	case "csv":
@@ -69,7 +70,7 @@ func Save(blocks []result.Block, path string, w io.Writer) error {
 
 func savePicture(c *result.Chart, format chart.Format, path string, w io.Writer) error {
 	if c == nil {
-		return fmt.Errorf("a table is saved as .html, .tex, .md, .csv or .xlsx, and %s ends in none of them", path)
+		return fmt.Errorf("a table is saved as .html, .tex, .md, .docx, .csv or .xlsx, and %s ends in none of them", path)
 	}
 	if format != chart.PNG && format != chart.SVG && format != chart.PDF {
 		return fmt.Errorf("a chart is saved as .png, .svg or .pdf, and %s ends in none of them", path)

@@ -49,7 +49,7 @@ func (c *Command) instantiate() *Invocation {
 	call.run = c.Declare(call.grammar)
 	if c.Tables {
 		call.saving = syntax.Option(call.grammar, "saving", savingForm,
-			"also write the table to a .html, .tex, .md, .csv or .xlsx file; overwriting the last two takes saving(FILE, replace)")
+			"also write the table to a .html, .tex, .md, .docx, .csv or .xlsx file; overwriting the last three takes saving(FILE, replace)")
 	}
 	if c.Tables || c.Into {
 		call.into = syntax.Option(call.grammar, "into", intoForm, intoHelp)

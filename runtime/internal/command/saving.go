@@ -34,8 +34,8 @@ var savingForm = syntax.Form[savingOption]{Usage: "FILE", Offer: syntax.OfferPat
 			saving.path.Text, saving.replace = strings.TrimSpace(before), true
 		}
 	}
-	if !slices.Contains([]string{".html", ".tex", ".md", ".csv", ".xlsx"}, saving.extension()) {
-		p.Failf(saving.path.Span, "a table is saved as .html, .tex, .md, .csv or .xlsx, and %s is none of these", saving.path.Text)
+	if !slices.Contains([]string{".html", ".tex", ".md", ".docx", ".csv", ".xlsx"}, saving.extension()) {
+		p.Failf(saving.path.Span, "a table is saved as .html, .tex, .md, .docx, .csv or .xlsx, and %s is none of these", saving.path.Text)
 	}
 	return saving
 }}
@@ -59,9 +59,9 @@ func (c *Call) saveTables(ctx context.Context, saving savingOption) error {
 	if err != nil {
 		return err
 	}
-	// A file that could be someone's data is not overwritten unasked, unless this session wrote it.
+	// A file that could be someone's data or manuscript is not overwritten unasked, unless this session wrote it.
 	_, ours := state.FilesSaved.Peek(c.State, path)
-	if _, err := os.Stat(path); err == nil && !ours && !saving.replace && (saving.extension() == ".csv" || saving.extension() == ".xlsx") {
+	if _, err := os.Stat(path); err == nil && !ours && !saving.replace && slices.Contains([]string{".docx", ".csv", ".xlsx"}, saving.extension()) {
 		return lang.Errorf(lang.FileError, "%s already exists", saving.path.Text).At(saving.path.Span).
 			Hintf("overwrite it with saving(%s, replace)", saving.path.Text)
 	}
