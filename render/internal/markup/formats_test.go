@@ -129,7 +129,8 @@ func TestLaTeXCompilesWithinThePage(t *testing.T) {
 	if _, err := exec.LookPath("xelatex"); err != nil {
 		t.Skip("xelatex is not installed")
 	}
-	body := saved(t, "tables.tex", crosstab(), awkward(), result.Listing{Text: strings.Join(oddTexts, "\n  ")}, wide(), &result.Table{Title: "no columns"})
+	body := saved(t, "tables.tex", crosstab(), awkward(), result.Listing{Text: strings.Join(oddTexts, "\n  ")}, &result.Table{Title: "no columns"})
+	body = append(body, markup.LaTeX(awkward())+markup.LaTeX(wide())...)
 	// Short tables without notes, which together fill several pages.
 	bare := &result.Table{Columns: crosstab().Columns, Rows: crosstab().Rows}
 	body = append(body, strings.Repeat(markup.LaTeX(bare), 30)...)
