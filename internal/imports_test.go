@@ -34,11 +34,13 @@ var mayImport = [][2]string{
 	{`runtime/(assist|config)`, `lang|runtime/(syntax|expr|result|wording|state|command|script)`},
 	{`runtime/commands/commandtest`, `render|runtime/(result|command|commands|script)`},
 	{`runtime/commands/(files|tables|inspect|scripting)`, forCommands + `|runtime/(engine|engine/installed|formats.*)`},
+	// A package is verified in a session of its own.
+	{`runtime/commands/replication`, forCommands + `|runtime/(script|engine|formats/atomicfile)`},
 	// The bootstrap draws from the engines' random stream.
 	{`runtime/commands/models`, forCommands + `|runtime/engine/philox`},
 	// The other commands only compose plans.
 	{`runtime/commands.*`, forCommands},
-	{`runtime`, `lang|runtime/(syntax|result|command|commands|script|notebook|assist|config)`},
+	{`runtime`, `lang|runtime/(syntax|result|command|commands|commands/replication|script|notebook|assist|config)`},
 	{`kernelspec.*`, `kernelspec/.*|runtime`},
 	{`.*`, `cmd/.*|kernel.*|lang|render|runtime|runtime/result`},
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"flag"
 
+	"github.com/tabdat/tabdat-jupyter/internal/version"
 	"github.com/tabdat/tabdat-jupyter/kernel"
 	"github.com/tabdat/tabdat-jupyter/runtime"
 )
@@ -17,7 +18,7 @@ func serveKernel(args []string) error {
 	if *connectionPath == "" {
 		return usageErrorf("kernel needs -f CONNECTION_FILE; Jupyter starts it once you have run tabdat install")
 	}
-	return kernel.Serve(*connectionPath, kernel.Options{Version: version, Open: func() (*runtime.Session, error) {
+	return kernel.Serve(*connectionPath, kernel.Options{Version: version.Number, Open: func() (*runtime.Session, error) {
 		return openSession(runtime.Options{Notebook: true}, *configPath)
 	}})
 }

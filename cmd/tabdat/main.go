@@ -11,13 +11,12 @@ import (
 	"github.com/tabdat/tabdat-jupyter/cmd/tabdat/internal/terminal"
 )
 
-const version = "0.1.0"
-
 const usage = `TabDat is a language for tables, in Jupyter and in scripts.
 
 Usage:
   tabdat [OPTIONS] SCRIPT.td ...      run scripts
   tabdat [OPTIONS] -c COMMAND ...     run commands; -c help lists them
+  tabdat verify PACKAGE.zip           run a replication package, and compare its results
   tabdat install [PLACE]              register the kernel with Jupyter
   tabdat uninstall [PLACE]            remove it
   tabdat kernel -f CONNECTION_FILE    serve a Jupyter client; takes --config too
@@ -31,12 +30,17 @@ Options:
   --version        print the version
   -h, --help       print this text
 
+Options of verify:
+  --inputs PATH    a file or a folder with inputs that the package lacks; may be repeated
+  --json           print the report as one line of JSON
+
 Places:
   --user           for this user, in every Jupyter (the default)
   --sys-prefix     in the active Python environment
   --prefix DIR     in the environment at DIR
 
 The exit status is 0, or 1 when a command failed, or 2 for wrong usage.
+That of verify is 1 when something differs, and 3 when the package cannot be checked.
 `
 
 // usageError is a mistake in the program's own arguments.
@@ -56,6 +60,8 @@ func main() {
 		os.Exit(2)
 	case errors.Is(err, terminal.ErrFailed):
 		os.Exit(1)
+	case errors.Is(err, errUnchecked):
+		os.Exit(3)
 	default:
 		fmt.Fprintln(os.Stderr, "tabdat:", err)
 		os.Exit(1)
@@ -63,7 +69,7 @@ func main() {
 }
 
 func dispatch(args []string) error {
-	subcommands := map[string]func([]string) error{"install": install, "uninstall": uninstall, "kernel": serveKernel}
+	subcommands := map[string]func([]string) error{"install": install, "uninstall": uninstall, "kernel": serveKernel, "verify": verify}
 	if len(args) > 0 && subcommands[args[0]] != nil {
 		return subcommands[args[0]](args[1:])
 	}

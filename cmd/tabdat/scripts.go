@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/tabdat/tabdat-jupyter/cmd/tabdat/internal/terminal"
+	"github.com/tabdat/tabdat-jupyter/internal/version"
 	"github.com/tabdat/tabdat-jupyter/kernelspec"
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime"
@@ -36,7 +37,7 @@ func runScripts(args []string) error {
 	case err != nil:
 		return err
 	case *showVersion:
-		fmt.Println("tabdat", version)
+		fmt.Println("tabdat", version.Number)
 		return nil
 	case cells == nil:
 		return usageErrorf("give a script or -c COMMAND; to work interactively, run jupyter console --kernel %s", kernelspec.Name)

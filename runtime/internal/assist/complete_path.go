@@ -60,7 +60,7 @@ func (t typing) paths() (proposal, bool) {
 // entries lists the paths that continue the typed one. Hidden files need their dot typed.
 func entries(typed string) (matches []Match) {
 	folder, begun := filepath.Split(typed)
-	resolved, err := command.ExpandPath(folder)
+	resolved, err := command.Folder{}.Path(folder)
 	if err != nil {
 		return nil
 	}

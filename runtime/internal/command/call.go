@@ -54,8 +54,11 @@ type Environment struct {
 	Python string
 	// Reachable gives the plans of every state to which the session may yet go back.
 	Reachable func() []plan.Node
+	// Folder is where the names of files start from.
+	Folder Folder
 
-	known knownTotals
+	known   knownTotals
+	written state.Written
 }
 
 // Effect is what a command that succeeded did.
@@ -68,6 +71,8 @@ type Effect struct {
 	UsedData bool
 	// View is the one that the command opened, or nil.
 	View *View
+	// Origins are those of the macros that it used.
+	Origins state.Origins
 }
 
 // Site is where a statement stands in its program.
@@ -77,6 +82,8 @@ type Site struct {
 	Position
 	// Text is the statement as history shows it.
 	Text string
+	// Origins are those of the macros that were written out in it.
+	Origins state.Origins
 	// Quiet is true within quietly.
 	Quiet bool
 	// Rehearsal is true when the user has not asked for the statement to run, so that nothing is saved or downloaded.
@@ -92,6 +99,7 @@ func (e *Environment) Run(ctx context.Context, parsed *Invocation, from state.St
 	c := e.newCall(parsed, from.Begin(site.Text), e.Engines.NewJob(), site.File)
 	c.Files.Rehearsal, c.Out.quiet = site.Rehearsal, site.Quiet || parsed.Quiet
 	c.Script.Position = site.Position
+	c.State.Quoting(site.Origins)
 	if err := parsed.runWithOperators(ctx, c); err != nil {
 		return Effect{}, err
 	}
@@ -111,7 +119,7 @@ func (e *Environment) Run(ctx context.Context, parsed *Invocation, from state.St
 			return Effect{}, err
 		}
 	}
-	return Effect{c.State.Commit(c.Name), c.Out.shown(), c.Out.overflow, c.Script.Flow, c.State.UsedData(), c.Out.view}, nil
+	return Effect{c.State.Commit(c.Name), c.Out.shown(), c.Out.overflow, c.Script.Flow, c.State.UsedData(), c.Out.view, c.State.Quoting(nil)}, nil
 }
 
 func (e *Environment) newCall(parsed *Invocation, draft *state.Draft, job *engine.Job, file string) *Call {
@@ -124,7 +132,7 @@ func (e *Environment) newCall(parsed *Invocation, draft *state.Draft, job *engin
 	c.Data = &Data{command: c.Name, state: draft, engines: job, query: c.Query, out: c.Out}
 	c.Check = &Checker{by: parsed.by, byOrder: parsed.byOrder, survey: parsed.survey, state: draft, data: c.Data, query: c.Query, out: c.Out}
 	c.Query.settle = c.Check.Settle
-	c.Files = &Files{Workspace: e.Workspace, Python: e.Python, state: draft, others: e.Reachable}
+	c.Files = &Files{Folder: e.Folder, Workspace: e.Workspace, Python: e.Python, state: draft, written: &e.written, others: e.Reachable}
 	c.Script = &Script{File: file, Catalog: e.Catalog.In(draft.State), Implied: parsed.implied, UsedMacros: parsed.expanded, call: c}
 	return c
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/render"
@@ -18,6 +16,7 @@ import (
 
 // Files is a command's way to the disk.
 type Files struct {
+	Folder
 	// Workspace is the session's private folder.
 	Workspace *workspace.Workspace
 	// Python is the interpreter for the formats that need one, or "" for the usual one.
@@ -25,26 +24,19 @@ type Files struct {
 	// Rehearsal is true when the user has not asked for the command to run. It must then reach no server, and write none of the user's files.
 	Rehearsal bool
 
-	state *state.Draft
+	state   *state.Draft
+	written *state.Written
 	// others gives the plans of the states to which the session may yet go back.
 	others func() []plan.Node
 }
 
-// ExpandPath gives the absolute path that a user means, with ~ for the home folder.
-func ExpandPath(typed string) (string, error) {
-	if typed == "~" || strings.HasPrefix(typed, "~/") {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", lang.Errorf(lang.FileError, "cannot resolve %s: %w", typed, err)
-		}
-		typed = filepath.Join(home, typed[1:])
-	}
-	path, err := filepath.Abs(typed)
-	if err != nil {
-		return "", lang.Errorf(lang.FileError, "cannot resolve %s: %w", typed, err)
-	}
-	return path, nil
+// NoteRead says that the command reads those files, which list would find again under that name.
+func (f *Files) NoteRead(name string, paths []string, list func(context.Context) []string) {
+	f.state.NoteInput(name, paths, list, *f.written)
 }
+
+// NoteWritten says that the command has written the whole of a file.
+func (f *Files) NoteWritten(name, path string) { f.state.NoteOutput(name, path, f.written) }
 
 // Release must be called before a file is replaced. Whatever still reads that file, be it lazy
 // data or something that undo can reach, moves to a private copy.
@@ -66,7 +58,7 @@ func (f *Files) Release(ctx context.Context, path string) error {
 
 // SaveBlocks writes tables or a chart to a file, in the format of its extension, replacing it in one step.
 func (f *Files) SaveBlocks(ctx context.Context, typed string, blocks ...result.Block) error {
-	path, err := ExpandPath(typed)
+	path, err := f.Path(typed)
 	if err == nil {
 		err = f.Release(ctx, path)
 	}
@@ -83,5 +75,6 @@ func (f *Files) SaveBlocks(ctx context.Context, typed string, blocks ...result.B
 	if err != nil {
 		return lang.Errorf(lang.FileError, "cannot write %s: %w", typed, err)
 	}
+	f.NoteWritten(typed, path)
 	return nil
 }

@@ -55,7 +55,7 @@ func (c *Call) saveTables(ctx context.Context, saving savingOption) error {
 	if tables == nil {
 		return lang.Errorf(lang.ExecutionError, "there is no table to save").At(saving.path.Span)
 	}
-	path, err := ExpandPath(saving.path.Text)
+	path, err := c.Files.Path(saving.path.Text)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/commands/making"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/commands/models"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/commands/past"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/commands/replication"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/commands/reshaping"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/commands/rows"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/commands/scripting"
@@ -41,6 +42,8 @@ func Catalog() *command.Catalog {
 		tables.Family,
 
 		past.Family,
+
+		replication.Family,
 
 		charts.Family,
 

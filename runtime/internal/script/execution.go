@@ -38,6 +38,8 @@ type execution struct {
 	caught *int
 	// turns are those of the loops around the statement, outermost first.
 	turns []turn
+	// inherited are the origins of the loops and the calls around the statement.
+	inherited state.Origins
 
 	// changes counts the commands that have changed the data, and usedData is true once any has read them.
 	changes  int
@@ -104,21 +106,22 @@ type performed struct {
 	outcome result.Outcome
 	flow    command.Flow
 	// quiet is true when it had the prefix quietly, which then covers its block or its script.
-	quiet bool
+	quiet   bool
+	origins state.Origins
 }
 
 // statement runs a command or a block's head, and commits its state if it succeeds.
 func (x *execution) statement(ctx context.Context, block syntax.Block) performed {
 	s := x.session
 	defer s.sweep()
-	statement, parsed, err := s.Catalog().Parse(block.Head, s.state.Macro)
+	statement, parsed, origins, err := x.parse(block.Head)
 	if err == nil && (parsed.Command.Script == command.OpensBlock) != (block.Kind != syntax.Command) {
 		err = lang.Errorf(lang.SyntaxError, "%s must start its line, as typed", parsed.Name())
 	}
 	x.readResults = x.readResults || s.state.Results() == x.startResults && notebook.ReadsResults(statement.Text)
 	effect := command.Effect{State: s.state}
 	if err == nil && (!x.rehearsal || parsed.Reach() != command.Looks || parsed.Command.Script != command.Ordinary) {
-		site := command.Site{File: x.file, Text: historyText(block.Kind, statement), Quiet: x.quiet, Rehearsal: x.rehearsal}
+		site := command.Site{File: x.file, Text: historyText(block.Kind, statement), Origins: origins, Quiet: x.quiet, Rehearsal: x.rehearsal}
 		site.Position = command.Position{Block: block, Within: x.call, InLoop: x.loops > 0}
 		x.audience.begin(parsed.Name())
 		effect, err = s.commands.Run(ctx, parsed, s.state, site)
@@ -133,7 +136,7 @@ func (x *execution) statement(ctx context.Context, block syntax.Block) performed
 		s.views = append(views{{effect.View, x.cell}}, s.views...)
 		s.survey()
 	}
-	return performed{result.Outcome{Command: parsed.Name(), Blocks: effect.Blocks, OverflowRows: effect.OverflowRows}, effect.Flow, parsed.Quiet}
+	return performed{result.Outcome{Command: parsed.Name(), Blocks: effect.Blocks, OverflowRows: effect.OverflowRows}, effect.Flow, parsed.Quiet, effect.Origins}
 }
 
 // historyText gives a statement as history shows it. A condition that draws a random number is there as an empty if, which decides it once.

@@ -12,6 +12,7 @@ func (x *execution) follow(ctx context.Context, block syntax.Block, ran performe
 	if block.Kind == syntax.Program || block.Kind != syntax.Command && len(outcome.Blocks) > 0 {
 		x.report(outcome)
 	}
+	defer x.inheriting(ran)()
 	x.quietly(x.quiet || ran.quiet, func() {
 		switch flow := ran.flow; {
 		case block.Kind == syntax.If && flow.Branch:

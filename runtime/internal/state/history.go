@@ -22,8 +22,11 @@ func (d *Dataset) ChangeFrom(before *Dataset) string {
 // what they depended on, such as named tables, seeds and summaries, and nothing that was undone.
 // It sets each command's time zone, unless all of those and the present one are UTC.
 func (d *Dataset) History(present zone.Zone) []string {
+	return scriptOf(d.step.withAncestors(), present)
+}
+
+func scriptOf(steps []*step, present zone.Zone) []string {
 	replay := replay{makers: map[slotKey]*step{}, kept: map[*step]string{}, leftAt: map[*step]int{}, storedAt: map[int]string{}}
-	steps := d.step.withAncestors()
 	replay.setsZones = present != zone.UTC || slices.ContainsFunc(steps, func(s *step) bool { return s.zone != zone.UTC })
 	for _, step := range steps {
 		replay.add(step)
@@ -50,16 +53,25 @@ func (d *Draft) NoteCleared() { d.step.clears = true }
 // NoteNoData says that the command's result depends on there being no data yet.
 func (d *Draft) NoteNoData() { d.step.needsNoData = true }
 
-func (s *step) withAncestors() []*step {
+// parents gives the steps that made what this one read of the state. Some may be nil.
+func (s *step) parents() []*step {
+	parents := []*step{s.input}
+	for _, need := range s.needs {
+		parents = append(parents, need.maker)
+	}
+	return parents
+}
+
+func (s *step) withAncestors() []*step { return s.reaching((*step).parents) }
+
+// reaching gives the step and all that those links lead to, in the order in which they ran.
+func (s *step) reaching(links func(*step) []*step) []*step {
 	found := map[*step]bool{}
 	for pending := []*step{s}; len(pending) > 0; {
 		next := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
 		if next != nil && !found[next] {
-			found[next], pending = true, append(pending, next.input)
-			for _, need := range next.needs {
-				pending = append(pending, need.maker)
-			}
+			found[next], pending = true, append(pending, links(next)...)
 		}
 	}
 	return slices.SortedFunc(maps.Keys(found), func(a, b *step) int { return cmp.Compare(a.order, b.order) })

@@ -14,7 +14,7 @@ type step struct {
 	needs     []need
 	writes    []slotKey
 	makesData bool
-	files     []input
+	outside
 	// clears is true when the step leaves no data, and needsNoData when it would have built on any that it had found.
 	clears, needsNoData bool
 }

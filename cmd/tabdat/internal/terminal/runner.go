@@ -33,7 +33,7 @@ func (r *Runner) Run(ctx context.Context, session *runtime.Session, cells []runt
 	var unwritten error
 	listener := runtime.Listener{Outcome: func(outcome result.Outcome) {
 		if unwritten == nil {
-			if unwritten = r.print(outcome); unwritten != nil {
+			if unwritten = r.Print(outcome); unwritten != nil {
 				cancel()
 			}
 		}
@@ -58,7 +58,8 @@ func (r *Runner) Run(ctx context.Context, session *runtime.Session, cells []runt
 	return err
 }
 
-func (r *Runner) print(outcome result.Outcome) (err error) {
+// Print shows one outcome.
+func (r *Runner) Print(outcome result.Outcome) (err error) {
 	if r.JSON {
 		_, err = fmt.Fprintf(r.Out, "%s\n", render.JSON(outcome))
 		return err

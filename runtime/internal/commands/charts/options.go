@@ -91,7 +91,7 @@ func (o Options) Show(ctx context.Context, c *command.Call, chart *result.Chart,
 	if filepath.Ext(path) == "" {
 		path += "." + c.State.Settings.GraphFormat
 	}
-	absolute, err := command.ExpandPath(path)
+	absolute, err := c.Files.Path(path)
 	if err != nil {
 		return err
 	}

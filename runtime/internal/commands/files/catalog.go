@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/archive"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/datafile"
@@ -39,20 +38,23 @@ func (l *loader) findCatalog(ctx context.Context, named source, dataset string) 
 	}
 	switch {
 	case catalog.Chosen:
-		catalog.Path, err = chosenCatalog(catalog.Name)
+		catalog.Path, err = l.chosenCatalog(catalog.Name)
 	case named.downloaded:
 		return named.catalog, nil
 	case !named.format.Is(datafile.Zip):
 		catalog = catalogBeside(ctx, named.path)
 	}
 	if paths := []string{catalog.Path}; catalog.Path != "" {
-		l.c.State.NoteInput(catalog.Name, paths, func(context.Context) []string { return paths })
+		l.c.Files.NoteRead(catalog.Name, paths, func(context.Context) []string { return paths })
+		if !catalog.Chosen {
+			l.c.State.NoteFoundBeside()
+		}
 	}
 	return catalog, err
 }
 
-func chosenCatalog(name string) (string, error) {
-	full, err := command.ExpandPath(name)
+func (l *loader) chosenCatalog(name string) (string, error) {
+	full, err := l.c.Files.Path(name)
 	if err != nil {
 		return "", err
 	}

@@ -16,8 +16,8 @@ import (
 )
 
 // locate lists the files that a path stands for. A name that exists is never taken for a pattern.
-func (l *loader) locate(ctx context.Context, name *syntax.Text) ([]source, error) {
-	path, err := command.ExpandPath(name.Text)
+func (l *loader) locate(ctx context.Context, from command.Folder, name *syntax.Text) ([]source, error) {
+	path, err := from.Path(name.Text)
 	if err != nil {
 		return nil, err
 	}
@@ -52,15 +52,28 @@ func (l *loader) locate(ctx context.Context, name *syntax.Text) ([]source, error
 
 // NoteInput has history watch the data files that a name stands for, if there are any.
 func NoteInput(ctx context.Context, c *command.Call, name string) {
-	if paths := lister(name)(ctx); paths != nil {
-		c.State.NoteInput(name, paths, lister(name))
+	list := lister(c.Files.Folder, name)
+	if paths := list(ctx); paths != nil {
+		c.Files.NoteRead(name, paths, list)
 	}
 }
 
+// QueryText gives a query as the engine must get it. An engine looks for files in the process's working folder,
+// so a confined session names its own in full. That only lets them be found: the engine itself refuses all others.
+func QueryText(ctx context.Context, c *command.Call, query syntax.Query) string {
+	if !c.Files.Confined() {
+		return query.SQL.Text
+	}
+	return query.RenamingSources(func(name string) (string, bool) {
+		path, err := c.Files.Path(name)
+		return path, err == nil && filepath.Ext(name) != "" && lister(c.Files.Folder, name)(ctx) != nil
+	})
+}
+
 // lister gives a function that lists the files for which a name stands when it is called.
-func lister(name string) func(context.Context) []string {
+func lister(from command.Folder, name string) func(context.Context) []string {
 	return func(ctx context.Context) []string {
-		sources, _ := new(loader).locate(ctx, &syntax.Text{Text: name})
+		sources, _ := new(loader).locate(ctx, from, &syntax.Text{Text: name})
 		return pathsOf(sources)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -69,13 +68,15 @@ func (l *loader) open(ctx context.Context, name syntax.Text) (state.Dataset, err
 	if remote != nil {
 		sources, err = remote.fetch(ctx, l)
 	} else if err == nil {
-		sources, err = l.locate(ctx, &name)
+		sources, err = l.locate(ctx, l.c.Files.Folder, &name)
 	}
 	if err != nil {
 		return state.Dataset{}, cannot("read", name, err)
 	}
 	if remote == nil {
-		l.c.State.NoteInput(name.Text, pathsOf(sources), lister(name.Text))
+		l.c.Files.NoteRead(name.Text, pathsOf(sources), lister(l.c.Files.Folder, name.Text))
+	} else {
+		l.c.State.NoteServer(name.Text)
 	}
 	if err := l.identify(ctx, sources); err != nil {
 		return state.Dataset{}, err
@@ -98,14 +99,14 @@ func (l *loader) namesTable(name syntax.Text) bool {
 	if _, isTable := state.Tables.Peek(l.c.State, name.Text); isTable {
 		return true
 	}
-	_, err := os.Stat(name.Text)
-	return err != nil && !name.Quoted && lang.IsBareName(name.Text)
+	return !name.Quoted && lang.IsBareName(name.Text) && !l.c.Files.Has(name.Text)
 }
 
 func (l *loader) table(name syntax.Text) (state.Dataset, error) {
 	table, err := l.c.Data.Table(name)
 	if mistake, unknown := errors.AsType[*lang.Error](err); unknown {
-		for _, file := range dataFilesIn(".") {
+		here, _ := l.c.Files.Path(".")
+		for _, file := range dataFilesIn(here) {
 			if strings.HasPrefix(file, name.Text+".") {
 				return state.Dataset{}, mistake.Hintf("a file needs its extension, as in %s", file)
 			}

@@ -30,7 +30,7 @@ type address struct {
 }
 
 // remoteOf gives the place that an address stands for, and takes what may be secret out of the name. For a local path it gives nil.
-// It is the only way to a server, and is shut in a rehearsal.
+// It is the only way to a server, and is shut in a rehearsal and in a confined session.
 func remoteOf(c *command.Call, name *syntax.Text) (remote, error) {
 	scheme, _, found := strings.Cut(strings.ToLower(name.Text), "://")
 	if !found {
@@ -51,6 +51,8 @@ func remoteOf(c *command.Call, name *syntax.Text) (remote, error) {
 	}
 	if *name = at.name; c.Files.Rehearsal {
 		return nil, lang.Errorf(lang.FileError, "a rehearsal reaches no server")
+	} else if c.Files.Confined() {
+		return nil, lang.Errorf(lang.FileError, "a package's script reaches no server")
 	}
 	return place, nil
 }

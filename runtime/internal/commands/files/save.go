@@ -91,7 +91,7 @@ func (w *writer) save(ctx context.Context, name syntax.Text, replace bool) error
 	if strings.Contains(name.Text, "://") {
 		return errUnknownScheme()
 	}
-	path, err := command.ExpandPath(name.Text)
+	path, err := w.c.Files.Path(name.Text)
 	if err != nil {
 		return err
 	}
@@ -115,12 +115,16 @@ func (w *writer) save(ctx context.Context, name syntax.Text, replace bool) error
 		}
 		w.table.Note("Made the folder %s.", filepath.Dir(name.Text))
 	}
-	return atomicfile.Replace(path, func(temporary string) error {
+	err = atomicfile.Replace(path, func(temporary string) error {
 		if err := w.write(ctx, temporary, format); err != nil {
 			return err
 		}
 		return cmp.Or(w.c.Files.Release(ctx, path), ctx.Err())
 	})
+	if err == nil && w.options.Existing == "" {
+		w.c.Files.NoteWritten(name.Text, path)
+	}
+	return err
 }
 
 func errExists(name syntax.Text, format datafile.Format) error {

@@ -21,7 +21,7 @@ var confirmCommand = command.Command{
 		}, "what must hold")
 		return func(_ context.Context, c *command.Call) error {
 			if claim.Value.file.Text != "" {
-				return confirmFile(claim.Value.file)
+				return confirmFile(c, claim.Value.file)
 			}
 			data, err := c.Data.Active()
 			if err != nil {
@@ -73,8 +73,8 @@ func (claim confirmation) ofVariables(all expr.Schema) error {
 	return all.RequireNew(claim.free...)
 }
 
-func confirmFile(name syntax.Text) error {
-	path, err := command.ExpandPath(name.Text)
+func confirmFile(c *command.Call, name syntax.Text) error {
+	path, err := c.Files.Path(name.Text)
 	if err != nil {
 		return err
 	}

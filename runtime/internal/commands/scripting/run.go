@@ -20,10 +20,13 @@ var runCommand = command.Command{
 	Declare: func(g *syntax.Grammar) command.Run {
 		name := syntax.Required(g, syntax.Path, "the script")
 		return func(_ context.Context, c *command.Call) error {
+			if c.Files.Confined() {
+				return lang.Errorf(lang.FileError, "a package's script runs no other")
+			}
 			path := name.Value.Text
 			if beside := filepath.Join(filepath.Dir(c.Script.File), path); !filepath.IsAbs(path) && exists(beside) {
 				path = beside
-			} else if expanded, err := command.ExpandPath(path); err == nil && strings.HasPrefix(path, "~") {
+			} else if expanded, err := c.Files.Path(path); err == nil && strings.HasPrefix(path, "~") {
 				path = expanded
 			}
 			// Opening a pipe waits for a writer, and no interrupt could end that.

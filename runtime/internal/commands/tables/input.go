@@ -3,7 +3,6 @@ package tables
 import (
 	"context"
 	"math"
-	"os"
 	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/internal/secrets"
@@ -51,14 +50,7 @@ func open(ctx context.Context, c *command.Call, name syntax.Text) (side, error) 
 // withStataEnding adds .dta to a name that stands for nothing without it, if there is such a file.
 func withStataEnding(c *command.Call, name syntax.Text) syntax.Text {
 	const ending = ".dta"
-	exists := func(typed string) bool {
-		path, err := command.ExpandPath(typed)
-		if err == nil {
-			_, err = os.Stat(path)
-		}
-		return err == nil
-	}
-	if _, isTable := state.Tables.Peek(c.State, name.Text); !isTable && !exists(name.Text) && exists(name.Text+ending) {
+	if _, isTable := state.Tables.Peek(c.State, name.Text); !isTable && !c.Files.Has(name.Text) && c.Files.Has(name.Text+ending) {
 		name.Text += ending
 	}
 	return name

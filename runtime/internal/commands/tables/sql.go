@@ -39,7 +39,7 @@ var sqlCommand = command.Command{
 			if err != nil {
 				return err
 			}
-			query := engine.Query{SQL: typed.Value.SQL.Text, Tables: tables, Zone: c.State.Settings.Zone}
+			query := engine.Query{SQL: files.QueryText(ctx, c, typed.Value), Tables: tables, Zone: c.State.Settings.Zone}
 			if typed.Value.Into.Text == "" {
 				return explain(c, showQuery(ctx, c, query), typed.Value)
 			}
