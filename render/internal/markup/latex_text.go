@@ -4,55 +4,53 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/tabdat/tabdat-jupyter/render/internal/display"
 )
-
-// script is a group of characters that need a font other than LaTeX's own.
-type script string
-
-const (
-	latin      script = ""
-	alphabetic script = `\tabdatAlphabetic`
-	cjk        script = `\tabdatCJK`
-)
-
-func scriptOf(r rune) script {
-	switch {
-	case r <= 'ſ' || strings.ContainsRune("–—‘’“”…€−†‡", r):
-		return latin
-	case display.Width(string(r)) == 2 && !unicode.Is(unicode.So, r):
-		return cjk
-	}
-	return alphabetic
-}
-
-// fontChoices defines each script that body uses as the first of its fonts that is
-// installed. Without one, XeLaTeX leaves those characters out and only warns in its log.
-func fontChoices(body string) string {
-	var lines strings.Builder
-	define := func(s script, fonts ...string) {
-		if !strings.Contains(body, string(s)) {
-			return
-		}
-		lines.WriteString(`\def` + string(s) + `{}\ifdefined\IfFontExistsTF`)
-		for _, font := range fonts {
-			lines.WriteString(`\IfFontExistsTF{` + font + `}{\def` + string(s) + `{\fontspec{` + font + `}[Scale=MatchLowercase]}}{`)
-		}
-		lines.WriteString(strings.Repeat("}", len(fonts)) + "\\fi\n")
-	}
-	define(alphabetic, "DejaVu Serif", "Times New Roman", "Liberation Serif")
-	define(cjk, "Noto Serif CJK SC", "Noto Sans CJK SC", "Songti SC", "SimSun")
-	return lines.String()
-}
 
 // longestUnbroken is how many characters may pass before a line is allowed to break.
 const longestUnbroken = 20
 
+// XeTeX turns the letters of a word by itself, but the words only when told. These need no package, which a fragment could not load.
+const (
+	fromRight, fromLeft = `\tabdatFromRight`, `\tabdatFromLeft`
+
+	directions = `\ifdefined\TeXXeTstate\TeXXeTstate=1 ` +
+		`\def` + fromRight + `#1{\leavevmode\beginR#1\endR}\def` + fromLeft + `#1{\beginL#1\endL}\else` +
+		`\def` + fromRight + `#1{\leavevmode{\textdir TRT\relax#1}}\def` + fromLeft + `#1{{\textdir TLT\relax#1}}\fi` + "\n"
+)
+
+var mirrored = strings.NewReplacer("(", ")", ")", "(", "[", "]", "]", "[", "{", "}", "}", "{", "<", ">", ">", "<", "«", "»", "»", "«", "≤", "≥", "≥", "≤")
+
 func escapeLaTeX(text string) string {
 	var out strings.Builder
+	// LaTeX's own font has accented letters, but few accents by themselves.
+	for _, phrase := range display.Phrases(norm.NFC.String(text)) {
+		if !phrase.RightToLeft {
+			out.WriteString(runLaTeX(phrase))
+			continue
+		}
+		out.WriteString(fromRight + "{")
+		for _, run := range phrase.Runs() {
+			if run.RightToLeft {
+				out.WriteString(runLaTeX(run))
+			} else {
+				out.WriteString(fromLeft + "{" + runLaTeX(run) + "}")
+			}
+		}
+		out.WriteString("}")
+	}
+	return out.String()
+}
+
+func runLaTeX(run display.Phrase) string {
+	var out strings.Builder
 	current, previous, unbroken := latin, ' ', 0
-	for _, r := range text {
-		if next := scriptOf(r); next != current {
+	for _, r := range run.Text {
+		// A mark or a joiner belongs to the letter before it, and so to its font.
+		attached := unicode.In(r, unicode.M, unicode.Join_Control)
+		if next := scriptOf(r); next != current && (!attached || current == latin) {
 			if current != latin {
 				out.WriteString("}")
 			}
@@ -61,12 +59,19 @@ func escapeLaTeX(text string) string {
 			}
 			current = next
 		}
+		// A break, even one that is not taken, would part letters that join.
+		joined := attached || current == arabic || current == hebrew || current == devanagari
 		if unbroken++; r == ' ' {
 			unbroken = 0
-		} else if unbroken > longestUnbroken || current == cjk {
+		} else if !joined && (unbroken > longestUnbroken || current == cjk) {
 			out.WriteString(`\allowbreak{}`)
 		}
-		out.WriteString(latexRune(r, previous))
+		if run.RightToLeft && r != ' ' && !unicode.IsLetter(r) && !joined {
+			// In a box of its own, punctuation is no word whose order XeTeX would keep.
+			out.WriteString(`\mbox{` + latexRune([]rune(mirrored.Replace(string(r)))[0], 0) + "}")
+		} else {
+			out.WriteString(latexRune(r, previous))
+		}
 		previous = r
 	}
 	if current != latin {
