@@ -43,8 +43,9 @@ func (s *scene) paintShape(canvas vg.Canvas, shape shape) {
 
 // paintLabels draws labels as shapes, which works for every script in every viewer.
 func (s *scene) paintLabels(canvas vg.Canvas) {
+	var path vg.Path
 	for _, l := range s.labels {
-		var path vg.Path
+		path = path[:0]
 		for _, g := range s.fonts.shape(l.text, l.bold).glyphs {
 			s.trace(&path, l, g)
 		}
