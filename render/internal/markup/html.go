@@ -62,7 +62,7 @@ func blockHTML(block result.Block, limit int) string {
 
 func writePassage(page *strings.Builder, style, text string) {
 	if text != "" {
-		fmt.Fprintf(page, `<div style="%s">%s</div>`, style, html.EscapeString(text))
+		fmt.Fprintf(page, `<div style="%s">%s</div>`, style, escapeHTML(text))
 	}
 }
 
@@ -97,7 +97,7 @@ func writeHeadHTML(page *strings.Builder, g grid) {
 				fmt.Fprintf(page, `<td colspan="%d"></td>`, s.count)
 				continue
 			}
-			text := html.EscapeString(s.text)
+			text := escapeHTML(s.text)
 			if s.count > wideTable {
 				text = stuckSpan + text + "</span>"
 			}
@@ -110,7 +110,7 @@ func writeHeadHTML(page *strings.Builder, g grid) {
 	page.WriteString(plainRow)
 	for c, column := range g.columns {
 		class, style := stickingOf(g, c)
-		column.header.text = html.EscapeString(column.header.text)
+		column.header.text = escapeHTML(column.header.text)
 		writeCellHTML(page, "th", ` scope="col"`+class, column.header, column.align, ";font-weight:600;border-bottom:"+thinRule+style)
 	}
 	page.WriteString("</tr></thead>")
@@ -184,7 +184,7 @@ func contentsHTML(g grid) func(column int, c cell) cell {
 	boxes, figures, digit := g.reaches(points), g.reaches(figureWidth), float64(points("0"))
 	return func(column int, c cell) cell {
 		if !c.pointed {
-			c.text = strings.Repeat("\u2003", c.indent) + html.EscapeString(c.text)
+			c.text = strings.Repeat("\u2003", c.indent) + escapeHTML(c.text)
 			return c
 		}
 		left, right := figures[column].padding(c, figureWidth, hidden)
