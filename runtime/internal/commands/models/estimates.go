@@ -143,15 +143,17 @@ func (s comparisonSyntax) models(c *command.Call, fallback []string) (models []n
 }
 
 // asData gives a row for each term of each model. Models may differ in whether they show ratios, so these are always coefficients.
-func (all comparison) asData() *result.Table {
-	table := estimateTable("", "Coefficient", 0, stats.UsualLevel)
+func (all comparison) asData() *result.Table { return all.asDataAt(stats.UsualLevel) }
+
+func (all comparison) asDataAt(level float64) *result.Table {
+	table := estimateTable("", "Coefficient", 0, level)
 	table.Columns = slices.Insert(table.Columns, 0, result.Column{Name: "Model", Key: true})
 	for i, entry := range all.models {
 		for _, l := range all.lines {
 			if j, has := l.terms[i]; has {
 				estimate := noEstimate()
 				if !entry.fitted.Omitted[j] {
-					estimate = entry.fitted.AtLevel(stats.UsualLevel).Coefficient(j)
+					estimate = entry.fitted.AtLevel(level).Coefficient(j)
 				}
 				table.Rows = append(table.Rows, slices.Insert(estimateRow(entry.fitted.Terms[j].Name, estimate), 0, result.Value(entry.name)))
 			}

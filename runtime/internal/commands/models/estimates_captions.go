@@ -171,6 +171,18 @@ func (n naming) caption(m *model, term stats.Term, c contrast) string {
 	return caption
 }
 
+func (n naming) ancillary(m *model, name string) string {
+	if count, isCut := strings.CutPrefix(name, "cut"); isCut {
+		return "Cut " + count
+	}
+	if mixed, isMixed := m.estimator.(stats.Mixed); isMixed && name == "var("+mixed.Group.Name+")" {
+		return "Variance: " + n.variable(m, mixed.Group.Variable)
+	} else if isMixed {
+		return "Variance: residual"
+	}
+	return name
+}
+
 func (n naming) colon() string {
 	if n.labelled {
 		return ": "
@@ -196,6 +208,8 @@ func (n naming) bare(m *model, term stats.Term, against []reference) string {
 		return own + suffix
 	case term.IsIntercept() && n.labelled:
 		return "Intercept"
+	case term.Ancillary && n.labelled:
+		return n.ancillary(m, strings.TrimPrefix(term.Name, "/"))
 	case len(term.Parts) == 0:
 		return term.Bare()
 	case n.labelled && len(term.Parts) == 2 && term.Parts[0] == term.Parts[1]:

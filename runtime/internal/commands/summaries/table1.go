@@ -25,6 +25,7 @@ var table1Command = command.Command{
 		"Weights act as in summarize. Under a pweight or svy, n is a sum of weights, and the tests allow for the design: they are the adjusted Wald F, " +
 		"a Wald test of weighted ranks, and Rao and Scott's F. Under an aweight, n is scaled to the rows that have a value, and there are no tests. With obs, n counts rows. into() keeps every digit.",
 	Examples: []string{"table1 age income region, by(urban)", "table1 income urban age, categorical(age)",
+		`table1 age income region, by(urban) decimals(age 0 % 0) title("The shops") note("Income is in dollars.")`,
 		"table1 age income region, by(urban) median(income) smd test exact(region)", "table1 age region [pweight=hours], by(urban) obs smd",
 		"svyset _n [pweight=age]\nsvy, subpop(id > 1): table1 income region, by(urban) test"},
 	Declare: func(g *syntax.Grammar) command.Run {
@@ -41,6 +42,8 @@ var table1Command = command.Command{
 			obs:         g.Flag("obs", "count rows beside weighted percentages"),
 			noTotal:     g.Flag("nototal", "leave out the column for the whole sample"),
 			noLabel:     command.NoLabel(g),
+			decimals:    syntax.Option(g, "decimals", decimalsForm, "decimal places: N for all means and medians, VARS N for those variables, % N for all percentages"),
+			caption:     command.DeclareCaption(g),
 		}
 		g.Check(func() error { return typed.check(g.Surveyed) })
 		return func(ctx context.Context, c *command.Call) error {
@@ -54,7 +57,7 @@ var table1Command = command.Command{
 			if err := d.compare(ctx); err != nil {
 				return err
 			}
-			d.show()
+			d.show(typed.caption)
 			return nil
 		}
 	},
@@ -65,6 +68,8 @@ type table1Syntax struct {
 	clauses                                   sampleClauses
 	by                                        *syntax.Arg[syntax.Text]
 	medians, smd, test, obs, noTotal, noLabel *bool
+	decimals                                  *syntax.Arg[[]decimalsRule]
+	caption                                   command.Caption
 }
 
 func (t table1Syntax) tested() bool { return *t.test || t.exact.Given }
@@ -105,6 +110,9 @@ func (t table1Syntax) begin(ctx context.Context, c *command.Call) (d *descriptio
 		return nil, err
 	}
 	if d.variables, err = t.described(c.State.Data.Columns); err != nil {
+		return nil, err
+	}
+	if err := setDecimals(t.decimals.Value, d.variables, c.State.Data.Columns); err != nil {
 		return nil, err
 	}
 	return d, d.choose(ctx, t.clauses)

@@ -15,7 +15,9 @@ import (
 // describedLine is a line of a table1.
 type describedLine struct {
 	name, statistic string
-	cells           []describedCell
+	// brief, if set, is shown in place of the statistic.
+	brief string
+	cells []describedCell
 	// continues is true on all of a variable's lines but the first, and only the first has its comparison.
 	continues  bool
 	comparison *comparison
@@ -52,7 +54,11 @@ func (d *description) line(name, statistic string, cell func(column int) describ
 
 func (d *description) linesOf(v *described) (lines []describedLine) {
 	add := func(statistic string, cell func(columnSummary) describedCell) {
-		lines = append(lines, d.line(d.nameOf(v), statistic, func(i int) describedCell { return cell(v.in[i]) }))
+		lines = append(lines, d.line(d.nameOf(v.Column), statistic, func(i int) describedCell {
+			own := cell(v.in[i])
+			own.shown = v.rounded(own.shown)
+			return own
+		}))
 	}
 	overall, categories := v.in[d.overall()], v.categories
 	sd, _ := result.Float(overall.sd)
@@ -80,6 +86,10 @@ func (d *description) linesOf(v *described) (lines []describedLine) {
 	}
 	for k, category := range categories {
 		add(datum.Label(d.labelled(v.Column, category))+", n (%)", func(s columnSummary) describedCell { return d.shareCell(s.categories[k], s.present) })
+	}
+	// A boolean's label says what is counted.
+	if v.form == byTruth && d.labels && v.Label != "" && v.Values == nil {
+		lines[0].brief = "n (%)"
 	}
 	if overall.missing.observations > 0 {
 		add("missing, n", func(s columnSummary) describedCell { return d.countCell(s.missing) })
@@ -132,7 +142,7 @@ func (d *description) shareCell(part, whole amount) describedCell {
 	return cell
 }
 
-func (d *description) nameOf(v *described) string {
+func (d *description) nameOf(v expr.Column) string {
 	if !d.labels {
 		return v.Name
 	}

@@ -25,6 +25,8 @@ type described struct {
 	expr.Column
 	form  describedForm
 	exact bool
+	// decimals is nil unless they were asked for.
+	decimals *int
 	// categories are its values, which for a boolean are true and then false.
 	categories []result.Value
 	// in has a summary for each column of the table.

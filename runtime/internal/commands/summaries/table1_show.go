@@ -1,19 +1,22 @@
 package summaries
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
-func (d *description) show() {
+func (d *description) show(caption command.Caption) {
 	lines := d.lines()
-	table := &result.Table{Columns: append(lineKeys(), d.headings()...), Notes: slices.Concat(d.weightNotes(), d.comparisonNotes())}
+	table := &result.Table{Columns: append(lineKeys(), d.labelledHeadings()...), Notes: slices.Concat(d.weightNotes(), d.comparisonNotes())}
 	if d.smd {
 		table.Columns = append(table.Columns, result.Column{Name: "SMD", Format: result.Statistic})
 	}
@@ -24,7 +27,7 @@ func (d *description) show() {
 		table.Rows = append(table.Rows, d.shownRow(line))
 	}
 	d.call.Out.StoreInstead(d.asNumbers(lines))
-	d.call.Out.Show(distinctlyNamed(table))
+	d.call.Out.Show(caption.On(distinctlyNamed(table)))
 	var sparse []string
 	for _, v := range d.variables {
 		if v.sparse {
@@ -52,8 +55,30 @@ func (d *description) headings() (headings []result.Column) {
 	return append(headings, result.Column{Name: "Overall", Format: result.Count})
 }
 
+// labelledHeadings is headings for readers. The names of the columns stay those that into() and files have.
+func (d *description) labelledHeadings() []result.Column {
+	headings := d.headings()
+	for i, column := range d.columns[:d.overall()] {
+		by := d.groups[0]
+		if !d.labels || by.Label == "" {
+			break
+		}
+		headings[i].Groups = []string{by.Label}
+		word := map[string]string{"false": "No", "true": "Yes"}[headings[i].Header]
+		if column.key == nil {
+			word = "Missing"
+		} else if by.Type != expr.Boolean {
+			continue
+		}
+		if word != "" && !slices.ContainsFunc(headings, func(other result.Column) bool { return other.Header == word }) {
+			headings[i].Header = word
+		}
+	}
+	return headings
+}
+
 func (d *description) shownRow(line describedLine) []result.Value {
-	row := []result.Value{line.name, line.statistic}
+	row := []result.Value{line.name, cmp.Or(line.brief, line.statistic)}
 	if line.continues {
 		row[0] = ""
 	}
@@ -106,7 +131,7 @@ func (d *description) comparisonNotes() (notes []string) {
 		notes = append(notes, "p: "+d.testNames()+".")
 	}
 	if d.compared() < d.overall() {
-		notes = append(notes, fmt.Sprintf("Rows whose %s is missing are not compared.", lang.QuoteName(d.groups[0].Name)))
+		notes = append(notes, fmt.Sprintf("Rows whose %s is missing are not compared.", d.nameOf(d.groups[0])))
 	}
 	if slices.ContainsFunc(d.variables, func(v *described) bool {
 		return d.smd && finiteOrNil(v.smd) == nil || d.tested && finiteOrNil(v.p) == nil
@@ -123,7 +148,7 @@ func (d *description) testNames() string {
 	var exactTest string
 	for _, v := range d.variables {
 		if use := v.test + " for " + subjects[v.form]; v.exact {
-			exact, exactTest = append(exact, d.nameOf(v)), v.test
+			exact, exactTest = append(exact, d.nameOf(v.Column)), v.test
 		} else if !slices.Contains(uses, use) {
 			uses = append(uses, use)
 		}

@@ -24,6 +24,12 @@ func (d *description) choose(ctx context.Context, clauses sampleClauses) (err er
 	if d.sample, err = clauses.of(ctx, d.call); err != nil {
 		return err
 	}
+	if weight, _ := d.Columns.Find(clauses.weight.Value); clauses.weight.Given && d.labels && weight.Label != "" {
+		d.notes[0] = "Weighted by " + weight.Label + "."
+		if d.kind == syntax.FrequencyWeight {
+			d.notes[0] = "Frequency weights: " + weight.Label + "."
+		}
+	}
 	switch {
 	case d.design != nil:
 		d.notes = append(d.notes, d.design.Note())
