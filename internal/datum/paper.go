@@ -79,8 +79,8 @@ func DecimalsFor(number float64, significant int) int {
 	return significant - 1 - int(math.Floor(math.Log10(math.Abs(number))))
 }
 
-// RowDecimals gives the places for a row of estimates: three, or fewer where that still gives the largest number
-// four significant digits, but always enough to give the smallest standard error two.
+// RowDecimals gives the places for a row of estimates: three, or fewer where that still gives the largest number four
+// significant digits and the smallest three, but always enough to give the smallest standard error two.
 // An estimate with no error stands for its own. The row does not fit if it needs exponents.
 func RowDecimals(row []result.Estimate) (decimals int, fits bool) {
 	const usual, roundingError, largest = 3, 1e-10, 1e12
@@ -94,7 +94,8 @@ func RowDecimals(row []result.Estimate) (decimals int, fits bool) {
 			return 0, false
 		}
 		if size > 0 {
-			decimals, needed = min(decimals, DecimalsFor(size, 4)), max(needed, DecimalsFor(finest, 2))
+			decimals = min(decimals, DecimalsFor(size, 4))
+			needed = max(needed, DecimalsFor(finest, 2), min(usual, DecimalsFor(size, 3)))
 		}
 	}
 	return max(decimals, needed), needed <= mostDecimals

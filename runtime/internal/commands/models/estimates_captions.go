@@ -38,7 +38,8 @@ func (all comparison) named(labelled bool, own []termLabel) (naming, error) {
 	for _, one := range own {
 		name, found := strings.TrimPrefix(strings.TrimPrefix(one.name.Text, "i."), "c."), false
 		for _, entry := range all.models {
-			if slices.ContainsFunc(entry.fitted.variables, func(v *variable) bool { return v.Name == name }) {
+			if slices.ContainsFunc(entry.fitted.variables, func(v *variable) bool { return v.Name == name }) ||
+				slices.ContainsFunc(entry.fitted.operations, func(o operation) bool { return o.base.Name == name }) {
 				n.variables[name], found = one.label, true
 				continue
 			}

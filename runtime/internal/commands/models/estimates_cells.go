@@ -170,8 +170,10 @@ func (s cellSyntax) note(all comparison, level float64) string {
 	if s.showsIntervals() {
 		sentences = append(sentences, percent(level)+" confidence intervals are in brackets.")
 	}
-	if inParentheses != nil {
-		sentences = append(sentences, strings.Join(inParentheses, " and then ")+" are in parentheses.")
+	if last := len(inParentheses) - 1; last == 0 {
+		sentences = append(sentences, inParentheses[0]+" are in parentheses.")
+	} else if last > 0 {
+		sentences = append(sentences, strings.Join(inParentheses[:last], ", ")+" and "+inParentheses[last]+" are in parentheses, in that order.")
 	}
 	return strings.Join(sentences, " ")
 }

@@ -131,7 +131,7 @@ func (d *description) comparisonNotes() (notes []string) {
 		notes = append(notes, "p: "+d.testNames()+".")
 	}
 	if d.compared() < d.overall() {
-		notes = append(notes, fmt.Sprintf("Rows whose %s is missing are not compared.", d.nameOf(d.groups[0])))
+		notes = append(notes, fmt.Sprintf("Rows with no value of %s are not compared.", d.nameOf(d.groups[0])))
 	}
 	if slices.ContainsFunc(d.variables, func(v *described) bool {
 		return d.smd && finiteOrNil(v.smd) == nil || d.tested && finiteOrNil(v.p) == nil
