@@ -60,6 +60,7 @@ func TestTheFlowHasTheCountsAfterEachStep(t *testing.T) {
 	mixers := []string{
 		"join twice on k", "join twice on k, how=left", "join twice on k, how=right", "join twice on k, how=outer", "join once on k, how=semi", "join once on k, how=anti",
 		"merge m:1 k using once", "merge m:1 k using once, keep(match)", "merge m:1 k using once, keep(master using)", "merge m:1 k using once, keep(using match)",
+		"merge 1:1 _n using once, keep(master match)",
 		"combine active twice on k", "combine twice active on k, how=left", "combine active twice on k, how=inner", "combine once active on k, keep(active)",
 		"combine active once twice on k", "combine once twice active on k, how=inner", "combine active once twice on k, keep(once)",
 		"append people.parquet, fill", "expand 2 if x > 4", "set obs 500",
@@ -131,6 +132,13 @@ func TestCountsOfAChangedFileAreUnknown(t *testing.T) {
 	if text := render.OutcomeText(outcome); !strings.Contains(text, "Some counts are unknown") || !strings.Contains(text, "has changed") {
 		t.Errorf("no warning in %s", text)
 	}
+}
+
+func TestSavingOverTheSourceKeepsTheCounts(t *testing.T) {
+	inEachMode(t, func(t *testing.T, session commandtest.Session, use string) {
+		session.Must(use, "keep if id < 50", "drop if id < 5", "save people.parquet, replace")
+		expect(t, changesIn(session.Rows("flow table, separate")), "[{0 0 0 60} {10 0 0 50} {5 0 0 45}]")
+	})
 }
 
 func TestTheFlowKeepsNothingAlive(t *testing.T) {
