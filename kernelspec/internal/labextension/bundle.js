@@ -99,12 +99,70 @@ const BORROWED = new Map(), require = name => BORROWED.get(name);
     }
   });
 
+  // src/style.css
+  var style_default;
+  var init_style = __esm({
+    "src/style.css"() {
+      style_default = "/* An untrusted notebook's sanitizer removes these from the tables' own styles. */\n.tabdat .tabdat-head,\n.tabdat .tabdat-key {\n  position: sticky;\n  background-color: var(--jp-layout-color0);\n}\n\n.tabdat .tabdat-head {\n  top: -1px;\n  z-index: 1;\n  box-shadow: 0 1px;\n}\n\n.tabdat .tabdat-key {\n  left: 0;\n  background-image: inherit;\n}\n\n.tabdat .tabdat-span {\n  position: sticky;\n  left: 0;\n  right: 0;\n}\n\n.tabdat .tabdat-box {\n  isolation: isolate;\n}\n\n@media print {\n  .tabdat .tabdat-box {\n    max-height: none !important;\n  }\n}\n\n/* What is left of a progress bar. */\n.jp-OutputArea .jp-OutputArea-child:has(.tabdat-blank) {\n  display: none;\n}\n\n/* Stale cells. Black on amber is legible in every theme. */\n.jp-Notebook .jp-Cell.tabdat-stale .jp-InputPrompt {\n  opacity: 1;\n  position: relative;\n}\n\n/* The mark takes no room, so that cells do not move while one above is typed in. */\n.jp-Notebook .jp-Cell.tabdat-stale :is(.jp-Cell-inputWrapper, .jp-InputArea, .jp-InputPrompt) {\n  overflow: visible;\n}\n\n.jp-Notebook .jp-Cell.tabdat-stale .jp-InputPrompt::after {\n  content: 'stale';\n  position: absolute;\n  top: 21px;\n  right: 14px;\n  padding: 0 5px;\n  border-radius: 8px;\n  font: 600 11px/15px var(--jp-ui-font-family);\n  color: #000;\n  background: #ffc34d;\n}\n\n.jp-Notebook .jp-Cell.tabdat-stale .jp-OutputPrompt {\n  box-shadow: inset -9px 0 var(--jp-layout-color0), inset -12px 0 #e69f00;\n  opacity: 1;\n}\n\n.tabdat-run-stale:not([disabled]) {\n  background: #ffc34d;\n}\n\n.tabdat-run-stale:not([disabled]) .jp-ToolbarButtonComponent-label {\n  color: #000 !important;\n}\n\n/* The grid. */\n.tabdat-aside {\n  font-size: 12px;\n  opacity: 0.75;\n}\n\n.tabdat-browser {\n  padding: 3px 1px;\n  font: 13px var(--jp-ui-font-family);\n  color: var(--jp-ui-font-color1);\n}\n\n.tabdat-controls,\n.tabdat-footer {\n  display: flex;\n  align-items: center;\n  gap: 4px 8px;\n  padding: 3px 1px;\n}\n\n.tabdat-controls {\n  flex-wrap: wrap;\n}\n\n.tabdat-controls label:not([hidden]) {\n  display: flex;\n  align-items: center;\n  gap: 2px;\n}\n\n.tabdat-filter,\n.tabdat-go {\n  width: 12em;\n  padding: 3px 6px;\n  border: 1px solid var(--jp-border-color1);\n  border-radius: 2px;\n  font: inherit;\n  color: inherit;\n  background: var(--jp-layout-color0);\n}\n\n.tabdat-filter {\n  flex: 1;\n  font-family: var(--jp-code-font-family);\n}\n\n.tabdat-controls input::placeholder {\n  font-family: var(--jp-ui-font-family);\n  color: var(--jp-inverse-layout-color3);\n}\n\n.tabdat-message:not(:empty) {\n  flex-basis: 100%;\n  padding: 3px 8px;\n  background: var(--jp-rendermime-error-background);\n}\n\n.tabdat-message:empty {\n  display: none;\n}\n\n.tabdat-frame {\n  border: 1px solid var(--jp-border-color1);\n  resize: vertical;\n}\n\n.tabdat-frame .lm-DataGrid {\n  min-height: 0;\n}\n\n.tabdat-frame .lm-DataGrid-scrollCorner {\n  background: var(--jp-layout-color1);\n}\n\n.tabdat-footer {\n  align-items: start;\n  justify-content: space-between;\n  font-size: 12px;\n}\n\n.tabdat-details {\n  white-space: pre-wrap;\n  overflow-wrap: anywhere;\n}\n\n.tabdat-size {\n  white-space: nowrap;\n}\n";
+    }
+  });
+
+  // src/export.ts
+  function described(output) {
+    const { alt, width } = output.metadata?.["image/png"] ?? {};
+    const png = output.data?.["image/png"];
+    if (typeof alt !== "string" || typeof png !== "string") {
+      return output;
+    }
+    const image = Object.assign(new Image(typeof width === "number" ? width : void 0), { alt, src: `data:image/png;base64,${png}` });
+    return { ...output, data: { "text/html": image.outerHTML } };
+  }
+  function contentOf(panel) {
+    const notebook = panel.context.model.toJSON();
+    const { kernelspec, language_info } = notebook.metadata;
+    const cells = notebook.cells.map((cell) => ({ ...cell, outputs: cell.outputs?.map(described) }));
+    return { ...notebook, cells, metadata: { kernelspec, language_info } };
+  }
+  async function convert(name2, content, server) {
+    const request = { method: "POST", body: JSON.stringify({ name: name2, content }) };
+    const response = await import_services.ServerConnection.makeRequest(`${server.baseUrl}nbconvert/html`, request, server);
+    if (!response.ok) {
+      throw new Error(`nbconvert answered ${String(response.status)} ${response.statusText}. Jupyter's log has the cause.`);
+    }
+    return response.text();
+  }
+  function sanitized(html, sanitizer) {
+    const { head, body } = new DOMParser().parseFromString(html, "text/html");
+    const content = sanitizer.sanitize(body.innerHTML).replace(/<(h\d) data-jupyter-id=/g, "<$1 id=");
+    return `<!DOCTYPE html>
+<html lang="en">
+<head>${head.innerHTML}<style>${style_default}</style></head>
+<body class="jp-Notebook" data-jp-theme-light="true"><main>${content}</main></body>
+</html>
+`;
+  }
+  async function exportPage(panel, sanitizer, server) {
+    const name2 = panel.context.localPath.replace(/^.*\//, "");
+    const page = sanitized(await convert(name2, contentOf(panel), server), sanitizer);
+    const href = URL.createObjectURL(new Blob([page], { type: "text/html" }));
+    Object.assign(document.createElement("a"), { href, download: name2.replace(/(\.\w+)?$/, ".html") }).click();
+    URL.revokeObjectURL(href);
+  }
+  var import_services;
+  var init_export = __esm({
+    "src/export.ts"() {
+      "use strict";
+      import_services = __require("@jupyterlab/services");
+      init_style();
+    }
+  });
+
   // src/link.ts
-  var import_services, LANGUAGE, Refusal, newId, Link;
+  var import_services2, LANGUAGE, Refusal, newId, Link;
   var init_link = __esm({
     "src/link.ts"() {
       "use strict";
-      import_services = __require("@jupyterlab/services");
+      import_services2 = __require("@jupyterlab/services");
       LANGUAGE = "tabdat";
       Refusal = class extends Error {
         constructor(failure) {
@@ -153,14 +211,14 @@ const BORROWED = new Map(), require = name => BORROWED.get(name);
           const envelope = { channel: "shell", session: kernel.clientId, username: kernel.username };
           if (!this.opened) {
             const content2 = { comm_id: this.comm, target_name: LANGUAGE, data: {} };
-            kernel.sendShellMessage(import_services.KernelMessage.createMessage({ ...envelope, msgType: "comm_open", content: content2 }));
+            kernel.sendShellMessage(import_services2.KernelMessage.createMessage({ ...envelope, msgType: "comm_open", content: content2 }));
             this.opened = true;
           }
           const content = { comm_id: this.comm, data: { ...question } };
-          const future = kernel.sendShellMessage(import_services.KernelMessage.createMessage({ ...envelope, msgType: "comm_msg", content }));
+          const future = kernel.sendShellMessage(import_services2.KernelMessage.createMessage({ ...envelope, msgType: "comm_msg", content }));
           const answers = [];
           future.onIOPub = (message) => {
-            if (import_services.KernelMessage.isCommMsgMsg(message)) {
+            if (import_services2.KernelMessage.isCommMsgMsg(message)) {
               answers.push(message.content.data);
             }
           };
@@ -1032,20 +1090,12 @@ const BORROWED = new Map(), require = name => BORROWED.get(name);
     }
   });
 
-  // src/style.css
-  var style_default;
-  var init_style = __esm({
-    "src/style.css"() {
-      style_default = "/* An untrusted notebook's sanitizer removes these from the tables' own styles. */\n.tabdat .tabdat-head,\n.tabdat .tabdat-key {\n  position: sticky;\n  background-color: var(--jp-layout-color0);\n}\n\n.tabdat .tabdat-head {\n  top: -1px;\n  z-index: 1;\n  box-shadow: 0 1px;\n}\n\n.tabdat .tabdat-key {\n  left: 0;\n  background-image: inherit;\n}\n\n.tabdat .tabdat-span {\n  position: sticky;\n  left: 0;\n  right: 0;\n}\n\n.tabdat .tabdat-box {\n  isolation: isolate;\n}\n\n@media print {\n  .tabdat .tabdat-box {\n    max-height: none !important;\n  }\n}\n\n/* What is left of a progress bar. */\n.jp-OutputArea .jp-OutputArea-child:has(.tabdat-blank) {\n  display: none;\n}\n\n/* Stale cells. Black on amber is legible in every theme. */\n.jp-Notebook .jp-Cell.tabdat-stale .jp-InputPrompt {\n  opacity: 1;\n  position: relative;\n}\n\n/* The mark takes no room, so that cells do not move while one above is typed in. */\n.jp-Notebook .jp-Cell.tabdat-stale :is(.jp-Cell-inputWrapper, .jp-InputArea, .jp-InputPrompt) {\n  overflow: visible;\n}\n\n.jp-Notebook .jp-Cell.tabdat-stale .jp-InputPrompt::after {\n  content: 'stale';\n  position: absolute;\n  top: 21px;\n  right: 14px;\n  padding: 0 5px;\n  border-radius: 8px;\n  font: 600 11px/15px var(--jp-ui-font-family);\n  color: #000;\n  background: #ffc34d;\n}\n\n.jp-Notebook .jp-Cell.tabdat-stale .jp-OutputPrompt {\n  box-shadow: inset -9px 0 var(--jp-layout-color0), inset -12px 0 #e69f00;\n  opacity: 1;\n}\n\n.tabdat-run-stale:not([disabled]) {\n  background: #ffc34d;\n}\n\n.tabdat-run-stale:not([disabled]) .jp-ToolbarButtonComponent-label {\n  color: #000 !important;\n}\n\n/* The grid. */\n.tabdat-aside {\n  font-size: 12px;\n  opacity: 0.75;\n}\n\n.tabdat-browser {\n  padding: 3px 1px;\n  font: 13px var(--jp-ui-font-family);\n  color: var(--jp-ui-font-color1);\n}\n\n.tabdat-controls,\n.tabdat-footer {\n  display: flex;\n  align-items: center;\n  gap: 4px 8px;\n  padding: 3px 1px;\n}\n\n.tabdat-controls {\n  flex-wrap: wrap;\n}\n\n.tabdat-controls label:not([hidden]) {\n  display: flex;\n  align-items: center;\n  gap: 2px;\n}\n\n.tabdat-filter,\n.tabdat-go {\n  width: 12em;\n  padding: 3px 6px;\n  border: 1px solid var(--jp-border-color1);\n  border-radius: 2px;\n  font: inherit;\n  color: inherit;\n  background: var(--jp-layout-color0);\n}\n\n.tabdat-filter {\n  flex: 1;\n  font-family: var(--jp-code-font-family);\n}\n\n.tabdat-controls input::placeholder {\n  font-family: var(--jp-ui-font-family);\n  color: var(--jp-inverse-layout-color3);\n}\n\n.tabdat-message:not(:empty) {\n  flex-basis: 100%;\n  padding: 3px 8px;\n  background: var(--jp-rendermime-error-background);\n}\n\n.tabdat-message:empty {\n  display: none;\n}\n\n.tabdat-frame {\n  border: 1px solid var(--jp-border-color1);\n  resize: vertical;\n}\n\n.tabdat-frame .lm-DataGrid {\n  min-height: 0;\n}\n\n.tabdat-frame .lm-DataGrid-scrollCorner {\n  background: var(--jp-layout-color1);\n}\n\n.tabdat-footer {\n  align-items: start;\n  justify-content: space-between;\n  font-size: 12px;\n}\n\n.tabdat-details {\n  white-space: pre-wrap;\n  overflow-wrap: anywhere;\n}\n\n.tabdat-size {\n  white-space: nowrap;\n}\n";
-    }
-  });
-
   // src/plugins.ts
   var plugins_exports = {};
   __export(plugins_exports, {
     plugins: () => plugins
   });
-  var import_language, import_apputils, import_codemirror, import_completer2, import_console, import_mainmenu, import_notebook2, import_rendermime, watched, highlighting, altText, styling, completion, notebooks, consoles, plugins;
+  var import_language, import_apputils, import_codemirror, import_completer2, import_console, import_mainmenu, import_notebook2, import_rendermime, watched, highlighting, altText, styling, completion, notebooks, consoles, exporting, plugins;
   var init_plugins = __esm({
     "src/plugins.ts"() {
       "use strict";
@@ -1059,6 +1109,7 @@ const BORROWED = new Map(), require = name => BORROWED.get(name);
       import_rendermime = __require("@jupyterlab/rendermime");
       init_alt();
       init_completion();
+      init_export();
       init_output();
       init_link();
       init_parser();
@@ -1148,7 +1199,32 @@ const BORROWED = new Map(), require = name => BORROWED.get(name);
           });
         }
       };
-      plugins = [highlighting, altText, styling, completion, notebooks, consoles];
+      exporting = {
+        id: "jupyterlab-tabdat:export",
+        description: "Exports a notebook as a sanitized page that keeps its tables.",
+        autoStart: true,
+        requires: [import_notebook2.INotebookTracker, import_apputils.ISanitizer],
+        optional: [import_apputils.ICommandPalette, import_mainmenu.IMainMenu],
+        activate(app, tracker, sanitizer, palette, menu) {
+          const command2 = "tabdat:export-html";
+          app.commands.addCommand(command2, {
+            label: ({ isPalette }) => `${isPalette ? "Export Notebook: " : ""}HTML with Tables`,
+            isEnabled: () => tracker.currentWidget !== null && tracker.currentWidget === app.shell.currentWidget,
+            async execute() {
+              try {
+                if (tracker.currentWidget) {
+                  await exportPage(tracker.currentWidget, sanitizer, app.serviceManager.serverSettings);
+                }
+              } catch (error) {
+                await (0, import_apputils.showErrorMessage)("The notebook was not exported", error);
+              }
+            }
+          });
+          palette?.addItem({ command: command2, category: "Notebook Operations", args: { isPalette: true } });
+          menu?.fileMenu.items.find((item) => item.submenu?.id === "jp-mainmenu-file-notebookexport")?.submenu?.insertItem(0, { command: command2 });
+        }
+      };
+      plugins = [highlighting, altText, styling, completion, notebooks, consoles, exporting];
     }
   });
 

@@ -2,18 +2,19 @@
 
 import { LanguageSupport, StreamLanguage } from '@codemirror/language';
 import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
-import { ICommandPalette } from '@jupyterlab/apputils';
+import { ICommandPalette, ISanitizer, showErrorMessage } from '@jupyterlab/apputils';
 import type { ICellModel } from '@jupyterlab/cells';
 import { IEditorLanguageRegistry } from '@jupyterlab/codemirror';
 import { ICompletionProviderManager } from '@jupyterlab/completer';
 import { IConsoleTracker } from '@jupyterlab/console';
 import { IMainMenu } from '@jupyterlab/mainmenu';
 import { INotebookTracker, type NotebookPanel } from '@jupyterlab/notebook';
-import { IRenderMimeRegistry } from '@jupyterlab/rendermime';
+import { IRenderMimeRegistry, type IRenderMime } from '@jupyterlab/rendermime';
 import type { Widget } from '@lumino/widgets';
 
 import { describePictures } from './alt';
 import { completeByKernelAlone } from './completion';
+import { exportPage } from './export';
 import { gridRenderers } from './grid/output';
 import { LANGUAGE, Link } from './link';
 import { parser, type Vocabulary } from './parser';
@@ -118,4 +119,30 @@ const consoles: Plugin = {
   },
 };
 
-export const plugins = [highlighting, altText, styling, completion, notebooks, consoles];
+const exporting: Plugin = {
+  id: 'jupyterlab-tabdat:export',
+  description: 'Exports a notebook as a sanitized page that keeps its tables.',
+  autoStart: true,
+  requires: [INotebookTracker, ISanitizer],
+  optional: [ICommandPalette, IMainMenu],
+  activate(app, tracker: INotebookTracker, sanitizer: IRenderMime.ISanitizer, palette: ICommandPalette | null, menu: IMainMenu | null): void {
+    const command = 'tabdat:export-html';
+    app.commands.addCommand(command, {
+      label: ({ isPalette }) => `${isPalette ? 'Export Notebook: ' : ''}HTML with Tables`,
+      isEnabled: () => tracker.currentWidget !== null && tracker.currentWidget === app.shell.currentWidget,
+      async execute() {
+        try {
+          if (tracker.currentWidget) {
+            await exportPage(tracker.currentWidget, sanitizer, app.serviceManager.serverSettings);
+          }
+        } catch (error) {
+          await showErrorMessage('The notebook was not exported', error as Error);
+        }
+      },
+    });
+    palette?.addItem({ command, category: 'Notebook Operations', args: { isPalette: true } });
+    menu?.fileMenu.items.find(item => item.submenu?.id === 'jp-mainmenu-file-notebookexport')?.submenu?.insertItem(0, { command });
+  },
+};
+
+export const plugins = [highlighting, altText, styling, completion, notebooks, consoles, exporting];
