@@ -3,7 +3,7 @@
 # make dist      pack an archive in dist/         make soak      run the long soak
 # make bench     measure speed and memory         make quick     run the quick tests, with no Python
 # make shuffled  run the tests of order on an engine that shuffles its tables
-# make postgres, make s3, make libreoffice   test against that real program
+# make postgres, make s3, make libreoffice, make quarto   test against that real program
 
 PREFIX ?= $(HOME)/.local
 SOAK_CELLS ?= 10000
@@ -12,9 +12,10 @@ IN_ENV := PATH="$(ENV)/bin:$$PATH" TABDAT_PYTHON="$(ENV)/bin/python"
 EXTENSION := kernelspec/internal/labextension
 WITHOUT_ENGINES := ./internal/... ./lang/... ./render/... ./runtime/result $(addprefix ./runtime/internal/,syntax expr plan stats workspace formats/...)
 WEED = $(or $(TABDAT_WEED),$(shell command -v weed),.seaweedfs/bin/weed)
+QUARTO_ENV = $(or $(TABDAT_QUARTO_ENV),.quarto-env)
 GOLANGCI_LINT = $$(command -v golangci-lint || echo go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0)
 
-.PHONY: build lab install uninstall dist env quick test shuffled libreoffice postgres s3 soak bench lint lint-r extension
+.PHONY: build lab install uninstall dist env quick test shuffled libreoffice postgres s3 quarto soak bench lint lint-r extension
 
 build:
 	go build -o bin/tabdat ./cmd/tabdat
@@ -74,6 +75,13 @@ s3: env $(filter .seaweedfs/%,$(WEED))
 .seaweedfs/bin/weed:
 	micromamba create --yes --quiet --prefix "$(CURDIR)/.seaweedfs" --override-channels -c conda-forge seaweedfs
 
+# conda-forge's Quarto works only with its environment activated.
+quarto: build env $(QUARTO_ENV)/bin/quarto
+	$(IN_ENV) TABDAT_QUARTO="micromamba run --prefix $(abspath $(QUARTO_ENV)) quarto" pytest -m quarto
+
+.quarto-env/bin/quarto:
+	micromamba create --yes --quiet --prefix "$(CURDIR)/.quarto-env" --override-channels -c conda-forge 'quarto>=1.9'
+
 soak: env
 	go build -race -o bin/tabdat-race ./cmd/tabdat
 	$(IN_ENV) TABDAT_BINARY=bin/tabdat-race TABDAT_SOAK_CELLS=$(SOAK_CELLS) pytest -s tests/test_soak.py::test_soak
@@ -89,6 +97,7 @@ lint: env $(EXTENSION)/node_modules
 	$(IN_ENV) ruff check
 	$(IN_ENV) ruff format --check
 	$(IN_ENV) mypy bench
+	$(IN_ENV) mypy --ignore-missing-imports internal/exports/nbconvert
 	$(IN_ENV) mypy runtime/internal/engine/polars/worker
 	$(IN_ENV) mypy $(addprefix runtime/internal/formats/,python statfile/reader xlsx/worker)
 	$(IN_ENV) npm --prefix $(EXTENSION) run --silent lint

@@ -46,6 +46,7 @@ def test_user_expressions(penguins):
     values = penguins.ok("summarize body_mass", user_expressions=asked).reply["user_expressions"]
     assert values["mean"]["data"]["text/plain"] == "4201.8"
     assert values["text"]["data"]["text/plain"] == "A<B"
+    assert values["text"]["data"]["text/markdown"] == r"A\<B"
     assert values["wrong"]["ename"] == values["two"]["ename"] == "SyntaxError"
     assert "sex" in names(penguins)
 

@@ -183,13 +183,33 @@ def test_install_and_uninstall(folder, monkeypatch, place):
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(folder / "user"))
     monkeypatch.setenv("PATH", f"{folder / 'env/bin'}{os.pathsep}{os.environ['PATH']}")
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", "env"], check=True)
+    monkeypatch.setenv("JUPYTER_CONFIG_DIR", str(folder / "settings"))
     data = folder / ("env/share/jupyter" if "prefix" in place else "user")
+    settings = folder / ("env/etc/jupyter" if "prefix" in place else "settings") / "jupyter_config.py"
     assert tabdat("install", *place.split()).returncode == 0
     spec = json.loads((data / "kernels/tabdat/kernel.json").read_text())
     assert Path(spec["argv"][0]).samefile(BINARY) and (data / "kernels/tabdat/logo-64x64.png").exists()
+    assert str(data / "kernels/tabdat") in settings.read_text()
     assert tabdat("uninstall", *place.split()).returncode == 0
-    assert not [path for path in data.rglob("*") if path.is_file()]
+    assert not settings.exists() and not [path for path in data.rglob("*") if path.is_file()]
     assert tabdat("uninstall", *place.split()).returncode == 1
+
+
+def test_install_only_warns_if_the_settings_cannot_be_written(folder, monkeypatch):
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(folder / "user"))
+    monkeypatch.setenv("JUPYTER_CONFIG_DIR", str(folder / "penguins.csv"))
+    done = tabdat("install")
+    assert done.returncode == 0 and "colour TabDat as Stata" in done.stderr
+    assert tabdat("uninstall").returncode == 0
+
+
+def test_uninstall_for_quarto_removes_only_our_files():
+    assert tabdat("install", "--quarto", "--user").returncode == 2
+    assert tabdat("install", "--quarto").returncode == 0
+    Path("_tabdat/mine.txt").touch()
+    assert tabdat("uninstall", "--quarto").returncode == 1 and os.listdir("_tabdat") == ["mine.txt"]
+    Path("_tabdat/mine.txt").unlink()
+    assert tabdat("uninstall", "--quarto").returncode == 0 and not Path("_tabdat").exists()
 
 
 def test_a_copy_of_the_program_runs_anywhere(folder):

@@ -7,7 +7,6 @@ import sys
 import nbformat
 import pexpect
 import pytest
-from bs4 import BeautifulSoup
 from clients import NOTEBOOKS, TIMEOUT, execute_notebook, program, python_tool, table_rows, write_notebook
 
 ANALYSIS = ("use penguins.csv", "tabulate species island", "bar species")
@@ -31,17 +30,6 @@ def test_saved_notebook_holds_no_progress_bar(folder):
     slow = "sql select sleep_ms(1500) as slept, 6 * 7 as answer"
     [cell] = execute_notebook(write_notebook(folder / "a.ipynb", f"{slow}\n{slow}")).cells
     assert [table_rows(output.data["text/html"]) for output in cell.outputs] == [[[".", "42"]]] * 2
-
-
-def test_html_export_is_highlighted(folder):
-    cells = ("use penguins.csv", '// the males\ntabulate species if sex == "male"')
-    execute_notebook(write_notebook(folder / "a.ipynb", *cells))
-    python_tool("nbconvert", "--to", "html", "a.ipynb", cwd=folder)
-    page = BeautifulSoup((folder / "a.html").read_text(), "html.parser")
-    styled = {
-        kind: "".join(span.get_text() for span in page.select(f".highlight .{kind}")) for kind in ("k", "s", "c1")
-    }
-    assert "tabulate" in styled["k"] and styled["s"] == '"male"' and styled["c1"] == "// the males"
 
 
 def test_pdf_has_tables_and_charts(folder):

@@ -4,11 +4,22 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 
+	"github.com/tabdat/tabdat-jupyter/internal/exports"
 	"github.com/tabdat/tabdat-jupyter/kernelspec"
 )
 
+func forQuarto(args []string) bool { return slices.Equal(args, []string{"--quarto"}) }
+
 func install(args []string) error {
+	if forQuarto(args) {
+		if err := exports.AddToQuarto(); err != nil {
+			return err
+		}
+		fmt.Printf("Wrote %s. Add this line to a document's header:\nmetadata-files: [%[1]s/quarto.yml]\n", exports.QuartoFolder)
+		return nil
+	}
 	place, err := placeIn(args)
 	if err != nil {
 		return err
@@ -29,6 +40,13 @@ func install(args []string) error {
 }
 
 func uninstall(args []string) error {
+	if forQuarto(args) {
+		if err := exports.RemoveFromQuarto(); err != nil {
+			return err
+		}
+		fmt.Println("Removed", exports.QuartoFolder)
+		return nil
+	}
 	place, err := placeIn(args)
 	if err != nil {
 		return err
@@ -45,6 +63,7 @@ func placeIn(args []string) (kernelspec.Place, error) {
 	var flags flag.FlagSet
 	var prefix string
 	flags.Bool("user", false, "")
+	quarto := flags.Bool("quarto", false, "")
 	sysPrefix := flags.Bool("sys-prefix", false, "")
 	flags.Func("prefix", "", func(folder string) error {
 		if prefix = folder; folder == "" {
@@ -55,6 +74,8 @@ func placeIn(args []string) (kernelspec.Place, error) {
 	switch err := parse(&flags, args, nil); {
 	case err != nil:
 		return kernelspec.Place{}, err
+	case *quarto:
+		return kernelspec.Place{}, usageErrorf("give --quarto alone")
 	case flags.NFlag() > 1:
 		return kernelspec.Place{}, usageErrorf("give only one of --user, --sys-prefix and --prefix")
 	case *sysPrefix:

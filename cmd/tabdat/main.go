@@ -38,6 +38,7 @@ Places:
   --user           for this user, in every Jupyter (the default)
   --sys-prefix     in the active Python environment
   --prefix DIR     in the environment at DIR
+  --quarto         only Quarto's colours and filters, in ./_tabdat
 
 The exit status is 0, or 1 when a command failed, or 2 for wrong usage.
 That of verify is 1 when something differs, and 3 when the package cannot be checked.

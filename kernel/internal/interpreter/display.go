@@ -3,6 +3,7 @@ package interpreter
 import (
 	"fmt"
 	"html"
+	"regexp"
 	"strings"
 	"time"
 
@@ -24,6 +25,13 @@ func textDisplay(blocks ...result.Block) jupyter.Display {
 	return jupyter.Display{Data: jupyter.Bundle{
 		"text/plain": each(render.Text, "\n"), "text/html": each(render.HTML, ""), "text/latex": each(render.LaTeX, ""),
 	}}
+}
+
+var punctuation = regexp.MustCompile(`[[:punct:]]`)
+
+// valueBundle is for a value within prose. Quarto would read plain text as Markdown, with its tags and shortcodes.
+func valueBundle(value string) jupyter.Bundle {
+	return jupyter.Bundle{"text/plain": value, "text/markdown": punctuation.ReplaceAllString(value, `\$0`)}
 }
 
 // gridType is the MIME type that the extension shows as a grid. Other clients take one of the forms beside it.

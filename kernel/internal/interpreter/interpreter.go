@@ -61,7 +61,7 @@ func (k *Kernel) Info() jupyter.Info {
 		Banner: "TabDat " + k.version + ". Type help for the commands, and Ctrl-D to leave.",
 		Language: jupyter.Language{
 			Name: kernelspec.Name, Version: k.version, MIMEType: "text/x-tabdat", FileExtension: ".td",
-			// Exports are highlighted by Pygments, and Stata's is the nearest of its lexers.
+			// A notebook must name a lexer that every Pygments has. Where TabDat is installed, nbconvert swaps in ours.
 			PygmentsLexer: "stata", CodeMirrorMode: kernelspec.Name,
 		},
 	}
@@ -105,7 +105,7 @@ func (k *Kernel) Evaluate(ctx context.Context, expression string) (jupyter.Bundl
 	if failure != nil {
 		return nil, jupyterError(failure)
 	}
-	return jupyter.Bundle{"text/plain": value}, nil
+	return valueBundle(value), nil
 }
 
 // Complete offers what could be typed at the cursor.

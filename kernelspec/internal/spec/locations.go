@@ -20,6 +20,16 @@ func UserDir() (string, error) {
 	return filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "jupyter"), err
 }
 
+// UserConfigDir gives the folder of this user's settings for Jupyter.
+func UserConfigDir() string {
+	// With no home, nothing can be written, and least of all in the working folder.
+	home, _ := os.UserHomeDir()
+	return cmp.Or(os.Getenv("JUPYTER_CONFIG_DIR"), filepath.Join(cmp.Or(home, os.DevNull), ".jupyter"))
+}
+
+// PrefixConfigDir gives the folder of Jupyter's settings in the Python environment at prefix.
+func PrefixConfigDir(prefix string) string { return filepath.Join(prefix, "etc", "jupyter") }
+
 // PrefixDir gives the data folder of the Python environment at prefix.
 func PrefixDir(prefix string) string { return filepath.Join(prefix, "share", "jupyter") }
 

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tabdat/tabdat-jupyter/internal/exports"
 	"github.com/tabdat/tabdat-jupyter/kernelspec/internal/labextension"
 )
 
@@ -90,7 +91,11 @@ func kernelFiles(in Installation) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{"kernel.json": encoded}
+	files, err := exports.ForNbconvert()
+	if err != nil {
+		return nil, err
+	}
+	files["kernel.json"] = encoded
 	names, err := fs.Glob(logos, "logos/*")
 	if err != nil {
 		return nil, err

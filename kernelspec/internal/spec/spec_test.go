@@ -51,6 +51,23 @@ func TestReinstallReplacesTheScriptAndUninstallSparesNeighbours(t *testing.T) {
 	}
 }
 
+func TestConfigGainsOneLineAndKeepsTheUsersOwn(t *testing.T) {
+	dir := t.TempDir()
+	const own = "c.Application.log_level = 10"
+	must(t, os.WriteFile(configPath(dir), []byte(own), 0o600))
+	for _, dataDir := range []string{"/first", "/first", "/second"} {
+		must(t, AddConfig(dir, dataDir))
+	}
+	must(t, RemoveConfig(dir, "/first"))
+	second, err := configLine("/second")
+	must(t, err)
+	left, err := os.ReadFile(configPath(dir))
+	must(t, err)
+	if string(left) != own+"\n"+second {
+		t.Errorf("left %q", left)
+	}
+}
+
 func TestPythonIsChosenThenRecordedThenLeftToPath(t *testing.T) {
 	dir := t.TempDir()
 	inFile, inKernel := filepath.Join(dir, "py$thon"), filepath.Join(dir, "other")
