@@ -73,6 +73,8 @@ func TestGlyphsStandInOrder(t *testing.T) {
 		"ABC (xy) -12":                  "-12(xy)CBA",
 		"ABC 5g net":                    "5gnetCBA",
 		"ABC -3°c":                      "-3°cCBA",
+		"ABC (°c)":                      "(°c)CBA",
+		"ABC, n (%)":                    "CBA,n(%)",
 		"A-2020":                        "2020-A",
 		"ABC (n = -3)":                  "(n=-3)CBA",
 		"ABC against DEF":               "CBAagainstFED",

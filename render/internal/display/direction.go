@@ -32,10 +32,10 @@ const (
 var (
 	rightCharacter = regexp.MustCompile(`[` + rightBlocks + `]`)
 	// Our titles and notes are English even when they begin with a label, and these words show it.
-	english = regexp.MustCompile(` (?:against|and|are|at|by|for|from|has|in|is|of|on|over|to|was|were|with) `)
+	english = regexp.MustCompile(` (?:against|and|are|at|by|for|from|has|in|is|of|on|over|to|was|were|with) |, (?:n|mean|median) `)
 	// A label within a sentence ends before the next small letter, but takes along its unit or its year.
 	rightLabel = regexp.MustCompile(`[` + rightBlocks + `](?:[^\p{Ll}()\[\]]*[` + rightBlocks + `]|\pM| ?(?:` + bracketed + `)|[- ]` + figures + `| %| [A-Z]{2,}\b)*`)
-	quantity   = regexp.MustCompile(`[(\[]` + figures + `, ` + figures + `[)\]]|` + figures + `[A-Za-z°]*`)
+	quantity   = regexp.MustCompile(`[(\[][^()\[\]` + rightBlocks + `]+[)\]]|°[CF]|` + figures + `[A-Za-z°]*`)
 )
 
 func fromRight(r rune) bool { return r >= 0x590 && rightCharacter.MatchString(string(r)) }
@@ -103,8 +103,8 @@ func Ordered(line string) string {
 	return marked.String()
 }
 
-// isolateNumbers keeps each number, date and interval in one piece. Among right-to-left
-// letters, Unicode's own rules would show -3 as 3-, and 2024-03-10 as 10-03-2024.
+// isolateNumbers keeps each number, date, interval and unit in one piece. Among right-to-left
+// letters, Unicode's own rules would show -3 as 3-, °C as C°, and 2024-03-10 as 10-03-2024.
 func isolateNumbers(text string) string {
 	var marked strings.Builder
 	done, afterLeft := 0, false
