@@ -91,7 +91,7 @@ func withLoaders(path string, use func([]*opentype.Loader)) {
 	if err != nil {
 		return
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }() // It is only read.
 	if loaders, err := opentype.NewLoaders(file); err == nil {
 		use(loaders)
 	}
