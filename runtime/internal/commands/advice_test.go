@@ -163,6 +163,7 @@ var adviceOnCommands = map[string]following{
 	"vif":          {"regress y id k; «estat vif»", "id 1.16842 0.855856|k 1.16842 0.855856"},
 	"testparm":     {"regress id i.x; «test i.VAR→x»", "as regress id i.x; test `x=2` `x=9`"},
 	"outreg2":      {"regress x k; estimates store a; «estimates table NAMES→a, saving(FILE→{a.csv})»; use a.csv; list in 1", "k 4.167"},
+	"estadd":       {`regress x k; estimates store a; «estimates table NAMES→a, row("LABEL→Sample" CELLS→All)» saving(a.csv); use a.csv; list in 5`, "Sample All"},
 	"statsby":      {"«by GROUPS→k: regress Y→id TERMS→{}, into(NAME→fits)»; «use NAME→fits»; list k coefficient", "1 2.66667|2 4.33333"},
 	"parmest":      {"regress x k, «into(NAME→fit)»; «use NAME→fit»; list term coefficient", "k 4.16667|intercept -2.83333"},
 	"matrix":       {"regress x k; generate b = «_b[TERM→k]»; correlate id k, «into(NAME→r)»; «use NAME→r»; list", "id 1 0.48795|k 0.48795 1"},

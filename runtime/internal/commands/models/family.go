@@ -35,6 +35,7 @@ func foreign() map[string]string {
 	const twoStages = "write ivregress 2sls Y TERMS, endog(VARS) iv(VARS)"
 	const twoWays = "write regress Y TREATED TERMS, absorb(GROUP TIME) cluster(GROUP), where TREATED is 1 while a group is treated"
 	const asTable = "add into(NAME) to the model's command, and then write use NAME"
+	const asPaper = "write estimates table NAMES, saving(FILE); help estimates table has its titles, statistics and notes"
 	advice := map[string]string{
 		"areg":     "write regress Y TERMS, absorb(VARS); unlike in areg, effects that are nested in the clusters cost no degrees of freedom",
 		"reghdfe":  "write regress Y TERMS, absorb(VARS); groups of one row stay in, as with keepsingletons",
@@ -43,8 +44,8 @@ func foreign() map[string]string {
 		"didregress": twoWays, "xtdidregress": twoWays, "logistic": "write logit Y TERMS, or",
 		"vif": "write estat vif", "hausman": "write estat hausman after xtreg",
 		"testparm": "write test i.VAR", "est": "write estimates store NAME, or estimates table NAMES",
-		"eststo": "write estimates store NAME", "esttab": "write estimates table NAMES",
-		"outreg2": "write estimates table NAMES, saving(FILE)", "etable": "write estimates table NAMES",
+		"eststo": "write estimates store NAME", "esttab": asPaper, "estout": asPaper, "outreg2": asPaper, "etable": asPaper,
+		"estadd":  `write estimates table NAMES, row("LABEL" CELLS), with a cell for each model`,
 		"xtmixed": "write mixed Y TERMS || GROUP:", "estat icc": "mixed shows the intraclass correlation, and saves it as e(icc)",
 		"statsby": "write by GROUPS: regress Y TERMS, into(NAME), and then use NAME; other models and summaries take the same",
 		"ratio":   "write total Y X, and then nlcom _b[Y] / _b[X]", "svydescribe": "write svyset alone",
