@@ -83,6 +83,9 @@ func (b bundling) run(ctx context.Context) error {
 		// Running the script may have taken long enough for the file to have come.
 		return cmp.Or(b.prove(ctx, temporary, l), b.checkTarget(path, l))
 	})
+	if failure, fromSystem := errors.AsType[*os.PathError](err); fromSystem && failure.Path == path {
+		err = failure.Err
+	}
 	if _, worded := errors.AsType[*lang.Error](err); err != nil && !worded {
 		return lang.Errorf(lang.FileError, "cannot write %s: %w", b.name.Text, err).At(b.name.Span)
 	} else if err == nil {
@@ -132,8 +135,19 @@ func (b bundling) report(m manifest, recipe state.Recipe) {
 			inputs = "the checksums of " + inputs
 		}
 	}
-	out.Notef("Saved %s: a script for the data and %s, with %s.", b.name.Text, wording.Plural(len(m.Models), "model"), inputs)
+	made := "the data"
+	if len(m.Models) > 0 {
+		made += " and " + wording.Plural(len(m.Models), "model")
+	}
+	out.Notef("Saved %s: a script for %s, with %s.", b.name.Text, made, inputs)
 	out.Asidef("The script was run again, and gave the same results.")
+	if at := slices.IndexFunc(m.Inputs, func(f file) bool { return strings.Contains(filepath.Dir(f.Path), "=") }); b.withheld && at >= 0 {
+		out.Warnf("The package names its inputs' folders, such as %s, and those hold values of the data.", filepath.Dir(m.Inputs[at].Path))
+	}
+	// Someone may have saved a file just to leave out what must not be shared.
+	if at := slices.IndexFunc(recipe.Files, func(use state.FileUse) bool { return !use.Writes && len(use.Inputs) < len(use.Paths) }); at >= 0 && !b.withheld {
+		out.Notef("This session wrote %s, so the package holds what that was made from. To start from it, use it in a new session.", recipe.Files[at].Name)
+	}
 	for _, untraced := range recipe.Untraced {
 		cause, _ := explain(untraced.Obstacle)
 		out.Asidef("The script starts from %s, without the commands that wrote it: %s.", filepath.Base(untraced.Path), cause)

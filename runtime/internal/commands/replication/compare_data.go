@@ -18,8 +18,8 @@ type dataComparison struct {
 	key      secret
 }
 
-// changedVariable is one whose digest differs, with what the values show of that.
-type changedVariable struct {
+// pairedVariable is one that is on both sides, with what the values show of it.
+type pairedVariable struct {
 	was, now variable
 	// wasAt and nowAt are its places in the rows of the two files.
 	wasAt, nowAt int
@@ -36,25 +36,25 @@ func compareData(was, now table, key secret, wasPath, nowPath string) finding {
 		c.differ("had %s, and have %s", wording.Plural(was.Rows, "row"), wording.Grouped(now.Rows))
 	}
 	name := func(v variable) string { return v.Name }
-	var changed []*changedVariable
+	var paired []*pairedVariable
 	for i, place := range c.pairNames("variable", namesOf(was.Variables, name), namesOf(now.Variables, name), key) {
 		if place < 0 {
 			continue
 		}
 		c.compareDescriptions(was.Variables[place], now.Variables[i])
-		if was.Variables[place].Digest != now.Variables[i].Digest && was.Rows == now.Rows {
-			changed = append(changed, &changedVariable{was: was.Variables[place], now: now.Variables[i], wasAt: 1 + place, nowAt: 1 + i})
+		if was.Rows == now.Rows {
+			paired = append(paired, &pairedVariable{was: was.Variables[place], now: now.Variables[i], wasAt: 1 + place, nowAt: 1 + i})
 		}
 	}
-	byRow := changed != nil && wasPath != "" && now.isKept() && c.compareRows(changed, wasPath, nowPath) == nil
-	for _, v := range changed {
+	byRow := paired != nil && wasPath != "" && now.isKept() && c.compareRows(paired, wasPath, nowPath) == nil
+	for _, v := range paired {
 		c.judge(v, byRow)
 	}
 	return c.finding
 }
 
 func (c *dataComparison) compareDescriptions(was, now variable) {
-	if was.Type != now.Type {
+	if was.Type != c.key.veilType(now.Type) {
 		c.differ("%s was %s, and is %s", now.Name, was.Type, now.Type)
 	}
 	labels, either := c.key.veilLabels(now.Labels), map[string]string{}
@@ -67,12 +67,12 @@ func (c *dataComparison) compareDescriptions(was, now variable) {
 	}
 }
 
-func (c *dataComparison) judge(v *changedVariable, byRow bool) {
+func (c *dataComparison) judge(v *pairedVariable, byRow bool) {
 	was, now := v.was.Sketch, v.now.Sketch
 	switch {
 	case byRow && v.beyond > 0:
 		c.differ("%s differs in %s; %s", v.now.Name, wording.Plural(v.beyond, "row"), v.first)
-	case byRow && v.rounded:
+	case v.was.Digest == v.now.Digest, byRow && v.rounded:
 	case byRow:
 		c.differ("%s does not have the digest in %s, though its values read as in %s", v.now.Name, manifestName, valuesName)
 	case was == nil || now == nil:
@@ -86,7 +86,7 @@ func (c *dataComparison) judge(v *changedVariable, byRow bool) {
 	}
 }
 
-func (c *dataComparison) compareRows(changed []*changedVariable, wasPath, nowPath string) error {
+func (c *dataComparison) compareRows(paired []*pairedVariable, wasPath, nowPath string) error {
 	var files [2]*csv.Reader
 	for i, path := range []string{wasPath, nowPath} {
 		opened, err := os.Open(path)
@@ -107,7 +107,7 @@ func (c *dataComparison) compareRows(changed []*changedVariable, wasPath, nowPat
 		if err != nil {
 			return err
 		}
-		for _, v := range changed {
+		for _, v := range paired {
 			if was[v.wasAt] != now[v.nowAt] {
 				c.compareCells(v, row, was[v.wasAt], now[v.nowAt])
 			}
@@ -116,7 +116,7 @@ func (c *dataComparison) compareRows(changed []*changedVariable, wasPath, nowPat
 	return nil
 }
 
-func (c *dataComparison) compareCells(v *changedVariable, row int64, was, now string) {
+func (c *dataComparison) compareCells(v *pairedVariable, row int64, was, now string) {
 	a, b, numeric := asNumbers(was, now)
 	if s := v.now.Sketch; numeric && s != nil && c.agree(a, b, nearZero*s.norm/math.Sqrt(float64(c.now.Rows)), dataTolerance) {
 		v.rounded, c.rounded = true, true
@@ -126,7 +126,6 @@ func (c *dataComparison) compareCells(v *changedVariable, row int64, was, now st
 		return
 	}
 	v.first = fmt.Sprintf("row %d was %s, and is %s", row, shownCell(was), shownCell(now))
-	// Text such as "007", and whole numbers of many digits, must be shown as they are.
 	if numeric && a != b {
 		v.first = fmt.Sprintf("row %d was %s, and is %s (%+.3g)", row, was, now, float64(b-a))
 	}

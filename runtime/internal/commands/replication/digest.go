@@ -10,6 +10,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
@@ -35,6 +36,14 @@ func (s secret) veil(text string) string {
 	return "#" + hex.EncodeToString(s.sum("name " + text)[:12])
 }
 
+// veilType hides a type that lists names, as a struct does.
+func (s secret) veilType(name string) string {
+	if strings.Contains(name, "(") && !strings.HasPrefix(name, "DECIMAL") {
+		return s.veil(name)
+	}
+	return name
+}
+
 func (s secret) veilLabels(labels map[string]string) map[string]string {
 	if s == nil || len(labels) == 0 {
 		return labels
@@ -49,7 +58,7 @@ func (r results) veiled(key secret) results {
 	r.Data.Variables, r.Models = slices.Clone(r.Data.Variables), slices.Clone(r.Models)
 	for i := range r.Data.Variables {
 		v := &r.Data.Variables[i]
-		v.Name, v.Labels = key.veil(v.Name), key.veilLabels(v.Labels)
+		v.Name, v.Type, v.Labels = key.veil(v.Name), key.veilType(v.Type), key.veilLabels(v.Labels)
 	}
 	for i := range r.Models {
 		m := &r.Models[i]

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
@@ -89,25 +91,34 @@ func namesOf[T any](items []T, name func(T) string) (names []string) {
 	return names
 }
 
-func tableOf(findings []finding) *result.Table {
+// reportOf gives a row for each finding. The differences follow as notes, since a table cuts long cells short.
+func reportOf(findings []finding) []result.Block {
 	table := &result.Table{Columns: []result.Column{{Name: "Checked", Key: true}, {Name: "Verdict"}, {Name: "Detail"}}}
-	add := func(f finding, verdict, detail string) {
-		table.Rows = append(table.Rows, []result.Value{f.subject, verdict, detail})
-	}
+	blocks := []result.Block{table}
 	for _, f := range findings {
-		switch {
-		case f.differences != nil:
-			for _, difference := range f.differences[:min(len(f.differences), maxShownDifferences)] {
-				add(f, "differs", difference)
-			}
-			if more := len(f.differences) - maxShownDifferences; more > 0 {
-				add(f, "differs", "and "+wording.Plural(more, "more difference"))
-			}
-		case f.rounded:
-			add(f, "within tolerance", fmt.Sprintf("%s; the largest relative difference is %.1g", f.about, f.largest))
-		default:
-			add(f, "same", f.about)
+		verdict, detail := "same", f.about
+		if f.differences != nil {
+			verdict, detail = "differs", wording.Plural(len(f.differences), "difference")
+		} else if f.rounded {
+			verdict, detail = "within tolerance", fmt.Sprintf("the largest relative difference is %.1g", f.largest)
+		}
+		if len(f.differences) > maxShownDifferences {
+			detail += fmt.Sprintf(", of which %d follow", maxShownDifferences)
+		}
+		table.Rows = append(table.Rows, []result.Value{f.subject, verdict, detail})
+		for _, difference := range f.differences[:min(len(f.differences), maxShownDifferences)] {
+			blocks = append(blocks, result.Note{Text: printable(f.subject + ": " + difference + ".")})
 		}
 	}
-	return table
+	return blocks
+}
+
+// printable keeps a stranger's text from steering the terminal, or from passing for a line of the report.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
 }

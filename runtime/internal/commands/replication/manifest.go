@@ -7,6 +7,7 @@ package replication
 import (
 	"encoding/json"
 	"io/fs"
+	"slices"
 	"strconv"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
@@ -121,7 +122,7 @@ func readManifest(folder fs.FS) (m manifest, err error) {
 	case m.Format != formatName || m.FormatVersion < 1:
 		return m, refusal("its %s is not that of a TabDat replication package", manifestName)
 	}
-	for _, listed := range append(m.Files, m.Inputs...) {
+	for _, listed := range slices.Concat(m.Files, m.Inputs) {
 		if !isPlainName(listed.Path) {
 			return m, refusal("its %s lists %q, which is not within the package", manifestName, listed.Path)
 		}

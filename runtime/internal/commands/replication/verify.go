@@ -44,23 +44,23 @@ func (v Verifier) Verify(ctx context.Context, archive string) result.Outcome {
 		if !isOurs {
 			mistake = refusal("%w", err)
 		}
-		outcome.Failure = &result.Failure{Type: string(mistake.Kind), Message: mistake.Message, Hint: mistake.Hint}
+		outcome.Failure = &result.Failure{Type: string(mistake.Kind), Message: printable(mistake.Message), Hint: mistake.Hint}
 		return outcome
 	}
-	outcome.Blocks = []result.Block{tableOf(findings)}
-	note := func(tone result.Tone, format string, args ...any) {
-		outcome.Blocks = append(outcome.Blocks, result.Note{Text: fmt.Sprintf(format, args...), Tone: tone})
+	outcome.Blocks = reportOf(findings)
+	note := func(format string, args ...any) {
+		outcome.Blocks = append(outcome.Blocks, result.Note{Text: printable(fmt.Sprintf(format, args...))})
 	}
 	if m.TabDat != version.Number || m.Platform != platform {
-		note(result.Plain, "The package was made by TabDat %s on %s, and this is %s on %s.", m.TabDat, m.Platform, version.Number, platform)
+		note("The package was made by TabDat %s on %s, and this is %s on %s.", m.TabDat, m.Platform, version.Number, platform)
 	}
 	if differing := slices.DeleteFunc(slices.Clone(findings), func(f finding) bool { return f.differences == nil }); len(differing) > 0 {
 		subjects := namesOf(differing, func(f finding) string { return f.subject })
-		outcome.Failure = &result.Failure{Type: NotReproduced, Message: "not as the package records: " + wording.Listed(subjects)}
+		outcome.Failure = &result.Failure{Type: NotReproduced, Message: "not as the package records: " + printable(wording.Listed(subjects))}
 	} else if slices.ContainsFunc(findings, func(f finding) bool { return f.rounded }) {
-		note(result.Plain, "Every result is the same, but for rounding: the relative tolerance is %g for data and %g for models.", dataTolerance, modelTolerance)
+		note("Every result is the same, but for rounding: the relative tolerance is %g for data and %g for models.", dataTolerance, modelTolerance)
 	} else {
-		note(result.Plain, "Every result is the same.")
+		note("Every result is the same.")
 	}
 	return outcome
 }
