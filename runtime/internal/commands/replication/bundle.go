@@ -30,7 +30,7 @@ var bundleCommand = command.Command{
 		"In a terminal, tabdat verify FILE.zip runs it again and says whether every result is the same.\n\n" +
 		"The script is run once before the package is written, and one that gives other results is refused. So are inputs that have changed since they were read, " +
 		"and data straight from a server: save a copy of those, and use the copy.",
-	Examples: []string{"keep if urban\nregress income age\nestimates store urban\nbundle paper.zip, replace", "bundle confidential.zip, checksums replace"},
+	Examples: []string{"keep if urban\nregress income age\nbundle paper.zip, replace", "bundle confidential.zip, checksums replace"},
 	Declare: func(g *syntax.Grammar) command.Run {
 		name := syntax.Required(g, syntax.Path.As("FILE.zip"), "the package to write")
 		withheld := g.Flag("checksums", "leave the inputs and the data's values out, and keep only their checksums")
