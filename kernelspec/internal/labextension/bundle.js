@@ -1203,6 +1203,7 @@ const BORROWED = new Map(), require = name => BORROWED.get(name);
         id: "jupyterlab-tabdat:export",
         description: "Exports a notebook as a sanitized page that keeps its tables.",
         autoStart: true,
+        // eslint-disable-next-line @typescript-eslint/no-deprecated -- Only the type of this name is deprecated, and this is the token.
         requires: [import_notebook2.INotebookTracker, import_apputils.ISanitizer],
         optional: [import_apputils.ICommandPalette, import_mainmenu.IMainMenu],
         activate(app, tracker, sanitizer, palette, menu) {

@@ -123,6 +123,7 @@ const exporting: Plugin = {
   id: 'jupyterlab-tabdat:export',
   description: 'Exports a notebook as a sanitized page that keeps its tables.',
   autoStart: true,
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- Only the type of this name is deprecated, and this is the token.
   requires: [INotebookTracker, ISanitizer],
   optional: [ICommandPalette, IMainMenu],
   activate(app, tracker: INotebookTracker, sanitizer: IRenderMime.ISanitizer, palette: ICommandPalette | null, menu: IMainMenu | null): void {
