@@ -70,7 +70,7 @@ func (n naming) label(m *model, v *variable) string {
 	case label == "":
 		return ""
 	case shift != nil:
-		return label + " (t" + strings.NewReplacer("L", " − ", "F", " + ").Replace(shift[1]) + cmp.Or(shift[2], "1") + ")"
+		return label + " (" + strings.NewReplacer("L", "lag ", "F", "lead ").Replace(shift[1]) + cmp.Or(shift[2], "1") + ")"
 	case prefix == "D.":
 		return label + " (change)"
 	}

@@ -25,7 +25,7 @@ var tableCommand = command.Command{
 		"Files and --json get the cells as text, rounded as they are seen; into() keeps every digit, in a row for each model and term.",
 	Examples: []string{
 		twoModels + "estimates table simple regional, drop(i.region) stars(0.1 0.05 0.01) saving(income.tex)",
-		twoModels + `estimates table, ci mtitles("Simple" "Full") indicate("Region" i.region) stats(N r2_a ymean "Mean income") title("Income and age")`,
+		twoModels + `estimates table simple regional, ci mtitles("Simple" "Full") indicate("Region" i.region) stats(N r2_a ymean "Mean income") title("Income and age")`,
 	},
 	Declare: func(g *syntax.Grammar) command.Run {
 		typed := tableSyntax{
