@@ -50,11 +50,11 @@ type wordPage struct {
 	size int
 }
 
-// twips converts points of 10-point type.
-func (p wordPage) twips(points int) int { return points * 2 * p.size }
+// twips converts points of 10-point type. It adds a seventh, so that no number breaks in a face that is wider than Times.
+func (p wordPage) twips(points int) int { return points * 16 * p.size / 7 }
 
 // room is the width between the margins, in points of 10-point type.
-func (p wordPage) room() int { return (p.width - 2*p.margin) / p.twips(1) }
+func (p wordPage) room() int { return (p.width - 2*p.margin) * 7 / p.twips(7) }
 
 // pageFor gives the first page that holds every table. Smaller type comes before wrapped cells, and those before a turned page.
 func pageFor(tables []wordTable) (wordPage, error) {
@@ -70,7 +70,7 @@ func pageFor(tables []wordTable) (wordPage, error) {
 	pages := []wordPage{upright(10), upright(9), turned(10, inch), turned(9, inch), turned(8, inch/2), turned(7, inch/2)}
 	for _, size := range []int{7, 6, 5} {
 		page := turned(size, inch/2)
-		page.width = min(page.twips(least)+2*page.margin, widestPage)
+		page.width = min(page.twips(least+1)+2*page.margin, widestPage)
 		pages = append(pages, page)
 	}
 	if i := slices.IndexFunc(pages, func(p wordPage) bool { return least <= p.room() }); i >= 0 {

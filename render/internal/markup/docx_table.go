@@ -10,11 +10,9 @@ import (
 // Lengths are in points, of 10-point type.
 const (
 	// wordGap is a cell's two margins.
-	wordGap = 10
+	wordGap = 8
 	// narrowestNotes keeps the notes of a small table from being a few words to the line.
 	narrowestNotes = 150
-	// slack keeps a number whole where a program rounds its column's width down.
-	slack = 1
 )
 
 const wordRule = `<w:tcBorders><w:%s w:val="single" w:sz="4" w:space="0" w:color="auto"/></w:tcBorders>`
@@ -56,7 +54,12 @@ func (t wordTable) write(out *bufio.Writer, page wordPage) {
 	t.printf(`<w:p/>`)
 }
 
-func (t wordTable) twipsOf(s span) int { return t.page.twips(s.width(t.shares, wordGap) + wordGap) }
+func (t wordTable) twipsOf(s span) (twips int) {
+	for _, share := range t.shares[s.first : s.first+s.count] {
+		twips += t.page.twips(share + wordGap)
+	}
+	return twips
+}
 
 func (t wordTable) writeCell(s span, properties string, p wordParagraph) {
 	if s.count > 1 {
@@ -115,8 +118,10 @@ func (t wordTable) paragraphOf(c cell, column int, r reach) wordParagraph {
 	p := wordParagraph{style: "TableText", text: c.text, align: t.columns[column].align}
 	switch {
 	case c.pointed:
-		twips := func(figures int) int { return t.page.twips(figures) / 100 }
-		point := max(0, t.page.twips(t.shares[column]-slack)-twips(r.before+r.after))/2 + twips(r.before)
+		twips := func(figures int) int { return figures * t.page.size / 50 }
+		// The spare room is shared as a wider face would need it.
+		block := min(t.page.twips(r.before+r.after)/100, t.page.twips(t.shares[column]))
+		point := (t.page.twips(t.shares[column])-block)/2 + block*r.before/max(1, r.before+r.after)
 		p.align = flushLeft
 		// A decimal tab would take the point of the second number in 301 (25.0), and programs differ on one that has none.
 		if before, after := c.halves(); after == "" || strings.HasPrefix(after, ".") {

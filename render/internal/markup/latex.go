@@ -17,6 +17,8 @@ const (
 	columnPadding = 12
 	// A table's headers wrap past usualWidth, and its cells past shrunkWidth, which smaller type brings to the same.
 	usualWidth, shrunkWidth = 400, 520
+	// legibleWidth fills a page in type of about 7 points.
+	legibleWidth = 640
 	// widestBox is near the greatest length that TeX has, in a class of 12 points.
 	widestBox = 14000
 	// A notebook keeps so many lines together, and a file, which may go in a float, as many as a page can hold.
@@ -30,7 +32,7 @@ func LaTeX(block result.Block) string {
 	if table := tableOf(block); table != nil {
 		g := layOut(table, cellLimit)
 		widths := g.widths(widestColumn, columnPadding)
-		if g.paper && totalWidth(widths.allWrapped, columnPadding/2) <= shrunkWidth {
+		if g.paper && totalWidth(widths.allWrapped, columnPadding/2) <= legibleWidth {
 			return groupLaTeX(wholeLaTeX(g, widths, pageRows))
 		}
 		return groupLaTeX(panelsLaTeX(g, widths.unwrapped))
@@ -73,44 +75,6 @@ func paragraphs(font string, lines []string) string {
 		fmt.Fprintf(&out, "{\\raggedright\\noindent%s\\strut %s\\par}\n", font, escapeLaTeX(line))
 	}
 	return out.String()
-}
-
-// Only TeX knows the page and the font, so it tries each size of type on \tabdatTable, and leaves the last in \tabdatBox.
-const (
-	tooLarge    = `\ifnum0\ifdim\wd\tabdatBox>\linewidth1\fi\ifdim\dimexpr\ht\tabdatBox+\dp\tabdatBox>0.85\textheight1\fi>0 `
-	chooseSizes = `\ifdefined\tabdatBox\else\newsavebox\tabdatBox\fi
-\let\tabdatNotes\footnotesize\small\sbox\tabdatBox\tabdatTable
-` + tooLarge + `\let\tabdatNotes\scriptsize\footnotesize\tabcolsep=4pt\sbox\tabdatBox\tabdatTable\fi
-` + tooLarge + `\scriptsize\tabcolsep=3pt\sbox\tabdatBox\tabdatTable\fi
-`
-	scaleToLine = `\ifdefined\resizebox\ifdim\wd\tabdatBox>\linewidth\sbox\tabdatBox{\resizebox{\linewidth}{!}{\usebox\tabdatBox}}\fi\fi
-`
-	// Notes are as wide as the table, unless that is a few words.
-	openNotes = `\begin{minipage}{\ifdim\wd\tabdatBox<12em 12em\else\wd\tabdatBox\fi}`
-)
-
-// wholeLaTeX sets all the columns side by side. A float's \centering reaches the title and the table.
-func wholeLaTeX(g grid, needs columnWidths, mostLines int) string {
-	room := min(max(usualWidth, totalWidth(needs.headersWrapped, columnPadding)), shrunkWidth)
-	t := tabular{grid: g, widths: needs.within(room, columnPadding)}
-	for c := range g.columns {
-		t.shown = append(t.shown, c)
-	}
-	title, notes := "", paragraphs(`\tabdatNotes`, g.notes)
-	if g.title != "" {
-		title = "{\\noindent\\bfseries\\strut " + escapeLaTeX(g.title) + "\\par}\\nopagebreak\\smallskip\n"
-	}
-	if g.height(t.widths) > mostLines {
-		// A longtable goes in no box, so a blank of its estimated width stands in for it.
-		blank := fmt.Sprintf("\\def\\tabdatTable{\\hskip%s\\hskip%d\\tabcolsep}%%\n", ems(totalWidth(t.widths, 0)), 2*len(t.widths))
-		return title + blank + chooseSizes + t.long() + "\\ifdim\\wd\\tabdatBox>\\linewidth\\wd\\tabdatBox=\\linewidth\\fi\n" +
-			"\\noindent" + openNotes + "\n" + notes + "\\end{minipage}\\par\n"
-	}
-	boxed := `\usebox\tabdatBox`
-	if notes != "" {
-		boxed = openNotes + boxed + "\\par\\smallskip\n" + notes + `\end{minipage}`
-	}
-	return title + "\\def\\tabdatTable{%\n" + t.short() + "}%\n" + chooseSizes + scaleToLine + `\noindent` + boxed + "\\par\n"
 }
 
 func panelsLaTeX(g grid, widths []int) string {
