@@ -170,27 +170,3 @@ func writeCellHTML(page *strings.Builder, tag, attributes string, cell cell, ali
 	}
 	fmt.Fprintf(page, `<%s%s style="%s%s%s">%s</%[1]s>`, tag, attributes, cellStyle, align, style, cell.text)
 }
-
-// contentsHTML turns each cell's text into HTML. A number that lines up is two boxes, which meet at its point.
-// Quarto drops the styles on the way to Word, and the hidden spaces then do that work.
-func contentsHTML(g grid) func(column int, c cell) cell {
-	const box = `<span style="display:inline-block;min-width:%.1fch;text-align:%s">%s</span>`
-	hidden := func(width int) string {
-		if blank := figureSpaces(width); blank != "" {
-			return `<span style="display:none">` + blank + "</span>"
-		}
-		return ""
-	}
-	boxes, figures, digit := g.reaches(points), g.reaches(figureWidth), float64(points("0"))
-	return func(column int, c cell) cell {
-		if !c.pointed {
-			c.text = strings.Repeat("\u2003", c.indent) + escapeHTML(c.text)
-			return c
-		}
-		left, right := figures[column].padding(c, figureWidth, hidden)
-		before, after := c.typeset().halves()
-		c.text = fmt.Sprintf(box+box, float64(boxes[column].before)/digit, flushRight, left+html.EscapeString(before),
-			float64(boxes[column].after)/digit, flushLeft, html.EscapeString(after)+right)
-		return c
-	}
-}
