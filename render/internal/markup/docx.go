@@ -67,7 +67,7 @@ func pageFor(tables []wordTable) (wordPage, error) {
 		return upright(9), nil
 	}
 	turned := func(size, margin int) wordPage { return wordPage{a4Long, a4Short, margin, size} }
-	pages := []wordPage{upright(10), upright(9), turned(10, inch), turned(9, inch), turned(8, inch/2), turned(7, inch/2)}
+	pages := []wordPage{upright(10), upright(9), upright(8), turned(10, inch), turned(9, inch), turned(8, inch/2), turned(7, inch/2)}
 	for _, size := range []int{7, 6, 5} {
 		page := turned(size, inch/2)
 		page.width = min(page.twips(least+1)+2*page.margin, widestPage)

@@ -231,8 +231,8 @@ func TestSaveSaysWhyItCannot(t *testing.T) {
 		"a.jpg":  {&result.Chart{}, "a chart is saved as .png"},
 		"a.csv":  {result.Note{Text: "done"}, "no table or chart"},
 		"a.docx": {broadPaper(63, 1), "at most 63 columns, and this one has 64"},
-		"b.docx": {broadPaper(62, 1000), "too wide for Word's largest page"},
-		"a.tex":  {broadPaper(300, 1), "wider than LaTeX can set"},
+		"b.docx": {broadPaper(62, 101), "too wide for Word's largest page"},
+		"a.tex":  {broadPaper(400, 1), "wider than LaTeX can set"},
 		"a.xlsx": {long, "cell A2 is longer than Excel's limit"},
 	} {
 		if err := markup.Save([]result.Block{c.block}, path, io.Discard); err == nil || !strings.Contains(err.Error(), c.want) {

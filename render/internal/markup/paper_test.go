@@ -53,13 +53,13 @@ func TestPointsLineUpInMarkup(t *testing.T) {
 		for _, match := range regexp.MustCompile(c.halves).FindAllStringSubmatch(c.text, -1) {
 			cells, boxes[match[1]+" "+match[3]] = append(cells, match[2]+"|"+match[4]), true
 		}
-		plain := strings.NewReplacer("$-$", "−", `\textless`, "<", "&lt;", "<", "{", "", "}", "").Replace(strings.Join(cells, "  "))
+		plain := strings.NewReplacer("$-$", "−", `\textless`, "<", "&lt;", "<", `\ `, " ", "{", "", "}", "").Replace(strings.Join(cells, "  "))
 		if plain != "−0|.512**  301| (25.0)  (0|.173)  [−0|.1, 0.9]  <0|.001  1,204|  7|" || len(boxes) != 2 {
 			t.Errorf("%s has %s in boxes of %v", format, plain, boxes)
 		}
 	}
 	shown := strings.NewReplacer("\u2007", "_", "\u00a0", "'").Replace(markup.Markdown(paper()))
-	for _, cell := range []string{` _'−0.512\*\* `, ` __(0.173)_' `, ` 1,204_____' `} {
+	for _, cell := range []string{` __'−0.512\*\* `, ` ___(0.173)_' `, ` 1,204_____' `} {
 		if !strings.Contains(shown, cell) {
 			t.Errorf("no %s in\n%s", cell, shown)
 		}

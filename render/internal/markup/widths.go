@@ -49,7 +49,7 @@ func wrappedTo(width int, text string) string {
 	}
 	// Chinese and Japanese break between any two characters.
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ' ' || scriptOf(r) == cjk }) {
-		width = max(width, points(word))
+		width = max(width, points(word)*8/7) // The smallest types are drawn wide.
 	}
 	digit := points("0")
 	if width = min(max(width, 4*digit), widestColumn) + digit - 1; points(text) <= width {
