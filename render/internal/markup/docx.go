@@ -83,10 +83,10 @@ func pageFor(tables []wordTable) (wordPage, error) {
 func writeDOCX(w io.Writer, tables []*result.Table) error {
 	laid := make([]wordTable, len(tables))
 	for i, table := range tables {
-		if len(table.Columns) > wordColumns {
-			return fmt.Errorf("a table in Word has at most %d columns, and this one has %d; save fewer, or save it as .xlsx or .html", wordColumns, len(table.Columns))
+		g := layOut(table, uncut).inLevels()
+		if len(g.columns) > wordColumns {
+			return fmt.Errorf("a table in Word has at most %d columns, and this one has %d; save fewer, or save it as .xlsx or .html", wordColumns, len(g.columns))
 		}
-		g := layOut(table, uncut)
 		laid[i] = wordTable{grid: g, needs: g.widths(uncut, wordGap)}
 	}
 	page, err := pageFor(laid)

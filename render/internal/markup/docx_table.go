@@ -47,10 +47,10 @@ func (t wordTable) write(out *bufio.Writer, page wordPage) {
 		t.printf(`</w:tbl>`)
 	}
 	spare := page.twips(max(0, page.room()-max(totalWidth(t.shares, wordGap), narrowestNotes)))
-	for i, note := range t.notes {
-		t.printf("%s", wordParagraph{style: "TableNote", text: note, keepNext: i+1 < len(t.notes), right: spare})
+	for _, note := range t.notes {
+		t.printf("%s", wordParagraph{style: "TableNote", text: note, keepNext: true, right: spare})
 	}
-	// Word joins tables that nothing parts, and a document cannot end in one.
+	// Word joins tables that nothing parts, and a document cannot end in one. What is above keeps with this, lest it have a page to itself.
 	t.printf(`<w:p/>`)
 }
 
@@ -92,10 +92,7 @@ func (t wordTable) writeBody() {
 	rows, reaches, short := slices.Concat(t.body, t.totals), t.reaches(figureWidth), t.height(t.shares) <= pageRows
 	for r, row := range rows {
 		// A page does not end within a short table, before the notes or the foot, or above a paper's row that has no name of its own.
-		keep := len(t.notes) > 0
-		if r+1 < len(rows) {
-			keep = short || r+1 >= len(t.body) || t.paper && (rows[r+1][0].text == "" || rows[r+1][0].indent > row[0].indent)
-		}
+		keep := short || r+1 >= len(t.body) || t.paper && (rows[r+1][0].text == "" || rows[r+1][0].indent > row[0].indent)
 		t.printf(`<w:tr>`)
 		// Word would cut off a row that is taller than the page and may not split.
 		if lines(row, t.shares) <= pageRows {
@@ -130,9 +127,7 @@ func (t wordTable) paragraphOf(c cell, column int, r reach) wordParagraph {
 			p.left = point - twips(figureWidth(before))
 		}
 	case c.indent > 0:
-		if p.style = "TableLevel"; c.indent > 1 {
-			p.left = t.page.twips(c.indent * points("00"))
-		}
+		p.style = "TableLevel"
 	}
 	return p
 }

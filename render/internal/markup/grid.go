@@ -21,8 +21,6 @@ const (
 	cellLimit = 80
 	// uncut is the limit for files, which keep all of their text.
 	uncut = 1 << 30
-	// indentation is one level of it, in plain text.
-	indentation = "  "
 )
 
 // grid is a table as people read it, in text that is not yet escaped or padded.
@@ -68,7 +66,8 @@ type cell struct {
 	// pointed is true for a number that lines up on the byte at point.
 	pointed bool
 	point   int
-	indent  int
+	// indent counts levels, each as wide as two digits.
+	indent int
 }
 
 func layOut(table *result.Table, limit int) grid {
@@ -102,7 +101,7 @@ func layOut(table *result.Table, limit int) grid {
 			case formatted:
 				cells[r][c] = cell{text: text, number: true}
 			case ours:
-				cells[r][c] = paperCell(result.Text(value), limit)
+				cells[r][c] = cell{text: result.Text(value)}
 			case value != nil || r < len(table.Rows): // A margin has nothing to say in some columns; that is not a missing value.
 				cells[r][c] = cellOf(value, column.Key, digits, limit)
 			}

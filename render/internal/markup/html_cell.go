@@ -3,7 +3,6 @@ package markup
 import (
 	"fmt"
 	"html"
-	"strings"
 )
 
 // contentsHTML turns each cell's text into HTML. A number that lines up is two boxes, which meet at its point.
@@ -21,7 +20,7 @@ func contentsHTML(g grid) func(column int, c cell) cell {
 	boxes, figures := g.reaches(points), g.reaches(figureWidth)
 	return func(column int, c cell) cell {
 		if !c.pointed {
-			c.text = strings.Repeat("\u2003", c.indent) + escapeHTML(c.text)
+			c.text = escapeHTML(c.text)
 			return c
 		}
 		left, right := figures[column].padding(c, figureWidth, hidden)

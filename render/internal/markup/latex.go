@@ -30,7 +30,7 @@ const (
 // A chart gives its numbers.
 func LaTeX(block result.Block) string {
 	if table := tableOf(block); table != nil {
-		g := layOut(table, cellLimit)
+		g := layOut(table, cellLimit).inLevels()
 		widths := g.widths(widestColumn, columnPadding)
 		if g.paper && totalWidth(widths.allWrapped, columnPadding/2) <= legibleWidth {
 			return groupLaTeX(wholeLaTeX(g, widths, pageRows))
@@ -53,7 +53,7 @@ func writeLaTeX(w io.Writer, blocks []result.Block) error {
 			body.WriteString(LaTeX(block))
 			continue
 		}
-		g := layOut(table, uncut)
+		g := layOut(table, uncut).inLevels()
 		widths := g.widths(widestColumn, columnPadding)
 		if totalWidth(widths.allWrapped, columnPadding) > widestBox {
 			return fmt.Errorf("a table of %d such columns is wider than LaTeX can set; save fewer, or save it as .xlsx or .html", len(g.columns))

@@ -65,7 +65,7 @@ func pipeTable(g grid) string {
 // markdownCell escapes a cell, and places it with spaces that Markdown does not drop.
 func markdownCell(c cell, r reach) cell {
 	if !c.pointed {
-		return cell{text: strings.Repeat("&emsp;", c.indent) + escapeMarkdown(c.text)}
+		return cell{text: escapeMarkdown(c.text)}
 	}
 	left, right := r.padding(c, figureWidth, figureSpaces)
 	before, after := c.typeset().halves()

@@ -115,3 +115,23 @@ func TestAFragmentFitsInAFloatAndOutsideOne(t *testing.T) {
 		}
 	}
 }
+
+func TestLevelsAreIndentedInPrint(t *testing.T) {
+	table := &result.Table{
+		Columns: []result.Column{{Name: "Variable", Key: true}, {Name: "Statistic", Header: " ", Key: true}, {Name: "a", Groups: []string{"arm"}}, {Name: "p"}},
+		Rows:    []row{{"N", "", result.Tally(9), ""}, {"age", "mean", result.Tally(40), 0.5}, {"sex", "f", result.Tally(4), 0.1}, {"", "m", result.Tally(5), ""}},
+	}
+	_, body, _ := strings.Cut(regexp.MustCompile(`\\makebox\[.*?]\[.]{(.*?)}`).ReplaceAllString(string(saved(t, "levels.tex", table)), "$1"), `\cmidrule`)
+	body, _, _ = strings.Cut(body, `\bottomrule`)
+	equal(t, body, `(lr){2-2}
+Variable & a & p \\
+\midrule
+N & 9 &  \\
+age, mean & 40 & 0.5 \\
+sex &  & 0.1 \\
+\quad{}f & 4 &  \\
+\quad{}m & 5 &  \\
+`)
+	document := wordPart(t, saved(t, "levels.docx", table), "word/document.xml")
+	equal(t, fmt.Sprint(found(document, "//pStyle[@val='TableLevel']/../../r/t", "")), "[f m]")
+}

@@ -27,14 +27,6 @@ func isPaperCell(value result.Value) bool {
 	return isText && !wasText
 }
 
-// paperCell reads each two spaces before the text as a level of indentation.
-func paperCell(text string, limit int) cell {
-	bare := strings.TrimLeft(text, " ")
-	c := textCell(bare, limit)
-	c.indent = (len(text) - len(bare) + 1) / len(indentation)
-	return c
-}
-
 // findPoint marks the cell as one that lines up, if it starts with a number.
 func (c *cell) findPoint(ours bool) {
 	if whole := wholePart.FindString(c.text); whole != "" && (ours || onlyFigures.MatchString(c.text)) {

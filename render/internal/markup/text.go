@@ -137,17 +137,17 @@ func gridLines(g grid) []string {
 	return lines
 }
 
-// monospaced writes indents, and the room around points, into the cells as spaces.
+// monospaced writes the room around points into the cells as spaces.
 func (g grid) monospaced() grid {
 	if !g.paper {
 		return g
 	}
 	reaches := g.reaches(display.Width)
 	return g.withCells(func(column int, c cell) cell {
-		left, right := strings.Repeat(indentation, c.indent), ""
-		if c.pointed {
-			left, right = reaches[column].padding(c, display.Width, spaces)
+		if !c.pointed {
+			return c
 		}
+		left, right := reaches[column].padding(c, display.Width, spaces)
 		return cell{text: left + c.text + right}
 	})
 }

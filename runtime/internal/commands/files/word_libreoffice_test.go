@@ -42,6 +42,18 @@ func printed(t *testing.T, name string) []printedPage {
 	if err := xml.Unmarshal(output, &document); err != nil {
 		t.Fatal(err)
 	}
+	// A sign from another font parts a word.
+	for p, page := range document.Pages {
+		var words []printedWord
+		for _, word := range page.Words {
+			if last := len(words) - 1; last >= 0 && math.Abs(word.Left-words[last].Right) < 0.5 {
+				words[last].Text, words[last].Right = words[last].Text+word.Text, word.Right
+			} else {
+				words = append(words, word)
+			}
+		}
+		document.Pages[p].Words = words
+	}
 	return document.Pages
 }
 
@@ -94,7 +106,11 @@ func TestLibreOfficePrintsOurWordTables(t *testing.T) {
 		`sql select unnest(['<w:br/>&amp;', '{PAGE}', 'a' || chr(7) || chr(65534), '企鹅', 'שלום']) as text into odd`, "list, saving(odd.docx)")
 	convert(t, "pdf", "groups.docx", "first.docx", "models.docx", "cross.docx", "long.docx", "wide.docx", "odd.docx")
 
-	printed(t, "first")[0].expectPointsInLine(t, printedWord{Top: math.Inf(1)})
+	first := printed(t, "first")[0]
+	first.expectPointsInLine(t, printedWord{Top: math.Inf(1)})
+	if name, level := first.find(t, "kind"), first.find(t, "rare,"); level.Top <= name.Top || level.Left < name.Left+5 {
+		t.Errorf("%v is not indented beneath %v", level, name)
+	}
 	models := printed(t, "models")[0]
 	note, foot := models.find(t, "Standard"), models.find(t, "Observations")
 	models.expectPointsInLine(t, note)
