@@ -33,6 +33,9 @@ const (
 		`<Override PartName="/word/settings.xml" ContentType="` + wordType + `settings+xml"/></Types>`
 	relationships = `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">%s</Relationships>`
 	relationship  = `<Relationship Id="%s" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/%[1]s" Target="%s"/>`
+	// Word joins tables that nothing parts. Nor can a document end in one, but a line of full height could spill onto a blank page.
+	betweenTables  = `<w:p/>`
+	afterLastTable = `<w:p><w:pPr><w:spacing w:line="20" w:lineRule="exact"/><w:rPr><w:vanish/></w:rPr></w:pPr></w:p>`
 	// Without this Word opens the file in its compatibility mode.
 	wordSettings = `<w:settings ` + wordNamespace + `><w:compat>` +
 		`<w:compatSetting w:name="compatibilityMode" w:uri="http://schemas.microsoft.com/office/word" w:val="15"/></w:compat></w:settings>`
@@ -111,8 +114,14 @@ func writeDOCX(w io.Writer, tables []*result.Table) error {
 		}
 	}
 	body := bufio.NewWriter(part)
-	for _, t := range laid {
-		t.write(body, page)
+	for i, t := range laid {
+		t.out = body
+		t.write(page)
+		if i+1 < len(laid) {
+			t.printf(betweenTables)
+		} else if len(t.notes) == 0 {
+			t.printf(afterLastTable)
+		}
 	}
 	orientation := "portrait"
 	if page.width > page.height {

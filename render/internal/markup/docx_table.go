@@ -30,8 +30,8 @@ type wordTable struct {
 // printf leaves an error to the writer, which keeps it for Flush.
 func (t wordTable) printf(format string, values ...any) { _, _ = fmt.Fprintf(t.out, format, values...) }
 
-func (t wordTable) write(out *bufio.Writer, page wordPage) {
-	t.out, t.page, t.shares = out, page, t.needs.within(page.room(), wordGap)
+func (t wordTable) write(page wordPage) {
+	t.page, t.shares = page, t.needs.within(page.room(), wordGap)
 	if t.title != "" {
 		t.printf("%s", wordParagraph{style: "Caption", text: t.title})
 	}
@@ -47,11 +47,9 @@ func (t wordTable) write(out *bufio.Writer, page wordPage) {
 		t.printf(`</w:tbl>`)
 	}
 	spare := page.twips(max(0, page.room()-max(totalWidth(t.shares, wordGap), narrowestNotes)))
-	for _, note := range t.notes {
-		t.printf("%s", wordParagraph{style: "TableNote", text: note, keepNext: true, right: spare})
+	for i, note := range t.notes {
+		t.printf("%s", wordParagraph{style: "TableNote", text: note, keepNext: i+1 < len(t.notes), right: spare})
 	}
-	// Word joins tables that nothing parts, and a document cannot end in one. What is above keeps with this, lest it have a page to itself.
-	t.printf(`<w:p/>`)
 }
 
 func (t wordTable) twipsOf(s span) (twips int) {
@@ -92,7 +90,10 @@ func (t wordTable) writeBody() {
 	rows, reaches, short := slices.Concat(t.body, t.totals), t.reaches(figureWidth), t.height(t.shares) <= pageRows
 	for r, row := range rows {
 		// A page does not end within a short table, before the notes or the foot, or above a paper's row that has no name of its own.
-		keep := short || r+1 >= len(t.body) || t.paper && (rows[r+1][0].text == "" || rows[r+1][0].indent > row[0].indent)
+		keep := len(t.notes) > 0
+		if r+1 < len(rows) {
+			keep = short || r+1 >= len(t.body) || t.paper && (rows[r+1][0].text == "" || rows[r+1][0].indent > row[0].indent)
+		}
 		t.printf(`<w:tr>`)
 		// Word would cut off a row that is taller than the page and may not split.
 		if lines(row, t.shares) <= pageRows {

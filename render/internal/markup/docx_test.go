@@ -49,7 +49,7 @@ var schemaOrder = map[string]string{
 	"p":      "pPr r",
 	"pPr":    "pStyle keepNext keepLines pBdr shd tabs bidi spacing ind jc rPr",
 	"r":      "rPr t",
-	"rPr":    "rFonts b bCs i iCs sz szCs rtl",
+	"rPr":    "rFonts b bCs i iCs vanish sz szCs rtl",
 	"style":  "name basedOn next uiPriority semiHidden qFormat pPr rPr tblPr",
 	"sectPr": "pgSz pgMar",
 }

@@ -19,6 +19,7 @@ const (
 	stripedRow   = `<tr style="background:linear-gradient(rgba(128,128,128,0.09),rgba(128,128,128,0.09))">`
 	thinRule     = "1px solid"
 	thickRule    = "2px solid"
+	tableStyle   = "border-collapse:collapse;margin:3px 0;font-size:13px;border-top:" + thickRule + ";border-bottom:" + thickRule
 	passageStyle = "white-space:pre-wrap;margin:3px 0"
 	asideStyle   = passageStyle + ";opacity:0.75;font-size:12px"
 	warningStyle = passageStyle + ";padding:3px 8px;background:rgba(230,159,0,0.2)"
@@ -54,7 +55,7 @@ func blockHTML(block result.Block, limit int) string {
 	case result.Listing:
 		page.WriteString("<pre>" + html.EscapeString(Text(b)) + "</pre>")
 	default:
-		writeGridHTML(&page, layOut(tableOf(block), limit))
+		writeGridHTML(&page, layOut(tableOf(block), limit).inLevels())
 	}
 	page.WriteString("</div>")
 	return page.String()
@@ -67,6 +68,13 @@ func writePassage(page *strings.Builder, style, text string) {
 }
 
 func writeGridHTML(page *strings.Builder, g grid) {
+	table, lastRow := `<table style="`+tableStyle+`">`, ""
+	if g.paper {
+		if table += captionHTML(g.title); len(g.notes) > 0 {
+			lastRow = notesRowHTML(g)
+		}
+		g.title, g.notes = "", nil
+	}
 	// A caption would wrap to the width of a narrow table.
 	writePassage(page, passageStyle+";font-weight:600", g.title)
 	if len(g.columns) > 0 {
@@ -74,7 +82,7 @@ func writeGridHTML(page *strings.Builder, g grid) {
 		if len(g.body) > longTable {
 			box, head = longBox, stuckHead
 		}
-		fmt.Fprintf(page, `%s<table style="border-collapse:collapse;margin:3px 0;font-size:13px;border-top:%s;border-bottom:%[2]s">%s`, box, thickRule, head)
+		page.WriteString(box + table + head)
 		writeHeadHTML(page, g)
 		g = g.withCells(contentsHTML(g))
 		page.WriteString("<tbody>")
@@ -83,7 +91,7 @@ func writeGridHTML(page *strings.Builder, g grid) {
 			writeRowHTML(page, g, row, false, "")
 		}
 		page.WriteString("</tbody>")
-		writeTotalsHTML(page, g)
+		writeFootHTML(page, g, lastRow)
 		page.WriteString("</table></div>")
 	}
 	writePassage(page, asideStyle, strings.Join(g.notes, "\n"))
@@ -116,18 +124,18 @@ func writeHeadHTML(page *strings.Builder, g grid) {
 	page.WriteString("</tr></thead>")
 }
 
-func writeTotalsHTML(page *strings.Builder, g grid) {
-	if len(g.totals) == 0 {
+func writeFootHTML(page *strings.Builder, g grid, lastRow string) {
+	if len(g.totals) == 0 && lastRow == "" {
 		return
 	}
 	page.WriteString("<tfoot>")
 	rule := ";border-top:" + thinRule
 	for _, row := range g.totals {
 		page.WriteString(plainRow)
-		writeRowHTML(page, g, row, true, rule)
+		writeRowHTML(page, g, row, !g.paper, rule)
 		rule = ""
 	}
-	page.WriteString("</tfoot>")
+	page.WriteString(lastRow + "</tfoot>")
 }
 
 func writeRowHTML(page *strings.Builder, g grid, row []cell, total bool, rule string) {

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/beevik/etree"
+
 	"github.com/tabdat/tabdat-jupyter/render/internal/markup"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
@@ -134,4 +136,14 @@ sex &  & 0.1 \\
 `)
 	document := wordPart(t, saved(t, "levels.docx", table), "word/document.xml")
 	equal(t, fmt.Sprint(found(document, "//pStyle[@val='TableLevel']/../../r/t", "")), "[f m]")
+}
+
+func TestAPapersHTMLTableHoldsItsTitleAndNotes(t *testing.T) {
+	page := etree.NewDocument()
+	table := paper()
+	table.Title, table.Notes = oddTexts[0], oddTexts[:3]
+	if err := page.ReadFromString(markup.HTML(table)); err != nil {
+		t.Fatal(err)
+	}
+	equal(t, fmt.Sprint(found(page, "//table/caption", ""), found(page, "//tfoot/tr/td/div/div", "")), fmt.Sprint(oddTexts[:1], oddTexts[:3]))
 }

@@ -102,7 +102,7 @@ func TestLibreOfficePrintsOurWordTables(t *testing.T) {
 		`case when i % 40 = 0 then 'rare' else 'usual' end as kind from range(200) t(i) into trial`,
 		"table1 dose score kind, by(region) smd saving(groups.docx)", "table1 dose score kind, saving(first.docx)",
 		"regress score dose age", "estimates table, decimals(3) saving(models.docx)",
-		"tabulate kind region, chi2 saving(cross.docx)", "list in 1/120, saving(long.docx)", "tabulate region score if score > 285, saving(wide.docx)",
+		"tabulate kind region, chi2 saving(cross.docx)", "list in 1/120, saving(long.docx)", "tabulate region score if score > 270, saving(wide.docx)",
 		`sql select unnest(['<w:br/>&amp;', '{PAGE}', 'a' || chr(7) || chr(65534), '企鹅', 'שלום']) as text into odd`, "list, saving(odd.docx)")
 	convert(t, "pdf", "groups.docx", "first.docx", "models.docx", "cross.docx", "long.docx", "wide.docx", "odd.docx")
 

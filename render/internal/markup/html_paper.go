@@ -3,14 +3,34 @@ package markup
 import (
 	"fmt"
 	"html"
+	"strings"
 )
+
+// Quarto takes only the table element to Word, so a paper's table holds its own title and notes.
+
+func captionHTML(title string) string {
+	if title == "" {
+		return ""
+	}
+	return `<caption style="caption-side:top;text-align:left;color:inherit;padding:3px 0;font-weight:600">` + escapeHTML(title) + "</caption>"
+}
+
+// notesRowHTML carries the bottom rule. Its box has no width of its own, so that the notes wrap to the table's.
+func notesRowHTML(g grid) string {
+	var notes strings.Builder
+	for _, note := range g.notes {
+		writePassage(&notes, asideStyle+";margin:0", note)
+	}
+	return fmt.Sprintf(`%s<td colspan="%d" style="padding:3px 0;text-align:left;border-top:%s;border-bottom:hidden"><div style="width:0;min-width:100%%">%s</div></td></tr>`,
+		plainRow, len(g.columns), thickRule, &notes)
+}
 
 // contentsHTML turns each cell's text into HTML. A number that lines up is two boxes, which meet at its point.
 // Quarto drops the styles on the way to Word, and the hidden spaces then do that work.
 func contentsHTML(g grid) func(column int, c cell) cell {
 	const box = `<span style="display:inline-block;min-width:%.2fem;text-align:%s">%s</span>`
 	// The sanitizer has no unit for a digit's width, so a point of the estimate is as much as the widest usual face needs.
-	const em = 0.13
+	const em = 0.12
 	hidden := func(width int) string {
 		if blank := figureSpaces(width); blank != "" {
 			return `<span style="display:none">` + blank + "</span>"
@@ -20,7 +40,7 @@ func contentsHTML(g grid) func(column int, c cell) cell {
 	boxes, figures := g.reaches(points), g.reaches(figureWidth)
 	return func(column int, c cell) cell {
 		if !c.pointed {
-			c.text = escapeHTML(c.text)
+			c.text = strings.Repeat("\u2003", c.indent) + escapeHTML(c.text)
 			return c
 		}
 		left, right := figures[column].padding(c, figureWidth, hidden)
