@@ -32,7 +32,7 @@ func Example() {
 	ask(client, "shutdown_request", `{}`)
 	fmt.Println(<-ended)
 	// Output:
-	// map[answer:map[data:map[text/plain:42] metadata:map[] status:ok]]
+	// map[answer:map[data:map[text/markdown:42 text/plain:42] metadata:map[] status:ok]]
 	// <nil>
 }
 

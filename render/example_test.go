@@ -17,8 +17,8 @@ func Example() {
 	}
 	fmt.Println(render.Text(table))
 	// Output:
-	// region     shops          age
+	// region     shops      age
 	// ---------  -----  -----------
 	// north      1,204  41.2 (11.0)
-	// <missing>      7     39.0 (.)
+	// <missing>      7  39.0 (.)
 }

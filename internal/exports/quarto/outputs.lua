@@ -4,6 +4,17 @@ local for_word = require("word")
 
 local USUAL_CHART_WIDTH = 640
 
+-- A paper's table holds its title and its notes. Here they become paragraphs around it, as those of other tables are.
+local function unpack_table(grid)
+  local title, notes = pandoc.utils.blocks_to_inlines(grid.caption.long), pandoc.List()
+  local last = grid.foot.rows[#grid.foot.rows]
+  if last and last.cells[1].classes:includes("tabdat-notes") then
+    notes = grid.foot.rows:remove().cells[1].contents
+  end
+  grid.caption = {}
+  return pandoc.List(#title > 0 and { pandoc.Para({ pandoc.Strong(title) }), grid } or { grid }) .. notes
+end
+
 -- Of HTML, Quarto carries only the table itself into other formats, and drops its title and its notes.
 local function read_whole(html)
   html = html:gsub("\n", "</div><div>"):gsub(">( +)", function(indent) return ">" .. ("\u{a0}"):rep(#indent) end)
@@ -12,7 +23,7 @@ local function read_whole(html)
       local is_title = (div.attributes.style or ""):find("font%-weight:600")
       return div.content:walk({ Plain = function(line) return pandoc.Para(is_title and { pandoc.Strong(line.content) } or line.content) end })
     end,
-  })
+  }):walk({ Table = unpack_table })
 end
 
 -- Our tables are laid out for nbconvert's page, which is wider than Quarto's. Those that are set in a box fit themselves.

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Quarto takes only the table element to Word, so a paper's table holds its own title and notes.
+// A paper's table holds its own title and notes, so that they wrap to its width and are copied with it.
 
 func captionHTML(title string) string {
 	if title == "" {
@@ -21,32 +21,28 @@ func notesRowHTML(g grid) string {
 	for _, note := range g.notes {
 		writePassage(&notes, asideStyle+";margin:0", note)
 	}
-	return fmt.Sprintf(`%s<td colspan="%d" style="padding:3px 0;text-align:left;border-top:%s;border-bottom:hidden"><div style="width:0;min-width:100%%">%s</div></td></tr>`,
+	return fmt.Sprintf(`%s<td class="tabdat-notes" colspan="%d" style="padding:3px 0;text-align:left;border-top:%s;border-bottom:hidden"><div style="width:0;min-width:100%%">%s</div></td></tr>`,
 		plainRow, len(g.columns), thickRule, &notes)
 }
 
 // contentsHTML turns each cell's text into HTML. A number that lines up is two boxes, which meet at its point.
-// Quarto drops the styles on the way to Word, and the hidden spaces then do that work.
+// The filter that takes Quarto's tables to Word looks for those.
 func contentsHTML(g grid) func(column int, c cell) cell {
 	const box = `<span style="display:inline-block;min-width:%.2fem;text-align:%s">%s</span>`
 	// The sanitizer has no unit for a digit's width, so a point of the estimate is as much as the widest usual face needs.
 	const em = 0.12
-	hidden := func(width int) string {
-		if blank := figureSpaces(width); blank != "" {
-			return `<span style="display:none">` + blank + "</span>"
-		}
-		return ""
-	}
-	boxes, figures := g.reaches(points), g.reaches(figureWidth)
+	boxes := g.reaches(points)
 	return func(column int, c cell) cell {
+		if g.paper {
+			c = c.typeset()
+		}
 		if !c.pointed {
 			c.text = strings.Repeat("\u2003", c.indent) + escapeHTML(c.text)
 			return c
 		}
-		left, right := figures[column].padding(c, figureWidth, hidden)
-		before, after := c.typeset().halves()
-		c.text = fmt.Sprintf(box+box, float64(boxes[column].before)*em, flushRight, left+html.EscapeString(before),
-			float64(boxes[column].after)*em, flushLeft, html.EscapeString(after)+right)
+		before, after := c.halves()
+		c.text = fmt.Sprintf(box+box, float64(boxes[column].before)*em, flushRight, html.EscapeString(before),
+			float64(boxes[column].after)*em, flushLeft, html.EscapeString(after))
 		return c
 	}
 }

@@ -41,6 +41,9 @@ func pipeTable(g grid) string {
 			}
 		}
 	}
+	if g.paper {
+		g = g.withCells(func(_ int, c cell) cell { return c.typeset() })
+	}
 	reaches := g.reaches(figureWidth)
 	g = g.withCells(func(column int, c cell) cell { return markdownCell(c, reaches[column]) }).monospaced()
 	g.spans = nil
@@ -68,7 +71,7 @@ func markdownCell(c cell, r reach) cell {
 		return cell{text: escapeMarkdown(c.text)}
 	}
 	left, right := r.padding(c, figureWidth, figureSpaces)
-	before, after := c.typeset().halves()
+	before, after := c.halves()
 	before = left + escapeMarkdown(before)
 	return cell{text: before + escapeMarkdown(after) + right, pointed: true, point: len(before)}
 }

@@ -47,7 +47,7 @@ Age ≥ 65, by χ².`)
 
 func TestPointsLineUpInMarkup(t *testing.T) {
 	for format, c := range map[string]struct{ text, halves string }{
-		"HTML":  {markup.HTML(paper()), `min-width:([\d.]+)em;text-align:right">(?:<span[^<]*</span>)?([^<]*)</span><span[^>]*?min-width:([\d.]+)em[^>]*>([^<]*)`},
+		"HTML":  {markup.HTML(paper()), `min-width:([\d.]+)em;text-align:right">([^<]*)</span><span[^>]*?min-width:([\d.]+)em[^>]*>([^<]*)`},
 		"LaTeX": {markup.LaTeX(paper()), `\\makebox\[([\d.]+)em]\[r]{(.*?)}\\makebox\[([\d.]+)em]\[l]{(.*?)} [&\\]`},
 	} {
 		var cells []string
@@ -56,8 +56,11 @@ func TestPointsLineUpInMarkup(t *testing.T) {
 			cells, boxes[match[1]+" "+match[3]] = append(cells, match[2]+"|"+match[4]), true
 		}
 		plain := strings.NewReplacer("$-$", "−", `\textless`, "<", "&lt;", "<", `\ `, " ", "{", "", "}", "").Replace(strings.Join(cells, "  "))
-		if plain != "−0|.512**  301| (25.0)  (0|.173)  [−0|.1, 0.9]  <0|.001  1,204|  7|" || len(boxes) != 2 {
+		if plain != "−0|.512**  301| (25.0)  (0|.173)  <0|.001  1,204|  7|" || len(boxes) != 2 {
 			t.Errorf("%s has %s in boxes of %v", format, plain, boxes)
+		}
+		if !strings.Contains(strings.NewReplacer("$-$", "−", "{", "", "}", "").Replace(c.text), "[−0.1, 0.9]") {
+			t.Errorf("%s does not have the interval whole:\n%s", format, c.text)
 		}
 	}
 	shown := strings.NewReplacer("\u2007", "_", "\u00a0", "'").Replace(markup.Markdown(paper()))

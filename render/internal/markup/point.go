@@ -11,6 +11,7 @@ import (
 
 // In a paper's table a column's cells differ in what follows their first number: stars, a bracket, a second number.
 // So they line up on that number's decimal point, and are centred together, as are the header and any words.
+// An interval is centred too, which puts its estimate over its middle.
 
 var (
 	// wholePart reaches to where the first number has its point, or would have it.
@@ -30,7 +31,8 @@ func isPaperCell(value result.Value) bool {
 // findPoint marks the cell as one that lines up, if it starts with a number.
 func (c *cell) findPoint(ours bool) {
 	if whole := wholePart.FindString(c.text); whole != "" && (ours || onlyFigures.MatchString(c.text)) {
-		c.number, c.pointed, c.point = true, true, len(strings.TrimSuffix(whole, "."))
+		isInterval := strings.HasPrefix(c.text, "[") && strings.Contains(c.text, ", ")
+		c.number, c.pointed, c.point = true, !isInterval, len(strings.TrimSuffix(whole, "."))
 	}
 }
 
