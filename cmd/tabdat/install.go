@@ -33,6 +33,7 @@ func install(args []string) error {
 		return err
 	}
 	fmt.Println("Installed the kernel in", place.Folder())
+	fmt.Println("A line in jupyter_config.py colours its exports; tabdat uninstall removes both.")
 	if python == "" {
 		fmt.Println("No Python with Polars was found. Only lazy engine=polars needs one.")
 	}
