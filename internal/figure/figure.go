@@ -1,83 +1,76 @@
-// Package figure holds the Marks of a result.Chart: Bars, Histogram, Scatter, Density, Lines, Boxes, Heatmap
-// or Intervals. In all of them NaN stands for a value that is absent, and series get a
-// legend when they have names.
+// Package figure holds the Marks of a result.Chart: a Figure, several charts Combined, or a Flow.
+// In all of them NaN stands for a value that is absent.
 package figure
 
 import (
-	"github.com/tabdat/tabdat-jupyter/internal/zone"
+	"slices"
+
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
-// Scale says what the positions along an axis mean.
-type Scale int
+// Figure is one or more panels of the same kind of marks, which share their axes and their legend.
+type Figure struct {
+	// Kind names the chart in alt text, as in "Bar chart".
+	Kind string
+	// Of marks that have categories, Y is the axis of values, whichever way it runs.
+	X, Y   Axis
+	Panels []Panel
+	// Columns is how many panels stand side by side, or 0 for a number that suits them.
+	Columns int
+	// Series has the names of the series, and Legend the positions of those that the legend lists.
+	Series []string
+	Legend []int
+}
 
-const (
-	// Numbers are plain numbers.
-	Numbers Scale = iota
-	// Integers are whole numbers, so no tick falls between two of them.
-	Integers
-	// Dates are seconds since 1970-01-01 UTC, and no tick falls within a day.
-	Dates
-	// Times are seconds since 1970-01-01 UTC. Their ticks are by the clocks of the axis's zone.
-	Times
-)
+// Panel has the marks of one facet.
+type Panel struct {
+	Title string
+	// Marks is Bars, a Histogram, Boxes, a Heatmap, Intervals or Layers.
+	Marks any
+	// AtRisk, unless nil, has for each series a count to write beneath each of X.Ticks. A series that the panel lacks has none.
+	AtRisk [][]int64
+}
 
-// Series is one value for each category, bin or cell.
-type Series struct {
-	Name   string
-	Values []float64
+// Name gives the series their names. The legend lists those that are not empty.
+func (f *Figure) Name(series ...string) {
+	f.Series, f.Legend = series, nil
+	for i, name := range series {
+		if name != "" {
+			f.Legend = append(f.Legend, i)
+		}
+	}
+}
+
+// Layered reports whether the panels hold Layers.
+func (f *Figure) Layered() bool {
+	return slices.ContainsFunc(f.Panels, func(panel Panel) bool { _, layered := panel.Marks.(Layers); return layered })
+}
+
+// Combined sets whole charts side by side.
+type Combined struct {
+	Charts []*result.Chart
+	// Columns is as for a Figure.
+	Columns int
+	// SameX and SameY give the charts, all of which are then Figures, one range on that axis.
+	SameX, SameY bool
 }
 
 // Bars has a bar for each category and series, side by side or stacked.
 type Bars struct {
 	Categories []string
-	Series     []Series
+	// Series has for each series a value for each category.
+	Series [][]float64
 	// Format is the meaning of the values, which are written on the bars.
 	Format              result.Format
 	Stacked, Horizontal bool
+	// Ordered is true when the categories are in their own order, along which the values have a direction.
+	Ordered bool
 }
 
-// Histogram has a count for each bin and series. Edges has one more element than there are bins.
+// Histogram has for each series an amount in each bin. Edges has one more element than there are bins.
 type Histogram struct {
 	Edges  []float64
-	Scale  Scale
-	Zone   zone.Zone
-	Series []Series
-}
-
-// Path is a named run of points.
-type Path struct {
-	Name string
-	X, Y []float64
-}
-
-// Scatter draws each point. Fits is empty, or has a line for each series.
-type Scatter struct {
-	XScale, YScale Scale
-	XZone, YZone   zone.Zone
-	Series         []Path
-	Fits           []Path
-}
-
-// Density stands in for a Scatter of too many points, with their counts in a grid.
-type Density struct {
-	XScale, YScale Scale
-	XZone, YZone   zone.Zone
-	// XEdges and YEdges are evenly spaced.
-	XEdges, YEdges []float64
-	// Series holds the counts row by row, from the lowest y and the lowest x.
-	Series []Series
-	// Fits is empty, or has a line for each series.
-	Fits []Path
-}
-
-// Lines joins the points of each series in order.
-type Lines struct {
-	XScale, YScale Scale
-	XZone          zone.Zone
-	Series         []Path
-	// Steps holds each value until the next point, marks no points, and shows the vertical axis from 0.
-	Steps bool
+	Series [][]float64
 }
 
 // Box is a distribution's quartiles, its whiskers' ends and points beyond them.
@@ -86,40 +79,32 @@ type Box struct {
 	Outliers                  []float64
 }
 
-// BoxSeries has a Box for each category, or nil where it has no values.
-type BoxSeries struct {
-	Name  string
-	Boxes []*Box
-}
-
-// Boxes has a box for each category and series.
+// Boxes has for each series a Box for each category, or nil where that has no values.
 type Boxes struct {
 	Categories []string
-	Series     []BoxSeries
+	Series     [][]*Box
 	Horizontal bool
 }
 
-// Heatmap colours the cells of a table. Each of Rows has a value for each of Columns.
+// Heatmap colours the cells of a table, whose Values are row by row.
 type Heatmap struct {
-	Columns []string
-	Rows    []Series
-	Format  result.Format
+	Rows, Columns []string
+	Values        [][]float64
+	Format        result.Format
 }
 
-// Interval is an estimate and its bounds.
+// Interval is an estimate and its bounds. Both are NaN for a base, which is drawn hollow, and Base is then true.
 type Interval struct {
 	Point, Low, High float64
+	Base             bool
 }
 
-// IntervalSeries has an Interval for each term, or nil where it lacks the term.
-type IntervalSeries struct {
-	Name      string
-	Intervals []*Interval
-}
-
-// Intervals lists terms down the side, each with its estimates, against a line at Reference.
+// Intervals has for each series an Interval for each term, or nil where it lacks the term.
 type Intervals struct {
-	Terms     []string
-	Series    []IntervalSeries
-	Reference float64
+	Terms  []string
+	Series [][]*Interval
+	// Vertical lists the terms along the foot, and not down the side.
+	Vertical bool
+	// Connected joins the estimates of each series.
+	Connected bool
 }

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/internal/zone"
@@ -15,51 +16,88 @@ type axis struct {
 	categories []string
 	minSlot    float64
 
-	// An axis of values covers low to high, with spare pixels beyond each end.
+	// An axis of values covers low to high, with spare pixels beyond each end. On a logarithmic one those are logarithms.
+	figure.Axis
 	covered             bool
-	scale               figure.Scale
-	zone                zone.Zone
 	low, high           float64
 	spareLow, spareHigh float64
+	// amounts is true when the marks stand on zero.
+	amounts bool
 
-	// from and to are the pixels of the low and the high end, once it is laid out.
+	// from and to are the pixels of the low and the high end in the panel that is being drawn.
 	from, to float64
 }
 
 // endPadding keeps marks at the ends of the data off the edge of the plot.
 const endPadding = 12
 
-func valueAxis(title string, scale figure.Scale) *axis {
-	return &axis{title: title, scale: scale, spareLow: endPadding, spareHigh: endPadding}
+func valueAxis(title string, asked figure.Axis) *axis {
+	return &axis{title: title, Axis: asked, spareLow: endPadding, spareHigh: endPadding}
 }
 
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
-// cover widens the axis to hold the finite ones among values.
+func (a *axis) scaled(v float64) float64 {
+	if a.Log {
+		return math.Log10(max(v, 0))
+	}
+	return v
+}
+
+// cover widens the axis to hold those among values that have a place on it.
 func (a *axis) cover(values ...float64) {
 	for _, v := range values {
-		if !finite(v) {
-			continue
+		if a.Holds(v) {
+			a.reach(a.scaled(v))
 		}
-		if !a.covered {
-			a.covered, a.low, a.high = true, v, v
-		}
-		a.low, a.high = min(a.low, v), max(a.high, v)
 	}
 }
 
-// coverZero makes it an axis of amounts, which stand on zero.
+func (a *axis) reach(scaled float64) {
+	if !a.covered {
+		a.covered, a.low, a.high = true, scaled, scaled
+	}
+	a.low, a.high = min(a.low, scaled), max(a.high, scaled)
+}
+
+// coverZero makes it an axis of amounts. A logarithmic one has no zero, and starts far enough below the least for that to show.
 func (a *axis) coverZero() {
+	if a.amounts = true; a.covered && a.Log {
+		a.reach(math.Floor(a.low - 0.1))
+	} else if a.covered {
+		if a.cover(0); a.low == a.high {
+			a.high = 1
+		}
+	}
+}
+
+// settle gives the axis its ends, once it has covered the marks. Other charts may share it.
+func (a *axis) settle(shared *axis) {
 	if !a.covered {
 		return
 	}
-	a.cover(0)
-	if a.low == a.high {
-		a.high = 1
+	if a.Zero {
+		a.cover(0)
 	}
-	if a.low == 0 {
+	for _, rule := range a.Rules {
+		a.cover(rule.At)
+	}
+	for _, t := range a.Ticks {
+		a.cover(t.At)
+	}
+	a.join(shared)
+	if a.From != nil {
+		a.cover(*a.From)
+		a.low = a.scaled(*a.From)
+	}
+	if a.To != nil {
+		a.cover(*a.To)
+		a.high = a.scaled(*a.To)
+	}
+	if a.amounts && (a.low >= 0 || a.Log) {
 		a.spareLow = 0
 	}
+	a.widen()
 }
 
 func (a *axis) empty() bool { return !a.covered && len(a.categories) == 0 }
@@ -69,13 +107,15 @@ func (a *axis) widen() {
 	size := max(math.Abs(a.low), math.Abs(a.high))
 	reach := max(size*1e-13, 1e-300)
 	switch {
-	case a.scale == figure.Times && a.high-a.low < 1:
+	case a.Scale == figure.Times && a.high-a.low < 1:
 		reach = 1
 	case a.high-a.low > reach:
 		return
-	case a.scale == figure.Dates:
+	case a.Log:
+		reach = 0.5
+	case a.Scale == figure.Dates:
 		reach = day
-	case a.scale == figure.Integers || size == 0:
+	case a.Scale == figure.Integers || size == 0:
 		reach = max(reach, 1)
 	case a.low == a.high:
 		reach = max(reach, size/10)
@@ -86,24 +126,50 @@ func (a *axis) widen() {
 // share says how far v lies from low to high. Halving keeps the widest range finite.
 func share(v, low, high float64) float64 { return (v/2 - low/2) / (high/2 - low/2) }
 
-// at gives the pixel of a value.
+// at gives the pixel of a value. One far beyond the axis's ends is brought near enough to compute with.
 func (a *axis) at(v float64) float64 {
+	const farthest = 1e6
 	direction := math.Copysign(1, a.to-a.from)
 	from, to := a.from+direction*a.spareLow, a.to-direction*a.spareHigh
-	return from + share(v, a.low, a.high)*(to-from)
+	return from + min(max(share(a.scaled(v), a.low, a.high), -farthest), farthest)*(to-from)
 }
 
-// ticks gives round values at least gap pixels apart on an axis of that length.
+// ticks gives round values at least gap pixels apart on an axis of that length, unless it was given its ticks.
 func (a *axis) ticks(length, gap float64) []tick {
 	if !a.covered {
 		return nil
 	}
+	var ticks []tick
 	perPixel := (a.high/2 - a.low/2) / (max(length-a.spareLow-a.spareHigh, 1) / 2)
 	low, high := max(a.low-a.spareLow*perPixel, -math.MaxFloat64), min(a.high+a.spareHigh*perPixel, math.MaxFloat64)
-	if a.zone != zone.UTC {
-		return zonedTicks(low, high, gap*perPixel, a.zone)
+	switch {
+	case a.Ticks != nil:
+		for _, t := range a.Ticks {
+			ticks = append(ticks, tick{t.At, t.Text})
+		}
+	case a.Log:
+		ticks = logTicks(low, high, gap*perPixel, a.Scale)
+	case a.Zone != zone.UTC:
+		ticks = zonedTicks(low, high, gap*perPixel, a.Zone)
+	default:
+		ticks = ticksBetween(low, high, min(gap*perPixel, 1e308), a.Scale)
 	}
-	return ticksBetween(low, high, min(gap*perPixel, 1e308), a.scale)
+	return slices.DeleteFunc(ticks, func(t tick) bool { return !a.Shows(t.value) })
+}
+
+// apart thins ticks evenly until they are that many pixels from one another.
+func (a *axis) apart(ticks []tick, pixels float64) []tick {
+	for stride := 1; ; stride++ {
+		var kept []tick
+		crowded := false
+		for i := 0; i < len(ticks); i += stride {
+			crowded = crowded || i > 0 && math.Abs(a.at(ticks[i].value)-a.at(ticks[i-stride].value)) < pixels
+			kept = append(kept, ticks[i])
+		}
+		if !crowded {
+			return kept
+		}
+	}
 }
 
 // slot is the room of one category, in pixels.

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/render/internal/display"
@@ -21,13 +22,13 @@ type bar struct {
 }
 
 // numberWriter writes the values of a chart's marks, all to the same decimal place.
-func numberWriter(format result.Format, series []figure.Series) func(float64) string {
+func numberWriter(format result.Format, series [][]float64) func(float64) string {
 	if format == result.Percent {
 		return func(v float64) string { return display.Digits{Format: format, Decimals: 1}.Float(v) + "%" }
 	}
 	var values []result.Value
 	for _, one := range series {
-		for _, v := range one.Values {
+		for _, v := range one {
 			values = append(values, v)
 		}
 	}
@@ -35,9 +36,9 @@ func numberWriter(format result.Format, series []figure.Series) func(float64) st
 }
 
 // scaleOf keeps ticks off the fractions when every value is whole.
-func scaleOf(series []figure.Series) figure.Scale {
+func scaleOf(series [][]float64) figure.Scale {
 	for _, one := range series {
-		for _, v := range one.Values {
+		for _, v := range one {
 			if finite(v) && v != math.Trunc(v) {
 				return figure.Numbers
 			}
@@ -48,12 +49,11 @@ func scaleOf(series []figure.Series) figure.Scale {
 
 // stack gives the rectangles, and the ends that have a number written beyond them.
 // In a stack, negative values go down from zero and positive ones up.
-func stack(marks figure.Bars) (bars, ends []bar) {
-	write := numberWriter(marks.Format, marks.Series)
+func stack(marks figure.Bars, write func(float64) string) (bars, ends []bar) {
 	for c := range marks.Categories {
 		var down, up float64
 		for i, series := range marks.Series {
-			v := series.Values[c]
+			v := series[c]
 			if !finite(v) {
 				continue
 			}
@@ -79,43 +79,56 @@ func stack(marks figure.Bars) (bars, ends []bar) {
 	return bars, ends
 }
 
-func (s *scene) bars(marks figure.Bars) panel {
-	bars, ends := stack(marks)
-	categories, values := &axis{categories: marks.Categories}, valueAxis("", scaleOf(marks.Series))
-	for _, b := range bars {
-		values.cover(b.to)
+func (s *scene) bars(panels []figure.Bars) plot {
+	var all [][]float64
+	for _, panel := range panels {
+		all = append(all, panel.Series...)
+	}
+	marks, write := panels[0], numberWriter(panels[0].Format, all)
+	categories, values := &axis{categories: marks.Categories}, valueAxis("", s.figure.Y)
+	values.Scale = scaleOf(all)
+	bars, ends := make([][]bar, len(panels)), make([][]bar, len(panels))
+	for i, panel := range panels {
+		bars[i], ends[i] = stack(panel, write)
+		for _, b := range bars[i] {
+			values.cover(b.to)
+		}
+		ends[i] = slices.DeleteFunc(ends[i], func(end bar) bool { return !values.Shows(end.to) })
 	}
 	values.coverZero()
 	lanes := len(marks.Series)
 	if marks.Stacked {
 		lanes = 1
 	}
-	widestEnd := s.widest(namesOf(ends, func(b bar) string { return b.text }), valueStyle)
-	p, place := s.categoryPanel(categories, values, marks.Horizontal || widestEnd+valueGap > thickestBar,
-		float64(lanes)*max(widestEnd+valueGap, 8)/slotFilled, float64(lanes)*(valueStyle.height(1)+0.5)/slotFilled)
+	widestEnd := s.widest(namesOf(slices.Concat(ends...), func(b bar) string { return b.text }), valueStyle)
+	atFoot, atSide := float64(lanes)*max(widestEnd+valueGap, 8)/slotFilled, float64(lanes)*(valueStyle.height(1)+0.5)/slotFilled
+	p, place := s.categoryPlot(categories, values, marks.Horizontal, atFoot, atSide, widestEnd+valueGap > thickestBar || !s.fitAtFoot(marks.Categories, atFoot))
 	beyond, before, reach := bottomMid, topMid, valueStyle.height(1)
 	if p.x == values {
 		beyond, before, reach = leftMid, rightMid, widestEnd
 	}
-	for _, end := range ends {
+	for _, end := range slices.Concat(ends...) {
 		if end.to < 0 {
 			values.spareLow = reach + 2*valueGap
 		} else {
 			values.spareHigh = reach + 2*valueGap
 		}
 	}
-	p.key = key{names: namesOf(marks.Series, seriesName)}
-	p.draw = func(box) {
-		for _, b := range bars {
+	p.swatch, p.solid = s.squares(), true
+	p.draw = func(panel int, _ box) {
+		for _, b := range bars[panel] {
 			middle, thickness := categories.lane(b.category, b.series%lanes, lanes, thickestBar)
 			room := boxOf(place(middle-thickness/2, values.at(b.from)), place(middle+thickness/2, values.at(b.to)))
 			s.fill(seriesColour(b.series), room.corners()...)
-			if marks.Stacked {
+			if marks.Stacked && values.Shows(b.from) && values.Shows(b.to) {
 				s.writeWithin(room, b.text, style{size: smallSize, ink: inkOn(seriesColour(b.series))})
 			}
 		}
+		s.rule(softInk, 1, place(categories.from, values.at(0)), place(categories.to, values.at(0)))
+	}
+	p.annotate = func(panel int) {
 		outward := math.Copysign(valueGap, values.to-values.from)
-		for _, end := range ends {
+		for _, end := range ends[panel] {
 			middle, _ := categories.lane(end.category, end.series, lanes, thickestBar)
 			if end.to < 0 {
 				s.write([]string{end.text}, place(middle, values.at(end.to)-outward), before, valueStyle)
@@ -124,7 +137,6 @@ func (s *scene) bars(marks figure.Bars) panel {
 			}
 			s.fill(white, s.labels[len(s.labels)-1].corners()...) // No grid line strikes through a number.
 		}
-		s.rule(softInk, 1, place(categories.from, values.at(0)), place(categories.to, values.at(0)))
 	}
 	return p
 }
@@ -134,44 +146,4 @@ func (s *scene) writeWithin(room box, text string, st style) {
 	if s.measure(text, st)+valueGap <= room.width() && st.height(1) <= room.height() {
 		s.write([]string{text}, room.centre(), centred, st)
 	}
-}
-
-// histogram draws one series as bars, and several as translucent outlines that all start at zero.
-func (s *scene) histogram(marks figure.Histogram) panel {
-	x, y := valueAxis(s.chart.XTitle, marks.Scale), valueAxis(s.chart.YTitle, scaleOf(marks.Series))
-	x.zone = marks.Zone
-	x.cover(marks.Edges...)
-	for _, series := range marks.Series {
-		y.cover(series.Values...)
-	}
-	y.coverZero()
-	return panel{x: x, y: y, key: key{names: namesOf(marks.Series, seriesName)}, draw: func(area box) {
-		var outlines [][]point
-		for i, series := range marks.Series {
-			outline := []point{{snap(x.at(marks.Edges[0])), area.bottom}}
-			for bin, count := range series.Values {
-				if !finite(count) {
-					count = 0
-				}
-				b := box{x.at(marks.Edges[bin]), y.at(count), x.at(marks.Edges[bin+1]), area.bottom}
-				if count > 0 {
-					b.top = min(b.top, b.bottom-1.5) // One row in a million still shows.
-				}
-				outline = append(outline, b.corners()[:2]...)
-				if len(marks.Series) > 1 {
-					s.fill(translucent(seriesColour(i), 0.3), b.corners()...)
-					continue
-				}
-				if b.width() > 4 {
-					b.left, b.right = b.left+0.5, b.right-0.5
-				}
-				s.fill(seriesColour(i), b.corners()...)
-			}
-			outlines = append(outlines, append(outline, point{outline[len(outline)-1].x, area.bottom}))
-		}
-		for i := 0; i < len(outlines) && len(outlines) > 1; i++ {
-			s.stroke(seriesColour(i), 1.5, outlines[i]...)
-		}
-		s.rule(softInk, 1.5, point{area.left, area.bottom}, point{area.right, area.bottom})
-	}}
 }

@@ -39,7 +39,6 @@ func Draw(c *result.Chart, format Format) (Picture, error) {
 	if err != nil {
 		return Picture{}, err
 	}
-	defer fonts.close()
 	s := compose(c, fonts)
 	picture := Picture{Width: int(s.width), Height: int(s.height)}
 	if s.width*s.height > maxArea {
@@ -60,38 +59,62 @@ func Draw(c *result.Chart, format Format) (Picture, error) {
 
 func compose(c *result.Chart, fonts *fonts) *scene {
 	s := newScene(c, fonts)
-	var p panel
-	switch marks := c.Marks.(type) {
-	case figure.Flow:
-		s.flow(marks)
-		return s
-	case figure.Bars:
-		p = s.bars(marks)
-	case figure.Histogram:
-		p = s.histogram(marks)
-	case figure.Scatter:
-		p = s.scatter(marks)
-	case figure.Density:
-		p = s.density(marks)
-	case figure.Lines:
-		p = s.lines(marks)
-	case figure.Boxes:
-		p = s.boxes(marks)
-	case figure.Heatmap:
-		p = s.heatmap(marks)
-	case figure.Intervals:
-		p = s.intervals(marks)
-	}
-	if p.draw == nil || p.x.empty() || p.y.empty() {
-		p = s.emptyPanel()
-	}
-	s.layOut(p)
+	s.compose()
 	return s
 }
 
-func (s *scene) emptyPanel() panel {
+func (s *scene) compose() {
+	switch marks := s.chart.Marks.(type) {
+	case figure.Combined:
+		s.combine(marks)
+	case figure.Flow:
+		s.flow(marks)
+	case figure.Figure:
+		s.figure = marks
+		s.divide()
+		s.layOut(s.plot())
+	default:
+		s.layOut(s.emptyPlot())
+	}
+}
+
+// plot turns to the kind of marks that the panels have.
+func (s *scene) plot() plot {
+	var p plot
+	if len(s.figure.Panels) > 0 {
+		switch s.figure.Panels[0].Marks.(type) {
+		case figure.Bars:
+			p = s.bars(marksOf[figure.Bars](s.figure))
+		case figure.Histogram:
+			p = s.histogram(marksOf[figure.Histogram](s.figure))
+		case figure.Boxes:
+			p = s.boxes(marksOf[figure.Boxes](s.figure))
+		case figure.Heatmap:
+			p = s.heatmap(marksOf[figure.Heatmap](s.figure))
+		case figure.Intervals:
+			p = s.intervals(marksOf[figure.Intervals](s.figure))
+		case figure.Layers:
+			p = s.layers(marksOf[figure.Layers](s.figure))
+		}
+	}
+	if p.draw == nil || p.x.empty() || p.y.empty() {
+		return s.emptyPlot()
+	}
+	return p
+}
+
+func marksOf[M any](f figure.Figure) []M {
+	all := make([]M, len(f.Panels))
+	for i, panel := range f.Panels {
+		all[i], _ = panel.Marks.(M)
+	}
+	return all
+}
+
+func (s *scene) emptyPlot() plot {
+	s.figure, s.columns = figure.Figure{Panels: make([]figure.Panel, 1)}, 1
 	x, y := &axis{title: s.chart.XTitle}, &axis{title: s.chart.YTitle}
-	return panel{x: x, y: y, draw: func(area box) {
+	return plot{x: x, y: y, draw: func(_ int, area box) {
 		s.fill(faint, area.corners()...)
 		s.write(s.wrap("no values to draw", area.width(), tickStyle), area.centre(), centred, tickStyle)
 	}}

@@ -30,7 +30,6 @@ func sceneOf(t fataler, c *result.Chart) *scene {
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	defer fonts.close()
 	return compose(c, fonts)
 }
 
@@ -136,6 +135,10 @@ func TestWhatChartsSay(t *testing.T) {
 		"line-dates":   {"Jan 2024"},
 		"line-times":   {"2023-11-15 12:00"},
 		"density":      {"points in a cell", "10,000"},
+		"bar-log":      {"10", "1,000", "100,000"},
+		"bar-facets":   {"panel 1", "panel 5", "68"},
+		"survival":     {"Number at risk", "placebo", "1,234,567", "41", "0"},
+		"combined":     {"combined", "152", "scatter-by", "Number at risk"},
 	} {
 		texts := sceneOf(t, charts[name]).texts()
 		for _, text := range wanted {
@@ -177,6 +180,20 @@ func TestTicks(t *testing.T) {
 	}
 }
 
+func TestLogarithmicTicks(t *testing.T) {
+	for want, c := range map[string][3]float64{
+		"[0.5 1 2 5 10 20]":           {0.4, 30, 0.2},
+		"[1 3 10 30 100]":             {1, 100, 0.4},
+		"[0.01 1 100 10,000]":         {0.002, 20_000, 1.5},
+		"[200 300 400 500]":           {150, 520, 0.08},
+		"[1e-20 1e-10 1e0 1e10 1e20]": {1e-25, 1e25, 7},
+	} {
+		if got := fmt.Sprint(textsOf(logTicks(math.Log10(c[0]), math.Log10(c[1]), c[2], figure.Numbers))); got != want {
+			t.Errorf("%v: got %s, want %s", c, got, want)
+		}
+	}
+}
+
 func TestTicksFollowTheClocksOfAZone(t *testing.T) {
 	newYork, _ := zone.Named("America/New_York")
 	// The clocks go forward at 07:00 UTC on 10 March 2024, and back at 06:00 UTC on 3 November.
@@ -195,17 +212,30 @@ func TestTicksFollowTheClocksOfAZone(t *testing.T) {
 	}
 }
 
+var anyAxis = rapid.Custom(func(t *rapid.T) (along figure.Axis) {
+	places := slices.Sorted(slices.Values(rapid.SliceOfNDistinct(rapid.Float64Range(0.01, 200), 4, 4, rapid.ID).Draw(t, "places")))
+	if along.Log = rapid.Bool().Draw(t, "log"); rapid.Bool().Draw(t, "cut") {
+		along.From, along.To, along.Rules = &places[0], &places[2], []figure.Rule{{At: places[1]}, {At: places[3]}}
+	}
+	for i := 0; i < len(places) && rapid.Bool().Draw(t, "tick"); i++ {
+		along.Ticks = append(along.Ticks, figure.Tick{At: places[i], Text: fmt.Sprint(places[i])})
+	}
+	return along
+})
+
 func TestAnyChartIsTidyAndKeepsItsLabels(t *testing.T) {
 	text := rapid.StringMatching(`([a-zW]{1,14} ?){0,8}`)
 	number := rapid.OneOf(rapid.Float64Range(-100, 100), rapid.Float64Range(0, 1e9), rapid.Float64(), rapid.Just(math.NaN()))
 	rapid.Check(t, func(t *rapid.T) {
 		categories := rapid.SliceOfN(text, 1, 12).Draw(t, "categories")
 		numbers := rapid.SliceOfN(number, len(categories), len(categories))
-		var series []figure.Series
-		var paths []figure.Path
-		for _, name := range rapid.SliceOfN(text, 1, 4).Draw(t, "series") {
-			series = append(series, figure.Series{Name: name, Values: numbers.Draw(t, "values")})
-			paths = append(paths, figure.Path{Name: name, X: numbers.Draw(t, "x"), Y: series[len(series)-1].Values})
+		var series [][]float64
+		var layers figure.Layers
+		names := rapid.SliceOfN(text, 1, 4).Draw(t, "series")
+		for i := range names {
+			series = append(series, numbers.Draw(t, "values"))
+			mark := figure.Mark(rapid.IntRange(int(figure.Points), int(figure.Band)).Draw(t, "mark"))
+			layers = append(layers, figure.Layer{Mark: mark, Series: i, Tone: i, X: numbers.Draw(t, "x"), Y: series[i], High: numbers.Draw(t, "high"), Style: figure.Style{Dashes: []float64{4, 3}[:i%3]}})
 		}
 		size := rapid.OneOf(rapid.Just(0), rapid.IntRange(100, 1200))
 		c := &result.Chart{
@@ -213,8 +243,12 @@ func TestAnyChartIsTidyAndKeepsItsLabels(t *testing.T) {
 			Width: size.Draw(t, "width"), Height: size.Draw(t, "height"), Notes: rapid.SliceOfN(text, 0, 2).Draw(t, "notes"),
 		}
 		bars := figure.Bars{Categories: categories, Series: series, Format: result.Statistic, Stacked: rapid.Bool().Draw(t, "stacked"), Horizontal: rapid.Bool().Draw(t, "horizontal")}
-		for i, marks := range []any{bars, figure.Heatmap{Columns: categories, Rows: series}, figure.Scatter{Series: paths}, figure.Lines{Series: paths}} {
-			c.Marks = marks
+		panels, parts := rapid.IntRange(1, 5).Draw(t, "panels"), figure.Combined{Columns: rapid.IntRange(0, 3).Draw(t, "columns of charts")}
+		for i, marks := range []any{bars, figure.Heatmap{Columns: categories, Rows: names, Values: series}, layers} {
+			f := on(anyAxis.Draw(t, "x axis"), anyAxis.Draw(t, "y axis"), figureOf(names, slices.Repeat([]any{marks}, panels)...))
+			f.Panels[0].Title, f.Columns = text.Draw(t, "panel"), rapid.IntRange(0, 3).Draw(t, "columns")
+			c.Marks = f
+			parts.Charts = append(parts.Charts, new(*c))
 			s := sceneOf(t, c)
 			checkTidy(t, s)
 			written := strings.ReplaceAll(strings.Join(s.texts(), ""), " ", "")
@@ -224,6 +258,8 @@ func TestAnyChartIsTidyAndKeepsItsLabels(t *testing.T) {
 				}
 			}
 		}
+		c.Marks = parts
+		checkTidy(t, sceneOf(t, c))
 	})
 }
 

@@ -68,9 +68,6 @@ func openFonts() (*fonts, error) {
 	}, nil
 }
 
-// close lets go of what was shaped.
-func (f *fonts) close() { clear(f.lines) }
-
 // faceFor chooses one face for a letter and all its marks, since no font can place a mark on another's letter.
 func (f *fonts) faceFor(cluster []rune, bold bool) *font.Face {
 	builtIn, weight := f.regular, font.WeightNormal

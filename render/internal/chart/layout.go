@@ -1,9 +1,9 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 	"slices"
-	"strings"
 )
 
 // Lengths in CSS pixels.
@@ -11,89 +11,164 @@ const (
 	margin    = 14
 	labelGap  = 6
 	titleGap  = 8
+	panelGap  = 18
 	tickSpace = 38
-	// smallestPlot is the least width and height of the area that holds the marks.
+	// smallestPlot is the least width and height of the area that holds a panel's marks.
 	smallestPlot = 80
 	tallPlot     = 600
-	// widestCategory is where a category's label wraps beside the plot.
-	widestCategory = 240
 )
 
 var (
 	titleStyle     = style{size: titleSize, ink: ink, bold: true}
+	headingStyle   = style{size: textSize, ink: ink, bold: true}
 	axisTitleStyle = style{size: textSize + 1, ink: ink}
+	yTitleStyle    = style{size: textSize + 1, ink: ink, upright: true}
 	categoryStyle  = style{size: textSize, ink: ink}
 	tickStyle      = style{size: textSize, ink: softInk}
 	noteStyle      = style{size: smallSize, ink: softInk}
 	valueStyle     = style{size: smallSize, ink: ink}
 )
 
-// panel is what one kind of chart asks of the layout.
-type panel struct {
-	x, y *axis
-	key  key
-	ramp *ramp
-	// compact panels take only the height that their categories need.
+// plot is what one kind of marks asks of the layout.
+type plot struct {
+	x, y   *axis
+	swatch swatch
+	ramp   *ramp
+	// compact plots take only the height that their categories need.
 	compact bool
-	// draw adds the marks, once the axes have their pixels.
-	draw func(area box)
+	// clipped is true when marks may run beyond axes that cut nothing.
+	clipped bool
+	// draw adds a panel's marks, once the axes have their pixels.
+	draw func(panel int, area box)
+	// solid marks would hide the axes' rules, which then go over them. annotate, unless nil, adds what goes over those.
+	solid    bool
+	annotate func(panel int)
 }
 
-// layOut settles the widths from left to right, then the heights from top to bottom.
-func (s *scene) layOut(p panel) {
-	p.x.widen()
-	p.y.widen()
-	rows, rowsHeight := s.rowLabels(p.y)
+// columnsFor chooses how many of some panels or charts stand side by side.
+func columnsFor(count, asked, mostInOneRow int) int {
+	if asked == 0 && count > mostInOneRow {
+		return int(math.Ceil(math.Sqrt(float64(count))))
+	}
+	return max(min(cmp.Or(asked, count), count), 1)
+}
+
+func rowsOf(count, columns int) int { return max((count+columns-1)/columns, 1) }
+
+// divide settles the panels' columns, and gives several panels more room unless a size was asked for.
+func (s *scene) divide() {
+	s.columns = columnsFor(len(s.figure.Panels), s.figure.Columns, 3)
+	if s.chart.Width == 0 {
+		s.width = max(s.width, float64(100+220*s.columns))
+	}
+	if s.chart.Height == 0 && len(s.figure.Panels) > 1 {
+		s.height = float64(160 + 180*rowsOf(len(s.figure.Panels), s.columns))
+	}
+}
+
+// layout has the labels that all panels share, and the room that those take.
+type layout struct {
+	*scene
+	plot
+	rows int
+	// area holds all the panels, each of which has that size.
+	area box
+	size point
+	// leastHeight is that of a panel.
+	leastHeight float64
+
+	sideLabels, footLabels [][]string
+	sideHeight, footHeight float64
+	footStyle              style
+	yTicks                 []tick
+	xTitle, yTitle         []string
+	headings               [][]string
+	// above is the room over a panel for its heading, and between that from one row's foot to the next one's top.
+	above, between float64
+}
+
+// layOut settles the widths from left to right, then the heights from top to bottom, and draws the panels.
+func (s *scene) layOut(p plot) {
+	if s.taken.x, s.taken.y = p.x, p.y; p.y.categories != nil {
+		s.taken.x, s.taken.y = p.y, p.x
+	}
+	s.taken.x.settle(s.asked.x)
+	s.taken.y.settle(s.asked.y)
+	l := layout{scene: s, plot: p, rows: rowsOf(len(s.figure.Panels), s.columns)}
+	l.settleWidths()
+	l.settleHeights()
+	s.write(l.yTitle, point{margin, l.area.centre().y}, topMid, yTitleStyle)
+	s.drawRamp(p.ramp, l.area)
+	for panel := range s.figure.Panels {
+		l.drawPanel(panel)
+	}
+	s.taken.insets = box{l.area.left, l.area.top, 0, s.height - l.area.bottom}
+}
+
+func (l *layout) settleWidths() {
+	rows, columns := float64(l.rows), float64(l.columns)
+	l.sideLabels, l.sideHeight = l.rowLabels(l.y)
 	// The ticks at the side are chosen before the height is known, so from a low estimate of it.
-	leastHeight := max(smallestPlot, rowsHeight)
-	if len(rows) == 0 {
-		leastHeight = max(leastHeight, s.height*0.55)
+	l.leastHeight = max(smallestPlot, l.sideHeight)
+	if len(l.sideLabels) == 0 {
+		l.leastHeight = max(l.leastHeight, l.height*0.55/rows)
 	}
-	yTicks := p.y.ticks(leastHeight, tickSpace*0.7)
-	yTitleStyle := axisTitleStyle
-	yTitleStyle.upright = true
-	yTitle := s.wrap(p.y.title, max(leastHeight, 160), yTitleStyle)
-	leastHeight = max(leastHeight, s.widest(yTitle, yTitleStyle))
+	l.yTicks = l.y.ticks(l.leastHeight, tickSpace*0.7)
+	l.yTitle = l.wrap(l.y.title, max(l.leastHeight*rows, 160), yTitleStyle)
+	l.leastHeight = max(l.leastHeight, l.widest(l.yTitle, yTitleStyle)/rows)
 
-	var area box
-	area.left = margin + s.widest(slices.Concat(append(rows, textsOf(yTicks))...), tickStyle) + labelGap
-	if len(yTitle) > 0 {
-		area.left += yTitleStyle.height(len(yTitle)) + titleGap
+	l.area.left = margin + l.widest(slices.Concat(append(l.sideLabels, textsOf(l.yTicks))...), tickStyle) + labelGap
+	if len(l.yTitle) > 0 {
+		l.area.left += yTitleStyle.height(len(l.yTitle)) + titleGap
 	}
-	beside := margin + titleGap + s.rampWidth(p.ramp)
-	leastWidth := max(smallestPlot+p.x.spareLow+p.x.spareHigh, s.columnsWidth(p.x, s.width-area.left-beside))
-	s.width = math.Ceil(max(s.width, area.left+leastWidth+beside))
-	area.right = s.width - beside
-	columns, columnStyle, columnsHeight := s.columnLabels(p.x, area.width())
-	xTitle := s.wrap(p.x.title, area.width(), axisTitleStyle)
-	area.top = s.header(p)
-	notes := s.notes()
-	// The foot of a tall chart is off the screen, so its ticks are written at the head as well.
-	tall := rowsHeight > tallPlot && p.x.covered
-	if tall {
-		area.top += tickStyle.height(1)
-	}
+	l.area.left = max(l.area.left, l.asked.insets.left, l.riskIndent())
+	beside := margin + titleGap + l.rampWidth(l.ramp)
+	taken := l.area.left + (columns-1)*panelGap + beside
+	leastWidth := max(smallestPlot+l.x.spareLow+l.x.spareHigh, l.columnsWidth(l.x, (l.width-taken)/columns))
+	l.width = math.Ceil(max(l.width, taken+columns*leastWidth))
+	l.area.right, l.size.x = l.width-beside, (l.width-taken)/columns
+	l.footLabels, l.footStyle, l.footHeight = l.columnLabels(l.x, l.size.x)
+	l.xTitle = l.wrap(l.x.title, l.area.width(), axisTitleStyle)
+}
 
-	xTitleTop := labelGap + columnsHeight + titleGap
-	notesTop := xTitleTop + axisTitleStyle.height(len(xTitle)) + labelGap
-	beneath := notesTop + noteStyle.height(len(notes)) + titleGap
-	if s.chart.Height == 0 {
-		s.height += noteStyle.height(len(notes)) // Notes take no room from the marks.
-	}
-	if p.compact && s.chart.Height == 0 {
-		s.height = min(s.height, area.top+1.6*rowsHeight+beneath)
-	}
-	s.height = math.Ceil(max(s.height, area.top+leastHeight+beneath))
-	area.bottom = s.height - beneath
-	p.x.from, p.x.to, p.y.from, p.y.to = area.left, area.right, area.bottom, area.top
+// tall is true when the foot of the chart is off the screen, so that its ticks are written at the head as well.
+func (l *layout) tall() bool { return l.sideHeight > tallPlot && l.x.covered }
 
-	s.drawYAxis(p.y, area, rows, yTicks)
-	s.drawXAxis(p.x, area, columns, columnStyle, tall)
-	s.write(yTitle, point{margin, area.centre().y}, topMid, yTitleStyle)
-	s.write(xTitle, point{area.centre().x, area.bottom + xTitleTop}, topMid, axisTitleStyle)
-	s.write(notes, point{margin, area.bottom + notesTop}, topLeft, noteStyle)
-	s.drawRamp(p.ramp, area)
-	p.draw(area)
+func (l *layout) settleHeights() {
+	for _, panel := range l.figure.Panels {
+		heading := l.wrap(panel.Title, l.size.x, headingStyle)
+		if l.headings = append(l.headings, heading); heading != nil {
+			l.above = max(l.above, headingStyle.height(len(heading))+4)
+		}
+	}
+	if l.tall() {
+		l.above += tickStyle.height(1)
+	}
+	l.area.top = max(l.header(l.plot)+l.above, l.asked.insets.top)
+	notes := l.notes()
+	foot := l.riskTop() + l.riskHeight()
+	beneath := max(foot+noteStyle.height(len(notes))+titleGap, l.asked.insets.bottom)
+	if l.between = panelGap + l.above; l.riskHeight() > 0 {
+		l.between += foot
+	}
+	rows := float64(l.rows)
+	taken := l.area.top + (rows-1)*l.between + beneath
+	if l.chart.Height == 0 {
+		l.height += noteStyle.height(len(notes)) + rows*l.riskHeight() // These take no room from the marks.
+	}
+	if l.compact && l.chart.Height == 0 {
+		l.height = min(l.height, taken+rows*1.6*l.sideHeight)
+	}
+	l.height = math.Ceil(max(l.height, taken+rows*l.leastHeight))
+	l.area.bottom, l.size.y = l.height-beneath, (l.height-taken)/rows
+	l.write(notes, point{margin, l.area.bottom + foot}, topLeft, noteStyle)
+}
+
+// xTitleTop and riskTop are measured from a panel's bottom.
+func (l *layout) xTitleTop() float64 { return labelGap + l.footHeight + titleGap }
+
+func (l *layout) riskTop() float64 {
+	return l.xTitleTop() + axisTitleStyle.height(len(l.xTitle)) + labelGap
 }
 
 func (s *scene) notes() []string {
@@ -101,137 +176,8 @@ func (s *scene) notes() []string {
 	for _, note := range s.chart.Notes {
 		lines = append(lines, s.wrap(note, s.width-2*margin, noteStyle)...)
 	}
-	if s.fonts.lacking {
+	if s.fonts.lacking && !s.asked.part {
 		lines = append(lines, s.wrap("□ stands for a character that no font on this system can draw", s.width-2*margin, noteStyle)...)
 	}
 	return lines
-}
-
-func textsOf(ticks []tick) []string {
-	texts := make([]string, len(ticks))
-	for i, t := range ticks {
-		texts[i] = t.text
-	}
-	return texts
-}
-
-// wrapAll wraps each category, and gives the most lines that one took. All get the room of the
-// deepest, so among very many categories a very long label is cut, lest the chart be too large to draw.
-func (s *scene) wrapAll(categories []string, width float64) (labels [][]string, deepest int) {
-	const mostLines = 800
-	for _, category := range categories {
-		lines := s.wrap(category, width, categoryStyle)
-		if allowed := max(mostLines/len(categories), 2); len(lines) > allowed {
-			lines = append(lines[:allowed-1], s.wrap(lines[allowed-1], width-textSize, categoryStyle)[0]+"…")
-		}
-		labels, deepest = append(labels, lines), max(deepest, len(lines))
-	}
-	return labels, deepest
-}
-
-// rowLabels wraps the categories at the side, and gives the height that they need.
-func (s *scene) rowLabels(y *axis) ([][]string, float64) {
-	labels, deepest := s.wrapAll(y.categories, min(widestCategory, s.width*0.4))
-	return labels, float64(len(labels)) * max(y.minSlot, categoryStyle.height(deepest)+4)
-}
-
-// fitsUnrotated reports whether the categories can be written level in slots that share
-// width, each on a few lines and with no word broken.
-func (s *scene) fitsUnrotated(categories []string, width float64) bool {
-	room := width/float64(len(categories)) - labelGap
-	for _, category := range categories {
-		if s.widest(strings.Fields(legible(category)), categoryStyle) > room {
-			return false
-		}
-	}
-	_, deepest := s.wrapAll(categories, room)
-	return deepest <= 3
-}
-
-// columnsWidth gives the width that the categories at the foot need.
-func (s *scene) columnsWidth(x *axis, available float64) float64 {
-	needed := float64(len(x.categories)) * x.minSlot
-	if s.fitsUnrotated(x.categories, max(needed, available)) {
-		return needed
-	}
-	_, deepest := s.wrapAll(x.categories, widestCategory)
-	return max(needed, float64(len(x.categories))*(categoryStyle.height(deepest)+4))
-}
-
-// columnLabels wraps the categories at the foot, upright if they must be, and gives the
-// height that they or the ticks need.
-func (s *scene) columnLabels(x *axis, width float64) ([][]string, style, float64) {
-	st := categoryStyle
-	if s.fitsUnrotated(x.categories, width) {
-		labels, deepest := s.wrapAll(x.categories, width/float64(len(x.categories))-labelGap)
-		return labels, st, st.height(max(deepest, 1))
-	}
-	st.upright = true
-	labels, _ := s.wrapAll(x.categories, widestCategory)
-	return labels, st, s.widest(slices.Concat(labels...), st)
-}
-
-func (s *scene) drawYAxis(y *axis, area box, rows [][]string, ticks []tick) {
-	for i, lines := range rows {
-		s.write(lines, point{area.left - labelGap, y.middle(i)}, rightMid, categoryStyle)
-	}
-	for _, t := range ticks {
-		at := y.at(t.value)
-		if at < area.top-1 || at > area.bottom+1 {
-			continue
-		}
-		s.rule(gridInk, 1, point{area.left, at}, point{area.right, at})
-		// A label at the very foot is lifted clear of those beneath the plot.
-		s.write([]string{t.text}, point{area.left - labelGap, min(at, area.bottom-2)}, rightMid, tickStyle)
-	}
-}
-
-func (s *scene) drawXAxis(x *axis, area box, columns [][]string, st style, atHead bool) {
-	labelAnchor := topMid
-	if st.upright {
-		labelAnchor = rightMid
-	}
-	for i, lines := range columns {
-		s.write(lines, point{x.middle(i), area.bottom + labelGap}, labelAnchor, st)
-	}
-	for _, t := range s.xTicks(x, area.width()) {
-		at, half := x.at(t.value), s.measure(t.text, tickStyle)/2
-		s.rule(gridInk, 1, point{at, area.top}, point{at, area.bottom})
-		if at-half >= 2 && at+half <= s.width-2 {
-			s.write([]string{t.text}, point{at, area.bottom + labelGap}, topMid, tickStyle)
-			if atHead {
-				s.write([]string{t.text}, point{at, area.top - 2}, bottomMid, tickStyle)
-			}
-		}
-	}
-}
-
-// xTicks gives as many ticks as their labels leave room for.
-func (s *scene) xTicks(x *axis, width float64) []tick {
-	for gap := float64(tickSpace); ; gap *= 1.2 {
-		ticks := x.ticks(width, gap)
-		if len(ticks) < 2 || x.at(ticks[1].value)-x.at(ticks[0].value) >= 1.1*s.widest(textsOf(ticks), tickStyle)+margin {
-			return ticks
-		}
-		if gap > width {
-			return ticks[:1]
-		}
-	}
-}
-
-// categoryPanel sets an axis of categories against one of values. The categories stand at the
-// foot, unless they are asked to the side or do not fit there; their title goes with them.
-// The function it returns gives the point at a category's and a value's pixels.
-func (s *scene) categoryPanel(categories, values *axis, horizontal bool, slotAtFoot, slotAtSide float64) (panel, func(across, along float64) point) {
-	categories.title, values.title = s.chart.XTitle, s.chart.YTitle
-	if horizontal {
-		categories.title, values.title = values.title, categories.title
-	}
-	const roomBeside = 130
-	if width := s.width - roomBeside; !horizontal && slotAtFoot*float64(len(categories.categories)) <= width && s.fitsUnrotated(categories.categories, width) {
-		categories.minSlot = slotAtFoot
-		return panel{x: categories, y: values}, func(across, along float64) point { return point{across, along} }
-	}
-	categories.minSlot = slotAtSide
-	return panel{x: values, y: categories, compact: true}, func(across, along float64) point { return point{along, across} }
 }

@@ -1,18 +1,6 @@
 package chart
 
-import (
-	"image/color"
-	"slices"
-
-	"github.com/tabdat/tabdat-jupyter/internal/figure"
-)
-
-// key is the legend of a chart's series.
-type key struct {
-	names []string
-	// markers shows each series' marker in place of a square of its colour.
-	markers bool
-}
+import "image/color"
 
 func namesOf[S any](series []S, name func(S) string) []string {
 	names := make([]string, len(series))
@@ -22,17 +10,18 @@ func namesOf[S any](series []S, name func(S) string) []string {
 	return names
 }
 
-func seriesName(series figure.Series) string { return series.Name }
-func pathName(path figure.Path) string       { return path.Name }
+// title draws the chart's, and gives its bottom.
+func (s *scene) title() float64 {
+	title := s.wrap(s.chart.Title, s.width-2*margin, titleStyle)
+	s.write(title, point{margin, margin}, topLeft, titleStyle)
+	return margin + titleStyle.height(len(title))
+}
 
 // header draws the title and the legend, and gives the top of the plot beneath them.
-func (s *scene) header(p panel) float64 {
-	width := s.width - 2*margin
-	title := s.wrap(s.chart.Title, width, titleStyle)
-	s.write(title, point{margin, margin}, topLeft, titleStyle)
-	top := margin + titleStyle.height(len(title)) + labelGap
-	if slices.ContainsFunc(p.key.names, func(name string) bool { return name != "" }) {
-		top = s.drawKey(p.key, top) + labelGap
+func (s *scene) header(p plot) float64 {
+	width, top := s.width-2*margin, s.title()+labelGap
+	if len(s.figure.Legend) > 0 && p.swatch.draw != nil {
+		top = s.drawLegend(p.swatch, top) + labelGap
 	}
 	if p.ramp != nil {
 		lines := s.wrap(p.ramp.title, width, tickStyle)
@@ -42,9 +31,21 @@ func (s *scene) header(p panel) float64 {
 	return top + titleGap
 }
 
-// drawKey sets the legend's entries in rows, and gives their bottom.
-func (s *scene) drawKey(k key, top float64) float64 {
-	const swatch, between = 16, 16
+// swatch shows in the legend how a series is drawn.
+type swatch struct {
+	width float64
+	draw  func(series int, room box)
+}
+
+const swatchHeight = 11
+
+func (s *scene) squares() swatch {
+	return swatch{swatchHeight, func(series int, room box) { s.fill(seriesColour(series), room.corners()...) }}
+}
+
+// drawLegend sets its entries in rows, and gives their bottom.
+func (s *scene) drawLegend(sample swatch, top float64) float64 {
+	const between = 16
 	at, bottom := point{margin, top}, top
 	place := func(text string, indent float64, st style) point {
 		lines := s.wrap(text, s.width-2*margin-indent, st)
@@ -60,14 +61,9 @@ func (s *scene) drawKey(k key, top float64) float64 {
 	if s.chart.LegendTitle != "" {
 		place(s.chart.LegendTitle, 0, tickStyle)
 	}
-	for i, name := range k.names {
-		corner := place(name, swatch, categoryStyle)
-		square := box{corner.x, corner.y + 2, corner.x + 11, corner.y + 13}
-		if k.markers {
-			s.marker(i, seriesColour(i), square.centre(), 4.5)
-		} else {
-			s.fill(seriesColour(i), square.corners()...)
-		}
+	for _, series := range s.figure.Legend {
+		corner := place(s.figure.Series[series], sample.width+5, categoryStyle)
+		sample.draw(series, box{0, 2, sample.width, 2 + swatchHeight}.moved(corner))
 	}
 	return bottom
 }

@@ -6,16 +6,11 @@ import (
 	"image/png"
 	"io"
 	"testing"
-
-	"github.com/tabdat/tabdat-jupyter/internal/figure"
-	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
 // BenchmarkEncodePNG is the reason for encodePNG: it sets that beside the standard library at its fastest.
 func BenchmarkEncodePNG(b *testing.B) {
-	picture, err := Draw(&result.Chart{Title: "Shops", Marks: figure.Bars{
-		Categories: []string{"north", "south", "east", "west"}, Series: []figure.Series{{Values: []float64{12, 31, 7, 22}}},
-	}}, PNG)
+	picture, err := Draw(gallery()["bar"], PNG)
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -1,27 +1,30 @@
 package chart
 
 import (
+	"slices"
+
 	"github.com/tabdat/tabdat-jupyter/internal/figure"
 )
 
-func (s *scene) boxes(marks figure.Boxes) panel {
-	categories, values := &axis{categories: marks.Categories}, valueAxis("", figure.Numbers)
-	for _, series := range marks.Series {
-		for _, b := range series.Boxes {
+func (s *scene) boxes(panels []figure.Boxes) plot {
+	marks := panels[0]
+	categories, values := &axis{categories: marks.Categories}, valueAxis("", s.figure.Y)
+	for _, panel := range panels {
+		for _, b := range slices.Concat(panel.Series...) {
 			if b != nil {
-				values.cover(b.Low, b.Q1, b.Q3, b.High)
+				values.cover(b.Low, b.Q1, b.Median, b.Q3, b.High)
 				values.cover(b.Outliers...)
 			}
 		}
 	}
 	lanes := len(marks.Series)
 	slot := float64(lanes) * 16 / slotFilled
-	p, place := s.categoryPanel(categories, values, marks.Horizontal, slot, slot)
-	p.key = key{names: namesOf(marks.Series, func(series figure.BoxSeries) string { return series.Name })}
-	p.draw = func(box) {
-		for i, series := range marks.Series {
+	p, place := s.categoryPlot(categories, values, marks.Horizontal, slot, slot, !s.fitAtFoot(marks.Categories, slot))
+	p.swatch = s.squares()
+	p.draw = func(panel int, _ box) {
+		for i, series := range panels[panel].Series {
 			colour := seriesColour(i)
-			for c, b := range series.Boxes {
+			for c, b := range series {
 				if b == nil || !finite(b.Low) || !finite(b.Q1) || !finite(b.Median) || !finite(b.Q3) || !finite(b.High) {
 					continue
 				}
@@ -38,7 +41,7 @@ func (s *scene) boxes(marks figure.Boxes) panel {
 				}
 				s.rule(mix(colour, ink, 0.5), 2.5, at(-half, b.Median), at(half, b.Median))
 				for _, v := range b.Outliers {
-					if finite(v) {
+					if values.Shows(v) {
 						s.marker(0, translucent(colour, 0.6), at(0, v), 2.5)
 					}
 				}
@@ -48,32 +51,40 @@ func (s *scene) boxes(marks figure.Boxes) panel {
 	return p
 }
 
-func (s *scene) intervals(marks figure.Intervals) panel {
-	terms, values := &axis{categories: marks.Terms}, valueAxis("", figure.Numbers)
-	for _, series := range marks.Series {
-		for _, interval := range series.Intervals {
+func (s *scene) intervals(panels []figure.Intervals) plot {
+	marks := panels[0]
+	terms, values := &axis{categories: marks.Terms}, valueAxis("", s.figure.Y)
+	for _, panel := range panels {
+		for _, interval := range slices.Concat(panel.Series...) {
 			if interval != nil && finite(interval.Point) {
-				values.cover(interval.Point, interval.Low, interval.High, marks.Reference)
+				values.cover(interval.Point, interval.Low, interval.High)
 			}
 		}
 	}
 	lanes := len(marks.Series)
-	p, _ := s.categoryPanel(terms, values, true, 0, float64(12*lanes+12))
-	p.key = key{names: namesOf(marks.Series, func(series figure.IntervalSeries) string { return series.Name }), markers: true}
-	p.draw = func(area box) {
-		s.rule(softInk, 1, point{values.at(marks.Reference), area.top}, point{values.at(marks.Reference), area.bottom})
-		for i, series := range marks.Series {
-			for t, interval := range series.Intervals {
-				if interval == nil || !finite(interval.Point) {
-					continue
+	slot := float64(laneWidth * (lanes + 1))
+	p, place := s.categoryPlot(terms, values, !marks.Vertical, slot, slot, !marks.Vertical)
+	// An unbounded interval runs to the edge.
+	p.clipped = true
+	p.swatch = swatch{swatchHeight, func(series int, room box) { s.marker(series, seriesColour(series), room.centre(), 4.5) }}
+	p.draw = func(panel int, _ box) {
+		for i, series := range panels[panel].Series {
+			at := func(term int, v float64) point {
+				middle, _ := terms.lane(term, i, lanes, laneWidth)
+				return place(middle, values.at(v))
+			}
+			for t := 1; marks.Connected && t < len(series); t++ {
+				if from, to := series[t-1], series[t]; from != nil && to != nil && values.Holds(from.Point) && values.Holds(to.Point) {
+					s.stroke(seriesColour(i), lineWidth, at(t-1, from.Point), at(t, to.Point))
 				}
-				y, _ := terms.lane(t, i, lanes, 12)
-				// An unbounded interval runs to the edge.
-				end := func(v float64) point { return point{min(max(values.at(v), area.left), area.right), y} }
-				if interval.Low <= interval.High {
-					s.rule(seriesColour(i), 2, end(interval.Low), end(interval.High))
+			}
+			for t, interval := range series {
+				if interval != nil && interval.Low <= interval.High {
+					s.rule(seriesColour(i), 2, at(t, interval.Low), at(t, interval.High))
 				}
-				s.marker(i, seriesColour(i), end(interval.Point), 4)
+				if interval != nil && values.Shows(interval.Point) {
+					s.outlined(interval.Base, i, seriesColour(i), at(t, interval.Point), 4)
+				}
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"math"
 
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
@@ -30,6 +31,21 @@ func (b box) corners() []point {
 	return []point{{l, t}, {r, t}, {r, bottom}, {l, bottom}}
 }
 
+func (b box) holds(p point) bool {
+	return b.left <= p.x && p.x <= b.right && b.top <= p.y && p.y <= b.bottom
+}
+
+func (b box) grown(by float64) box { return box{b.left - by, b.top - by, b.right + by, b.bottom + by} }
+
+func (b box) moved(by point) box {
+	return box{b.left + by.x, b.top + by.y, b.right + by.x, b.bottom + by.y}
+}
+
+// towards gives the point at that share of the way to another.
+func (p point) towards(q point, share float64) point {
+	return point{p.x + share*(q.x-p.x), p.y + share*(q.y-p.y)}
+}
+
 func snap(v float64) float64 { return math.Round(v*pixelRatio) / pixelRatio }
 
 func boxOf(a, b point) box { return box{min(a.x, b.x), min(a.y, b.y), max(a.x, b.x), max(a.y, b.y)} }
@@ -48,6 +64,11 @@ type scene struct {
 	width, height float64
 	shapes        []shape
 	labels        []label
+	// figure is what the chart's Marks hold, if that is one, and columns the number of its panels that stand side by side.
+	figure  figure.Figure
+	columns int
+	// asked is what the neighbours in a combined chart ask of this one, and taken what it came to.
+	asked, taken alignment
 }
 
 func newScene(c *result.Chart, fonts *fonts) *scene {
@@ -75,6 +96,32 @@ func (s *scene) stroke(colour color.NRGBA, width float64, points ...point) {
 	s.shapes = append(s.shapes, shape{points, colour, width})
 }
 
+// dashed is stroke in a pattern of dashes and spaces, which are measured in the line's widths.
+func (s *scene) dashed(colour color.NRGBA, width float64, pattern []float64, points ...point) {
+	if len(pattern) < 2 {
+		s.stroke(colour, width, points...)
+		return
+	}
+	// A line that runs far out of the picture would have countless dashes there.
+	for _, run := range (box{0, 0, s.width, s.height}).cutLine(points) {
+		turn, left, dash := 0, pattern[0]*width, []point{run[0]}
+		for i, to := range run[1:] {
+			length := math.Hypot(to.x-run[i].x, to.y-run[i].y)
+			for ; left < length; left += pattern[turn%len(pattern)] * width {
+				end := run[i].towards(to, left/length)
+				if turn%2 == 0 {
+					s.stroke(colour, width, append(dash, end)...)
+				}
+				turn, dash = turn+1, []point{end}
+			}
+			left, dash = left-length, append(dash, to)
+		}
+		if turn%2 == 0 {
+			s.stroke(colour, width, dash...)
+		}
+	}
+}
+
 // rule draws a sharp horizontal or vertical line.
 func (s *scene) rule(colour color.NRGBA, width float64, from, to point) {
 	b := boxOf(from, to)
@@ -99,4 +146,15 @@ func (s *scene) marker(series int, colour color.NRGBA, at point, radius float64)
 		points[i] = point{at.x + cos*radius*form.size, at.y + sin*radius*form.size}
 	}
 	s.fill(colour, points...)
+}
+
+// outlined is marker, hollow if that is asked for.
+func (s *scene) outlined(hollow bool, series int, colour color.NRGBA, at point, radius float64) {
+	if !hollow {
+		s.marker(series, colour, at, radius)
+		return
+	}
+	s.marker(series, translucent(white, float64(colour.A)/0xff), at, radius)
+	corners := s.shapes[len(s.shapes)-1].points
+	s.stroke(colour, 1.25, append(corners, corners[:2]...)...)
 }

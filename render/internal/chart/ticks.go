@@ -2,6 +2,7 @@ package chart
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -27,7 +28,7 @@ type tick struct {
 
 // ticksBetween gives round positions from low to high, at least gap apart.
 func ticksBetween(low, high, gap float64, scale figure.Scale) []tick {
-	if scale == figure.Dates || scale == figure.Times {
+	if scale.Temporal() {
 		return timeTicks(low, high, gap, scale)
 	}
 	if scale == figure.Integers {
@@ -50,6 +51,34 @@ func ticksBetween(low, high, gap float64, scale figure.Scale) []tick {
 			text = strconv.FormatFloat(value, 'f', decimals, 64)
 		}
 		ticks = append(ticks, tick{value, text})
+	}
+	return ticks
+}
+
+// logTicks gives powers of ten, with 2 and 5 times those if there is room. Its bounds and its gap are logarithms.
+func logTicks(low, high, gap float64, scale figure.Scale) (ticks []tick) {
+	if high-low < 1 {
+		top := min(math.Pow(10, high), math.MaxFloat64)
+		return ticksBetween(math.Pow(10, low), top, top*(1-math.Pow(10, -gap)), scale)
+	}
+	digits := []int{1}
+	if gap <= math.Log10(2) {
+		digits = []int{1, 2, 5}
+	} else if gap <= math.Log10(3) {
+		digits = []int{1, 3}
+	}
+	for _, power := range multiples(low-1, high, roundStep(max(gap, 1))) {
+		for _, digit := range digits {
+			text := fmt.Sprintf("%de%d", digit, int(power))
+			value, err := strconv.ParseFloat(text, 64)
+			if place := math.Log10(value); err != nil || place < low-1e-9 || place > high+1e-9 {
+				continue
+			}
+			if low >= -5 && high < 10 {
+				text = display.Digits{Format: result.Count}.Exact(strconv.FormatFloat(value, 'f', -1, 64))
+			}
+			ticks = append(ticks, tick{value, text})
+		}
 	}
 	return ticks
 }

@@ -67,13 +67,10 @@ func tableOf(block result.Block) *result.Table {
 // abridged keeps the first few rows of a chart of points, which nobody reads one by one.
 func abridged(chart *result.Chart) *result.Chart {
 	const kept = 20
-	switch chart.Marks.(type) {
-	case figure.Scatter, figure.Density, figure.Lines:
-		if chart.Numbers != nil && len(chart.Numbers.Rows) > kept {
-			short, table := *chart, *chart.Numbers
-			short.Numbers, table.Rows, table.Notes = &table, table.Rows[:kept], []string{"The chart has more points than these."}
-			return &short
-		}
+	if f, _ := chart.Marks.(figure.Figure); f.Layered() && chart.Numbers != nil && len(chart.Numbers.Rows) > kept {
+		short, table := *chart, *chart.Numbers
+		short.Numbers, table.Rows, table.Notes = &table, table.Rows[:kept], []string{"The chart has more points than these."}
+		return &short
 	}
 	return chart
 }

@@ -141,7 +141,7 @@ func TestAChartOfPointsPrintsFewOfThemButGivesAllAsJSON(t *testing.T) {
 	for i := range int64(50) {
 		points.Rows = append(points.Rows, []result.Value{100 + i})
 	}
-	chart := &result.Chart{Marks: figure.Scatter{}, Numbers: points}
+	chart := &result.Chart{Marks: figure.Figure{Panels: []figure.Panel{{Marks: figure.Layers{}}}}, Numbers: points}
 	if text := markup.Text(chart); !strings.Contains(text, "119\nThe chart has more points") {
 		t.Errorf("got %s", text)
 	}

@@ -48,6 +48,9 @@ func TestCompletionOffersWhatEarlierLinesMake(t *testing.T) {
 		"program flag\nend\ncapture fla":                                          "[{flag command}]",
 		"program flag\nend\nprogram drop f":                                       "[{flag program}]",
 		"program flag\nargs v\ngenerate is_$v = 1\nend\nflag x\nflag is_":         "[{is_x INTEGER}]",
+		"generate made = x\ntwoway (scatter x id) (lfit ma":                       "[{made DOUBLE}]",
+		"twoway (scatter x id) (lf":                                               "[{lfit keyword}]",
+		"twoway (scatter x id), fac":                                              "[{facet( option}]",
 		"store kept\nappend ke":                                                   "[{kept table}]",
 		"save new.parquet\nlist, saving(new.md)\ncount, saving(new.tex)\nuse new": "[]",
 	} {

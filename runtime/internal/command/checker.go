@@ -105,8 +105,12 @@ func (c *Checker) savedResult(family string, name syntax.Text) (*expr.Expr, *lan
 	if !found {
 		return nil, err.Hintf("r() holds the results of the last summary, and e() those of the last model")
 	}
-	return nil, err.Hintf("%s() now holds %s", family, wording.Listed(slices.Sorted(maps.Keys(values))))
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(values)), func(name string) bool { return name == Unlisted })
+	return nil, err.Hintf("%s() now holds %s", family, wording.Listed(names))
 }
+
+// Unlisted is the name in r() of what only a command that ReadsResults can use. No expression can spell it.
+const Unlisted = ""
 
 // Literal makes a constant of a result's value. A missing one is a missing number.
 func Literal(value result.Value) *expr.Expr {

@@ -101,9 +101,9 @@ func (o *Output) shown() []result.Block {
 	var shown []result.Block
 	for _, block := range o.blocks {
 		if table, isTable := block.(*result.Table); isTable && o.notebook {
-			block = tabular.CutToFit(cutRows(table, o.settings.MaxRows))
+			block = tabular.CutToFit(tabular.Cut(table, o.settings.MaxRows))
 		} else if isTable {
-			block = cutRows(table, o.settings.MaxRows)
+			block = tabular.Cut(table, o.settings.MaxRows)
 		}
 		shown = append(shown, block)
 	}
@@ -114,16 +114,6 @@ func (o *Output) shown() []result.Block {
 		shown = append(shown, result.Note{Text: fmt.Sprintf("overflow rows: %d (results beyond 38 digits are missing)", o.overflow), Tone: result.Warning})
 	}
 	return shown
-}
-
-func cutRows(table *result.Table, limit int64) *result.Table {
-	if int64(len(table.Rows)) <= limit {
-		return table
-	}
-	cut := *table
-	cut.Rows, cut.Notes = table.Rows[:limit], slices.Clone(table.Notes)
-	tabular.NoteCutRows(&cut, int64(len(table.Rows))-limit, "row")
-	return &cut
 }
 
 func warningsOf(blocks []result.Block) []result.Block {

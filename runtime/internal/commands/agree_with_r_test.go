@@ -56,6 +56,9 @@ func (c referenceCase) check(t *testing.T, mode string, outcome result.Outcome) 
 	t.Helper()
 	var rows [][]any
 	for _, block := range outcome.Blocks {
+		if chart, isChart := block.(*result.Chart); isChart {
+			block = chart.Numbers
+		}
 		if table, isTable := block.(*result.Table); isTable {
 			for _, row := range slices.Concat(table.Rows, table.Totals) {
 				rows = append(rows, plainCells(row))

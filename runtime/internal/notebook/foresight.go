@@ -54,9 +54,9 @@ func (f *foresight) read(block syntax.Block, inProgram bool) {
 }
 
 func (f *foresight) statement(block syntax.Block, inProgram bool) {
-	f.readsResults = f.readsResults || !f.setsResults && ReadsResults(block.Head.Text)
 	// A macro most often stands for a name.
 	_, parsed, _ := f.catalog.Parse(block.Head, func(name string) (syntax.Macro, bool) { return syntax.Macro{Text: name}, true })
+	f.readsResults = f.readsResults || !f.setsResults && ReadsResults(block.Head.Text, parsed)
 	switch program, isCall := f.programs[parsed.Name()]; {
 	case isCall && parsed.Name() != "":
 		if !f.called[parsed.Name()] {

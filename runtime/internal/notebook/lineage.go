@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
 
@@ -95,9 +96,9 @@ func (l lineage) through(s sketch, seen experience) lineage {
 
 var resultsPattern = regexp.MustCompile(`(?i)\br\s*\(`)
 
-// ReadsResults reports whether a statement mentions r().
-func ReadsResults(statement string) bool {
-	return strings.Contains(statement, "(") && resultsPattern.MatchString(statement)
+// ReadsResults reports whether a statement mentions r(), or its command reads that unasked.
+func ReadsResults(statement string, parsed *command.Invocation) bool {
+	return parsed.Command != nil && parsed.Command.ReadsResults || strings.Contains(statement, "(") && resultsPattern.MatchString(statement)
 }
 
 func fingerprintOfBlock(block syntax.Block) fingerprint {

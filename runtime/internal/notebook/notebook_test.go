@@ -89,6 +89,24 @@ func TestResultsComeFromTheLookAboveAsItIsNow(t *testing.T) {
 	})
 }
 
+func TestAChartIsStaleOnceWhatItDrawsFromIsEdited(t *testing.T) {
+	for _, c := range [][3]string{
+		{"margins, at(a=(1 2))", "margins, at(a=(3 4 5))", "marginsplot"},
+		{"bar g, name(one) nodraw title(Old)", "bar g, name(one) nodraw title(New)", "graph combine one"},
+	} {
+		t.Run(c[2], func(t *testing.T) {
+			e := ranAll(t, true, "use twelve.parquet\nregress g a", c[0], c[2], "count")
+			before := e.cells[2].output
+			e.edit(1, c[1])
+			expectIn(t, fmt.Sprint(e.stale()), "[2")
+			e.runStale()
+			if e.requireFresh(); e.cells[2].output == before {
+				t.Errorf("it still shows\n%s", before)
+			}
+		})
+	}
+}
+
 func TestMarksFollowWhatEachCellDependsOn(t *testing.T) {
 	cells := []string{"use twelve.parquet", "summarize m", "list a", "generate c = m - r(mean)", "count", "display r(N)"}
 	for name, change := range map[string]struct {

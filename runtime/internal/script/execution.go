@@ -118,7 +118,7 @@ func (x *execution) statement(ctx context.Context, block syntax.Block) performed
 	if err == nil && (parsed.Command.Script == command.OpensBlock) != (block.Kind != syntax.Command) {
 		err = lang.Errorf(lang.SyntaxError, "%s must start its line, as typed", parsed.Name())
 	}
-	x.readResults = x.readResults || s.state.Results() == x.startResults && notebook.ReadsResults(statement.Text)
+	x.readResults = x.readResults || s.state.Results() == x.startResults && notebook.ReadsResults(statement.Text, parsed)
 	effect := command.Effect{State: s.state}
 	if err == nil && (!x.rehearsal || parsed.Reach() != command.Looks || parsed.Command.Script != command.Ordinary) {
 		site := command.Site{File: x.file, Text: historyText(block.Kind, statement), Origins: origins, Quiet: x.quiet, Rehearsal: x.rehearsal}

@@ -162,7 +162,6 @@ func (g *Grammar) parseOptionValue(p *Parser, option slot) {
 	opening, bracketed := p.Ahead().Next().Span, p.Accept("(")
 	rest := p.Remaining()
 	length, closed := valueLength(rest, bracketed)
-	inner := &Parser{text: p.text[:p.at+length], at: p.at, lastEnd: p.lastEnd, inBrackets: true}
 	if unfinished := bracketed && !closed || rest == ""; unfinished {
 		option.Start = p.at
 		g.expected = append(g.expected, option.Slot)
@@ -173,16 +172,10 @@ func (g *Grammar) parseOptionValue(p *Parser, option slot) {
 		}
 		return
 	}
-	option.parse(inner)
-	inner.ExpectEnd()
-	if inner.err != nil {
-		p.Fail(inner.err)
-	}
-	p.calls, p.newNames, p.sawRange = append(p.calls, inner.calls...), append(p.newNames, inner.newNames...), p.sawRange || inner.sawRange
+	p.within(length, true, option.parse)
 	if bracketed {
-		length++
+		p.advance(1)
 	}
-	p.advance(length)
 }
 
 // valueLength measures up to the closing bracket or, for name=value, up to a space or a comma.

@@ -4,6 +4,7 @@ package tabular
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
@@ -85,4 +86,15 @@ func NoteCutColumns(table *result.Table, omitted int) {
 		table.Truncated = true
 		table.Notes = append(table.Notes, fmt.Sprintf("%s not shown; set max_columns shows more.", wording.Plural(omitted, "more column")))
 	}
+}
+
+// Cut gives a table with at most so many of another's rows.
+func Cut(table *result.Table, limit int64) *result.Table {
+	if int64(len(table.Rows)) <= limit {
+		return table
+	}
+	cut := *table
+	cut.Rows, cut.Notes = table.Rows[:limit], slices.Clone(table.Notes)
+	NoteCutRows(&cut, int64(len(table.Rows))-limit, "row")
+	return &cut
 }

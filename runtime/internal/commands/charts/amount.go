@@ -1,9 +1,11 @@
 package charts
 
 import (
+	"context"
 	"math"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
@@ -39,39 +41,58 @@ func (o amountOptions) name() string {
 // amount is a count of rows, or a statistic of a variable.
 type amount struct {
 	name, title string
-	statistic   *expr.Expr
 	format      result.Format
 	// empty is the amount of no rows.
 	empty result.Value
 	// measured holds the variable of values(), and usable is the condition that it has a value.
 	measured expr.Schema
 	usable   *expr.Expr
+	rows     command.Weighted
+	// frequency counts a group's rows by their weights.
+	frequency *expr.Expr
 }
 
-func (o amountOptions) resolve(d *drawing) (amount, error) {
-	a := amount{name: o.name(), title: "count", statistic: expr.RowCount(), format: result.Count, empty: int64(0)}
-	if !o.values.Given {
-		return a, nil
+// resolve gives the amount, for a chart that has those keys.
+func (o amountOptions) resolve(ctx context.Context, d *drawing, keys expr.Schema) (a amount, err error) {
+	a = amount{name: o.name(), title: "count", format: result.Count, empty: int64(0), rows: d.rows}
+	if o.values.Given {
+		domains := []expr.Domain{expr.Numeric, expr.Logical}
+		if a.name == "count" {
+			domains = nil
+		} else {
+			a.format, a.empty = result.Statistic, nil
+		}
+		column, err := d.variable(o.values.Value, domains...)
+		if err != nil {
+			return a, err
+		}
+		a.title, a.measured, a.usable = a.name+" of "+d.titleOf(column), expr.Schema{column}, usable(column)
 	}
-	domains := []expr.Domain{expr.Numeric, expr.Logical}
 	if a.name == "count" {
-		domains = nil
+		a.frequency, err = d.frequency(ctx, d.rows.Where(expr.All(a.usable, d.known(keys...))))
 	}
-	column, err := d.variable(o.values.Value, domains...)
-	if err != nil {
-		return a, err
+	return a, err
+}
+
+// statistic gives the amount in each group of some keys. Weights count as they do in tabstat.
+func (a amount) statistic(keys expr.Schema) *expr.Expr {
+	if a.name == "count" {
+		return a.frequency
 	}
-	a.title, a.measured, a.usable = a.name+" of "+d.titleOf(column), expr.Schema{column}, usable(column)
-	switch a.name {
-	case "count":
-		return a, nil
-	case "median":
-		a.statistic = expr.QuantileOf(column.Ref(), 0.5)
-	default:
-		a.statistic = expr.Statistic(map[string]expr.Op{"mean": expr.Mean, "sum": expr.Sum, "min": expr.Min, "max": expr.Max}[a.name], column.Ref().Number())
+	x, weight := a.measured[0].Ref().Number(), a.rows.Weight
+	switch {
+	case a.name == "min":
+		return expr.Statistic(expr.Min, x)
+	case a.name == "max":
+		return expr.Statistic(expr.Max, x)
+	case a.name == "median":
+		return expr.Percentile(x, weight, 50, keys.Refs())
+	case a.name == "mean":
+		return meanOf(x, weight)
+	case a.rows.Kind == syntax.AnalyticWeight:
+		return expr.Arithmetic(expr.Multiply, meanOf(x, weight), expr.RowCount())
 	}
-	a.format, a.empty = result.Statistic, nil
-	return a, nil
+	return sumOf(x, weight)
 }
 
 // number gives a value for drawing, where NaN stands for none.

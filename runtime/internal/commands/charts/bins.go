@@ -57,19 +57,19 @@ func roundBins(e extent, about int, scale figure.Scale) bins {
 }
 
 // roundBins gives bins whose edges are round on the axis's clocks, as those stand at the start.
-func (a axis) roundBins(e extent, about int) bins {
+func (a reading) roundBins(e extent, about int) bins {
 	offset := a.offset(e.low)
 	b := roundBins(extent{e.low + offset, e.high + offset}, about, a.scale)
 	return bins{extent{b.low - offset, b.high - offset}, b.count}
 }
 
 // clocks gives what the axis's clocks show at the ends of an extent.
-func (a axis) clocks(e extent) extent {
+func (a reading) clocks(e extent) extent {
 	return extent{e.low + a.offset(e.low), e.high + a.offset(e.high)}
 }
 
 // instants gives the places at which the axis's clocks show some whole seconds.
-func (a axis) instants(clocks []float64) []float64 {
+func (a reading) instants(clocks []float64) []float64 {
 	places := make([]float64, len(clocks))
 	for i, clock := range clocks {
 		places[i] = float64(a.zone.InstantAt(int64(clock)))
@@ -80,10 +80,6 @@ func (a axis) instants(clocks []float64) []float64 {
 // calendarBins covers an extent of dates with about that many bins of whole months or years.
 // It gives bins of the months' numbers, each row's index among them, and their edges on the axis.
 func calendarBins(day *expr.Expr, e extent, about int) (b bins, index *expr.Expr, edges []float64) {
-	monthOf := func(seconds float64) float64 {
-		t := time.Unix(int64(math.Floor(seconds)), 0).UTC()
-		return float64(12*t.Year() + int(t.Month()) - 1)
-	}
 	rough := (monthOf(e.high) - monthOf(e.low) + 1) / float64(about)
 	width := nearest(rough, 1, 3, 6, 12)
 	if rough > 12 {
@@ -108,7 +104,7 @@ func roundWidth(rough float64, scale figure.Scale) float64 {
 	}
 	power := math.Pow(10, math.Floor(math.Log10(rough)))
 	choices := []float64{power, 2 * power, 5 * power, 10 * power}
-	if scale == figure.Dates || scale == figure.Times {
+	if scale.Temporal() {
 		if days := rough / secondsInDay; days >= 1 {
 			return secondsInDay * roundWidth(days, figure.Numbers)
 		} else if rough >= 10 {
@@ -173,3 +169,23 @@ func apply(op expr.Op, left *expr.Expr, right float64) *expr.Expr {
 
 // at gives the bin of a value of index.
 func (b bins) at(index result.Value) int { return min(max(int(number(index)), 0), b.count-1) }
+
+// strips numbers the strips, each about a pixel wide, into which the part of an extent that an axis shows is parted.
+// All that lies before that part is one more, and so is all after it.
+func strips(along figure.Axis, covered extent, count int, place *expr.Expr) *expr.Expr {
+	covered = endsOf(along).or(covered)
+	covered.high = max(covered.low, covered.high)
+	if along.Log {
+		// Where the least value above 0 is not known, the strips reach this far down.
+		const widestRatio = 1e12
+		covered.high = max(covered.high, math.SmallestNonzeroFloat64*widestRatio)
+		if covered.low <= 0 {
+			covered.low = covered.high / widestRatio
+		}
+	}
+	index := evenBins(covered.scaled(along), count, binning(along).scale).index(scaled(along, place))
+	if !along.Cuts() {
+		return index
+	}
+	return expr.OneOf(expr.Least, expr.OneOf(expr.Greatest, index, expr.Real(-1)), expr.Real(float64(count+1)))
+}

@@ -1,7 +1,9 @@
 package charts
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/internal/figure"
@@ -24,8 +26,11 @@ Boxes can be split in two ways at once, among over(), several variables and by()
 		list := syntax.Required(g, syntax.Variables, "the numbers")
 		over := syntax.Option(g, "over", syntax.Variable, "the categories along the axis")
 		horizontal := g.Flag("horizontal", "list the categories down the side")
-		return declareChart(g, func(ctx context.Context, d *drawing) (err error) {
-			b := box{drawing: d, marks: figure.Boxes{Horizontal: *horizontal}}
+		return declareChart(g).run(func(ctx context.Context, d *drawing) (err error) {
+			b := box{drawing: d, horizontal: *horizontal}
+			if err := d.options.SetValueAxis(ctx, d.Call, &d.figure, b.horizontal); err != nil {
+				return err
+			}
 			if b.variables, err = d.variables(list.Value, expr.Numeric); err != nil {
 				return err
 			}
@@ -53,14 +58,15 @@ type box struct {
 	*drawing
 	variables, over    expr.Schema
 	categories, series *categories
-	marks              figure.Boxes
-	facts              []string
+	horizontal         bool
+	// boxes holds those of each panel and series.
+	boxes [][][]*figure.Box
 }
 
-// summary is one box and the counts behind it.
+// summary is one box and the counts behind it. A frequency weight makes those of the values differ from that of the rows.
 type summary struct {
 	figure.Box
-	values, outliers int64
+	rows, values, outliers int64
 }
 
 func (b *box) draw(ctx context.Context) (err error) {
@@ -68,13 +74,13 @@ func (b *box) draw(ctx context.Context) (err error) {
 	for _, variable := range b.variables {
 		anyUsable = append(anyUsable, usable(variable))
 	}
-	keys := slices.Concat(b.over, b.by)
-	rows := b.rows.Where(b.known(keys...))
-	b.series, b.categories = everything(), everything()
-	if b.by != nil {
-		if b.series, err = b.groups(ctx, rows.Where(expr.Any(anyUsable...))); err != nil {
-			return err
-		}
+	rows := b.rows.Where(b.known(b.keys(b.over...)...))
+	if err := b.divide(ctx, rows.Where(expr.Any(anyUsable...))); err != nil {
+		return err
+	}
+	b.categories = everything()
+	if b.series, err = b.groups(ctx, rows.Where(expr.Any(anyUsable...))); err != nil {
+		return err
 	}
 	if b.over != nil {
 		limit := b.categoryLimit(len(b.variables) * len(b.series.shown))
@@ -88,9 +94,7 @@ func (b *box) draw(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	b.chart.Marks = b.marks
 	b.noteCut(b.categories)
-	b.describe("Box plot", b.facts...)
 	return nil
 }
 
@@ -98,27 +102,33 @@ func (b *box) draw(ctx context.Context) (err error) {
 func (b *box) layOut() {
 	titles, series := b.titlesOf(b.variables), b.series.labels()
 	b.entitle("Distribution of "+enumerated(titles, "and"), b.over...)
-	b.marks.Categories = titles
+	categories := titles
 	if b.over != nil {
-		b.marks.Categories, b.chart.XTitle = b.categories.labels(), b.titleOf(b.over[0])
+		categories, b.chart.XTitle = b.categories.labels(), b.titleOf(b.over[0])
 		if b.chart.YTitle = titles[0]; len(titles) > 1 {
 			series, b.chart.YTitle = titles, ""
 		}
 	}
-	if b.marks.Horizontal {
+	if b.horizontal {
 		b.chart.XTitle, b.chart.YTitle = b.chart.YTitle, b.chart.XTitle
 	}
-	for _, name := range series {
-		b.marks.Series = append(b.marks.Series, figure.BoxSeries{Name: name, Boxes: make([]*figure.Box, len(b.marks.Categories))})
+	b.figure.Kind = "Box plot"
+	b.figure.Name(series...)
+	for panel := range b.figure.Panels {
+		marks := figure.Boxes{Categories: categories, Horizontal: b.horizontal}
+		for range series {
+			marks.Series = append(marks.Series, make([]*figure.Box, len(categories)))
+		}
+		b.figure.Panels[panel].Marks, b.boxes = marks, append(b.boxes, marks.Series)
 	}
 	columns := []result.Column{{Name: "count", Format: result.Count}}
 	for _, name := range []string{"low", "p25", "median", "p75", "high"} {
 		columns = append(columns, result.Column{Name: name})
 	}
-	b.chart.Numbers = tableOf([]result.Column{{Name: "variable"}}, headings(b.over...), headings(b.by...), append(columns, result.Column{Name: "outliers", Format: result.Count}))
+	b.chart.Numbers = tableOf([]result.Column{{Name: "variable"}}, headings(b.keys(b.over...)...), append(columns, result.Column{Name: "outliers", Format: result.Count}))
 }
 
-// add puts one variable's boxes in the chart, its table and its alt text.
+// add puts one variable's boxes in the chart and its table.
 func (b *box) add(ctx context.Context, kept plan.Relation, variable int) error {
 	column := b.variables[variable]
 	summaries, err := b.summarize(ctx, kept, placeOf(column))
@@ -126,41 +136,39 @@ func (b *box) add(ctx context.Context, kept plan.Relation, variable int) error {
 		return err
 	}
 	drawn := &categories{}
-	for i := range b.categories.shown {
-		for j := range b.series.shown {
-			s := summaries[[2]int{i, j}]
-			if s == nil {
-				continue
-			}
-			category, series := i, j
-			if b.over == nil {
-				category = variable
-			} else if len(b.variables) > 1 {
-				series = variable
-			}
-			b.marks.Series[series].Boxes[category], drawn.rows = &s.Box, drawn.rows+s.values
-			row := b.categories.labelled(i, b.series.labelled(j, s.values, s.Low, s.Q1, s.Median, s.Q3, s.High, s.outliers)...)
-			b.chart.Numbers.Rows = append(b.chart.Numbers.Rows, append([]result.Value{column.Name}, row...))
-			b.facts = append(b.facts, named(b.marks.Categories[category], b.marks.Series[series].Name)+
-				": median "+brief(s.Median)+", quartiles "+brief(s.Q1)+" and "+brief(s.Q3))
+	for _, at := range slices.SortedFunc(maps.Keys(summaries), func(a, b [3]int) int { return slices.Compare(a[:], b[:]) }) {
+		s, panel, category, series := summaries[at], at[0], at[1], at[2]
+		row := b.panels.labelled(panel, b.categories.labelled(category, b.series.labelled(series, s.values, s.Low, s.Q1, s.Median, s.Q3, s.High, s.outliers)...)...)
+		b.chart.Numbers.Rows = append(b.chart.Numbers.Rows, append([]result.Value{column.Name}, row...))
+		if b.over == nil {
+			category = variable
+		} else if len(b.variables) > 1 {
+			series = variable
 		}
+		b.boxes[panel][series][category], drawn.rows = &s.Box, drawn.rows+s.rows
+	}
+	if err := b.noteUnseen(ctx, kept, []figure.Axis{b.figure.Y}, placeOf(column)); err != nil {
+		return err
 	}
 	if b.categories.more > 0 {
 		if drawn.rows, err = b.Query.Count(ctx, kept); err != nil {
 			return err
 		}
 	}
-	return b.countLeftOut(ctx, kept, drawn, slices.Concat(b.over, b.by), column)
+	return b.countLeftOut(ctx, kept, drawn, b.keys(b.over...), column)
 }
 
 // summarize takes one scan for the quartiles, and one for what lies within and beyond the fences that they set.
-func (b *box) summarize(ctx context.Context, kept plan.Relation, y *expr.Expr) (map[[2]int]*summary, error) {
-	split, ends := []*categories{b.categories, b.series}, append(extentStatistics(y), expr.RowCount())
-	cells, err := b.cells(ctx, kept, split, nil, append(ends, expr.QuantileOf(y, 0.25), expr.QuantileOf(y, 0.5), expr.QuantileOf(y, 0.75))...)
-	summaries, covered := map[[2]int]*summary{}, nowhere()
+func (b *box) summarize(ctx context.Context, kept plan.Relation, y *expr.Expr) (map[[3]int]*summary, error) {
+	split, ends := []*categories{b.panels, b.categories, b.series}, append(extentStatistics(y), observations(b.rows))
+	quartile := func(percent int) *expr.Expr {
+		return expr.Percentile(y, b.rows.Weight, percent, keysOf(split...).Refs())
+	}
+	cells, err := b.cells(ctx, kept, split, nil, append(ends, quartile(25), quartile(50), quartile(75), expr.RowCount())...)
+	summaries, covered := map[[3]int]*summary{}, nowhere()
 	for _, c := range cells {
-		if v := numbers(c.values); v[2] > 0 {
-			summaries[[2]int(c.at)] = &summary{Box: figure.Box{Low: v[3], Q1: v[3], Median: v[4], Q3: v[5], High: v[5]}, values: int64(v[2])}
+		if v := numbers(c.values); v[6] > 0 {
+			summaries[[3]int(c.at)] = &summary{Box: figure.Box{Low: v[3], Q1: v[3], Median: v[4], Q3: v[5], High: v[5]}, values: int64(v[2]), rows: int64(v[6])}
 			covered = covered.with(extent{v[0], v[1]})
 		}
 	}
@@ -168,23 +176,16 @@ func (b *box) summarize(ctx context.Context, kept plan.Relation, y *expr.Expr) (
 		return nil, err
 	}
 	beyond := func(op expr.Op, fence func(figure.Box) float64) *expr.Expr {
-		return expr.Apply(op, expr.Boolean, y, b.categories.choose(func(i int) *expr.Expr {
-			return b.series.choose(func(j int) *expr.Expr {
-				if s := summaries[[2]int{i, j}]; s != nil {
-					return expr.Real(fence(s.Box))
-				}
-				return expr.Real(0)
-			})
-		}))
+		return expr.Apply(op, expr.Boolean, y, choose(split, func(at []int) float64 { return fence(cmp.Or(summaries[[3]int(at)], &summary{}).Box) }))
 	}
 	outside := expr.Any(
 		beyond(expr.Less, func(s figure.Box) float64 { return s.Q1 - 1.5*(s.Q3-s.Q1) }),
 		beyond(expr.Greater, func(s figure.Box) float64 { return s.Q3 + 1.5*(s.Q3-s.Q1) }))
 	// Outliers within a pixel of one another are drawn as the lowest and the highest of them.
 	const pixels = 300
-	cells, err = b.cells(ctx, kept, split, []*expr.Expr{evenBins(covered, pixels, figure.Numbers).index(y).Only(outside)}, ends...)
+	cells, err = b.cells(ctx, kept, split, []*expr.Expr{strips(b.figure.Y, covered, pixels, y).Only(outside)}, ends...)
 	for _, c := range cells {
-		s, v := summaries[[2]int(c.at)], numbers(c.values[1:])
+		s, v := summaries[[3]int(c.at)], numbers(c.values[1:])
 		if c.values[0] == nil {
 			s.Low, s.High = min(s.Q1, v[0]), max(s.Q3, v[1])
 		} else {

@@ -150,21 +150,45 @@ func (d *drawing) label(found *categories) {
 
 // groups lists the groups of by(), which must be few enough for a legend.
 func (d *drawing) groups(ctx context.Context, rows plan.Relation, statistics ...*expr.Expr) (*categories, error) {
+	if d.by == nil && statistics == nil {
+		return everything(), nil
+	}
 	groups, err := d.list(ctx, rows, listing{key: d.by, limit: mostSeries, statistics: statistics})
 	if err != nil {
 		return nil, err
 	}
-	if count := groups.more + int64(len(groups.shown)); count > mostSeries {
-		return nil, lang.Errorf(lang.LimitExceeded, "%s has %s, and a chart can tell at most %d apart", d.by[0].Name, wording.Plural(count, "group"), mostSeries).
-			At(d.bySpan).Hintf("choose some of them with if, or merge them with recode")
+	return groups, groups.requireAtMost(mostSeries, "and a chart can tell at most %d apart", d.bySpan)
+}
+
+// divide lists the facets, and gives the figure a panel for each.
+func (d *drawing) divide(ctx context.Context, rows plan.Relation) (err error) {
+	if d.panels = everything(); d.facet != nil {
+		if d.panels, err = d.list(ctx, rows, listing{key: d.facet, limit: MostPanels}); err != nil {
+			return err
+		}
 	}
-	return groups, nil
+	for _, c := range d.panels.shown {
+		panel := figure.Panel{}
+		if d.facet != nil {
+			panel.Title = PanelTitle(d.titleOf(d.facet[0]), c.value, c.label)
+		}
+		d.figure.Panels = append(d.figure.Panels, panel)
+	}
+	return d.panels.requireAtMost(MostPanels, "and a chart has at most %d panels", d.facetSpan)
+}
+
+func (found *categories) requireAtMost(most int64, reason string, span lang.Span) error {
+	if count := found.more + int64(len(found.shown)); count > most {
+		return lang.Errorf(lang.LimitExceeded, "%s has %s, "+reason, found.key[0].Name, wording.Plural(count, "group"), most).
+			At(span).Hintf("choose some of them with if, or merge them with recode")
+	}
+	return nil
 }
 
 // categoryLimit gives the most categories of an axis that has that many marks in each.
 func (d *drawing) categoryLimit(lanes int) int {
 	const mostMarks = 600
-	return min(int(min(d.State.Settings.MaxRows, mostCategories)), mostMarks/max(lanes, 1))
+	return min(int(min(d.State.Settings.MaxRows, mostCategories)), mostMarks/max(lanes, len(d.panels.shown), 1))
 }
 
 // noteCut says how many categories did not fit.
@@ -186,15 +210,6 @@ func (found *categories) labelled(position int, cells ...result.Value) []result.
 		return cells
 	}
 	return append([]result.Value{found.shown[position].label}, cells...)
-}
-
-// zeros gives each category a series of that many zeros.
-func (found *categories) zeros(length int) []figure.Series {
-	series := make([]figure.Series, len(found.shown))
-	for i, c := range found.shown {
-		series[i] = figure.Series{Name: c.label, Values: make([]float64, length)}
-	}
-	return series
 }
 
 func (found *categories) labels() []string {

@@ -20,23 +20,41 @@ type cell struct {
 // cells computes statistics for each combination of shown categories and of further keys, such as
 // a bin. They come in the order of the keys.
 func (d *drawing) cells(ctx context.Context, rows plan.Relation, split []*categories, further []*expr.Expr, statistics ...*expr.Expr) ([]cell, error) {
-	var keys, computed expr.Schema
+	var computed expr.Schema
 	for _, found := range split {
-		rows, keys = rows.Where(found.holds()), slices.Concat(keys, found.key)
+		rows = rows.Where(found.holds())
 	}
 	if further != nil {
 		rows, computed = rows.Compute(plan.Unnamed(further...)...)
 	}
-	fetched, err := d.Query.Fetch(ctx, rows.Group(slices.Concat(keys, computed), plan.Unnamed(statistics...)...))
-	cells := make([]cell, len(fetched))
-	for i, row := range fetched {
-		cells[i].at = make([]int, len(split))
-		for j, found := range split {
-			cells[i].at[j], row = found.take(row)
+	fetched, err := d.Query.Fetch(ctx, rows.Group(slices.Concat(keysOf(split...), computed), plan.Unnamed(statistics...)...))
+	return located(split, fetched), err
+}
+
+// located reads the keys off the front of each row. It leaves out rows whose categories were not listed.
+func located(split []*categories, rows [][]result.Value) (cells []cell) {
+	for _, row := range rows {
+		c, listed := cell{values: row}, true
+		for _, found := range split {
+			position, has := 0, true
+			if found.key != nil {
+				position, has = found.positions[identity(c.values[0])]
+				c.values = c.values[1:]
+			}
+			c.at, listed = append(c.at, position), listed && has
 		}
-		cells[i].values = row
+		if listed {
+			cells = append(cells, c)
+		}
 	}
-	return cells, err
+	return cells
+}
+
+func keysOf(split ...*categories) (keys expr.Schema) {
+	for _, found := range split {
+		keys = append(keys, found.key...)
+	}
+	return keys
 }
 
 // grid gives that many rows of an amount of nothing.
@@ -46,14 +64,6 @@ func (a amount) grid(rows, columns int) [][]result.Value {
 		grid[i] = slices.Repeat([]result.Value{a.empty}, columns)
 	}
 	return grid
-}
-
-// take reads the key, if there is one, off the front of a row, and gives its category's position.
-func (found *categories) take(row []result.Value) (position int, rest []result.Value) {
-	if found.key == nil {
-		return 0, row
-	}
-	return found.positions[identity(row[0])], row[1:]
 }
 
 // holds is the condition that a row is in a category that is shown. It is nil when all rows are.
@@ -90,4 +100,12 @@ func (found *categories) choose(value func(position int) *expr.Expr) *expr.Expr 
 		return expr.Apply(expr.If, left.Type, before, left, among(middle, end))
 	}
 	return among(0, len(found.shown))
+}
+
+// choose gives each row the value for its combination of categories, which must be in their keys' own order.
+func choose(split []*categories, value func(at []int) float64, at ...int) *expr.Expr {
+	if len(at) == len(split) {
+		return expr.Real(value(at))
+	}
+	return split[len(at)].choose(func(position int) *expr.Expr { return choose(split, value, append(slices.Clip(at), position)...) })
 }

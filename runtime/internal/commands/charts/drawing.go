@@ -3,67 +3,107 @@ package charts
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/tabular"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
 // drawing is a chart of the active data in the making.
 type drawing struct {
 	*command.Call
-	chart result.Chart
-	// rows are those that if and in chose.
-	rows plan.Relation
-	// by holds the variable of by(), or nothing.
-	by                   expr.Schema
-	bySpan               lang.Span
+	chart   result.Chart
+	figure  figure.Figure
+	options FigureOptions
+	// rows are those that if and in chose, and that have a weight if one was given.
+	rows command.Weighted
+	// by and facet hold the variables of those options, or nothing.
+	by, facet            expr.Schema
+	bySpan, facetSpan    lang.Span
+	panels               *categories
 	withMissing, noLabel bool
+	unseen               unseen
 	// subjects name the chart's file.
 	subjects []string
-	// listed holds the categories of each key, and uncut the chart's table if that was cut to max_rows.
+	// listed holds the categories of each key, and uncut the table of a chart of points, before it was cut to max_rows.
 	listed []*categories
 	uncut  *result.Table
 }
 
-// declareChart declares what all charts of the data take, after a command's own arguments and
-// options. It gives a Run that has draw fill in the chart, and then shows it.
-func declareChart(g *syntax.Grammar, draw func(context.Context, *drawing) error) command.Run {
-	rows := g.Rows()
-	by := syntax.Option(g, "by", syntax.Variable, "tell the groups of this variable apart")
-	missing := g.Flag("missing|m", "show missing as a category or a group")
-	noLabel, options := command.NoLabel(g), DeclareOptions(g)
-	return func(ctx context.Context, c *command.Call) (err error) {
-		d := &drawing{Call: c, bySpan: by.Span, withMissing: *missing, noLabel: *noLabel}
-		if d.rows, err = c.Check.Selection(ctx, rows); err != nil {
-			return err
-		}
-		if by.Given {
-			column, err := d.rows.Columns.Find(by.Value)
-			if err != nil {
-				return err
-			}
-			d.by, d.chart.LegendTitle = expr.Schema{column}, d.titleOf(column)
-		}
-		if err := draw(ctx, d); err != nil {
-			return err
-		}
-		if c.Out.Stores() {
-			if err := d.offerNumbers(); err != nil {
-				return err
-			}
-		}
-		return options.Show(ctx, c, &d.chart, append(d.subjects, d.by.Names()...)...)
+// chartSyntax is what all charts of the data take, after a command's own arguments and options.
+type chartSyntax struct {
+	rows             *syntax.Rows
+	weight           *syntax.Weight
+	by               *syntax.Arg[syntax.Text]
+	facet            *syntax.Arg[Facets]
+	missing, noLabel *bool
+	options          FigureOptions
+}
+
+func declareSplits(g *syntax.Grammar) *chartSyntax {
+	return &chartSyntax{
+		rows: g.Rows(), weight: g.Weights(), by: syntax.Option(g, "by", syntax.Variable, "tell the groups of this variable apart"), facet: DeclareFacets(g),
+		missing: g.Flag("missing|m", "show missing as a category or a group"), noLabel: command.NoLabel(g),
 	}
 }
+
+func declareChart(g *syntax.Grammar) *chartSyntax {
+	s := declareSplits(g)
+	s.options = DeclareFigure(g)
+	return s
+}
+
+// run gives a Run that chooses the rows, and then draws.
+func (s *chartSyntax) run(draw func(context.Context, *drawing) error) command.Run {
+	return func(ctx context.Context, c *command.Call) error {
+		chosen, err := c.Check.Selection(ctx, s.rows)
+		if err != nil {
+			return err
+		}
+		rows, err := c.Check.Weigh(ctx, chosen, s.weight, false)
+		if err != nil {
+			return err
+		}
+		return s.draw(ctx, c, rows, draw)
+	}
+}
+
+// draw has a function fill in the chart of some rows, and then shows it.
+func (s *chartSyntax) draw(ctx context.Context, c *command.Call, rows command.Weighted, fill func(context.Context, *drawing) error) (err error) {
+	d := &drawing{Call: c, rows: rows, options: s.options, bySpan: s.by.Span, facetSpan: s.facet.Span, withMissing: *s.missing, noLabel: *s.noLabel}
+	d.figure.Columns, d.chart.Notes = s.facet.Value.Columns, slices.Clone(rows.Notes)
+	if d.by, err = d.key(s.by.Value, s.by.Given); err != nil {
+		return err
+	}
+	if d.facet, err = d.key(s.facet.Value.Variable, s.facet.Given); err != nil {
+		return err
+	}
+	d.chart.LegendTitle = named(d.titlesOf(d.by)...)
+	if err := fill(ctx, d); err != nil {
+		return err
+	}
+	if c.Out.Stores() {
+		if err := d.offerNumbers(); err != nil {
+			return err
+		}
+	}
+	return s.options.showFigure(ctx, c, &d.chart, d.figure, d.unseen, slices.Concat(d.subjects, d.by.Names(), d.facet.Names()))
+}
+
+func (d *drawing) key(name syntax.Text, given bool) (expr.Schema, error) {
+	if !given {
+		return nil, nil
+	}
+	column, err := d.rows.Columns.Find(name)
+	return expr.Schema{column}, err
+}
+
+// keys gives the variables that split the chart, with some more between those of facet() and by().
+func (d *drawing) keys(more ...expr.Column) expr.Schema { return slices.Concat(d.facet, more, d.by) }
 
 // variable finds a variable that the chart is of. It must be of one of the domains, if any are given.
 func (d *drawing) variable(name syntax.Text, domains ...expr.Domain) (expr.Column, error) {
@@ -90,11 +130,11 @@ func (d *drawing) titleOf(column expr.Column) string {
 	return cmp.Or(column.Label, column.Name)
 }
 
-// entitle makes the title from what is shown, the keys that it is split by, and by().
+// entitle makes the title from what is shown and the keys that it is split by, with those of by() and facet().
 func (d *drawing) entitle(shown string, keys ...expr.Column) {
 	d.chart.Title = shown
-	if keys = slices.Concat(keys, d.by); len(keys) > 0 {
-		d.chart.Title += " by " + enumerated(d.titlesOf(keys), "and")
+	if keys = slices.Concat(keys, d.by, d.facet); len(keys) > 0 {
+		d.chart.Title += " by " + enumerated(distinct(d.titlesOf(keys)), "and")
 	}
 }
 
@@ -115,57 +155,4 @@ func (d *drawing) known(keys ...expr.Column) *expr.Expr {
 		}
 	}
 	return expr.All(conditions...)
-}
-
-func (d *drawing) notef(format string, args ...any) {
-	d.chart.Notes = append(d.chart.Notes, fmt.Sprintf(format, args...))
-}
-
-// countLeftOut notes the chosen rows that are in none of the categories, which were listed from kept.
-func (d *drawing) countLeftOut(ctx context.Context, kept plan.Relation, found *categories, keys expr.Schema, measured ...expr.Column) (err error) {
-	chosen := found.rows + found.unknown
-	if kept.Node != d.rows.Node {
-		chosen, err = d.Query.Count(ctx, d.rows)
-	}
-	d.noteLeftOut(chosen-found.rows, keys, measured...)
-	return err
-}
-
-// noteLeftOut counts the rows that lack a key or a finite measurement.
-func (d *drawing) noteLeftOut(rows int64, keys expr.Schema, measured ...expr.Column) {
-	if rows == 0 {
-		return
-	}
-	if d.withMissing {
-		keys = nil
-	}
-	var names []string
-	for _, column := range slices.Concat(measured, keys) {
-		if !slices.Contains(names, column.Name) {
-			names = append(names, column.Name)
-		}
-	}
-	lack := "missing"
-	if slices.ContainsFunc(measured, func(column expr.Column) bool { return column.Type.Floating() }) {
-		lack = "missing or not finite"
-	}
-	d.notef("Left out: %s where %s is %s.", wording.Plural(rows, "row"), enumerated(names, "or"), lack)
-}
-
-// cutNumbers holds the table of a chart with many points to max_rows.
-func (d *drawing) cutNumbers() {
-	if table, limit := d.chart.Numbers, d.State.Settings.MaxRows; int64(len(table.Rows)) > limit {
-		d.uncut = new(*table)
-		tabular.NoteCutRows(table, int64(len(table.Rows))-limit, "row")
-		table.Rows = table.Rows[:limit]
-	}
-}
-
-// describe writes the alt text: the kind of chart and its title, then the first few of its facts.
-func (d *drawing) describe(kind string, facts ...string) {
-	const mostFacts = 8
-	if len(facts) > mostFacts {
-		facts = append(facts[:mostFacts:mostFacts], fmt.Sprintf("and %d more", len(facts)-mostFacts))
-	}
-	d.chart.Alt = fmt.Sprintf("%s: %s. %s.", kind, d.chart.Title, cmp.Or(strings.Join(facts, "; "), "There are no values to draw"))
 }

@@ -9,9 +9,8 @@ import (
 // Family lists the commands.
 var Family = command.Family{
 	Title:    "Charts",
-	Commands: []command.Command{barCommand, histogramCommand, scatterCommand, lineCommand, boxCommand, heatmapCommand},
+	Commands: []command.Command{barCommand, histogramCommand, kdensityCommand, scatterCommand, binscatterCommand, lineCommand, boxCommand, heatmapCommand, twowayCommand, combineCommand},
 	Foreign: map[string]string{
-		"graph":        "write bar, histogram, scatter, line, box or heatmap",
 		"graph bar":    "write bar GROUP, values(VAR) stat(mean)",
 		"graph hbar":   "write bar GROUP, values(VAR) stat(mean) horizontal",
 		"graph pie":    "write bar VAR, percent",
@@ -19,11 +18,9 @@ var Family = command.Family{
 		"graph hbox":   "write box VAR, over(GROUP) horizontal",
 		"graph export": "add saving(FILE) to the chart's command",
 		"graph save":   "add saving(FILE) to the chart's command",
-		"twoway":       "write scatter Y X or line Y X; the option fit adds a regression line to a scatter",
 		"lfit":         "write scatter Y X, fit",
 		"tsline":       "write line Y TIME",
 		"xtline":       "write line Y TIME, by(ID)",
-		"kdensity":     "write histogram VAR",
 		"catplot":      "write bar VAR, by(GROUP)",
 		"boxplot":      "write box VAR",
 		"heatplot":     "write heatmap ROW COLUMN",

@@ -2,14 +2,11 @@ package charts
 
 import (
 	"context"
-	"math"
-	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
@@ -22,7 +19,9 @@ var heatmapCommand = command.Command{
 		row := syntax.Required(g, syntax.Variable.As("ROW"), "the categories down the side")
 		column := syntax.Required(g, syntax.Variable.As("COLUMN"), "the categories along the foot")
 		amount := declareAmount(g)
-		return declareChart(g, func(ctx context.Context, d *drawing) (err error) {
+		chart := declareSplits(g)
+		chart.options.Options = DeclareOptions(g)
+		return chart.run(func(ctx context.Context, d *drawing) (err error) {
 			h := heatmap{drawing: d}
 			if h.row, err = d.variable(row.Value); err != nil {
 				return err
@@ -30,7 +29,7 @@ var heatmapCommand = command.Command{
 			if h.column, err = d.variable(column.Value); err != nil {
 				return err
 			}
-			if h.amount, err = amount.resolve(d); err != nil {
+			if h.amount, err = amount.resolve(ctx, d, d.keys(h.row, h.column)); err != nil {
 				return err
 			}
 			if err := h.measure(ctx); err != nil {
@@ -47,32 +46,35 @@ type heatmap struct {
 	amount
 	row, column          expr.Column
 	blocks, down, across *categories
-	// amounts holds the rows of each block in turn.
-	amounts [][]result.Value
+	// amounts holds for each panel the rows of each block in turn.
+	amounts [][][]result.Value
 }
 
 func (h *heatmap) measure(ctx context.Context) (err error) {
 	const mostColumns = 60
-	keys := slices.Concat(expr.Schema{h.row, h.column}, h.by)
-	kept := h.rows.Where(expr.All(h.usable, h.known(keys...)))
-	if h.blocks = everything(); h.by != nil {
-		if h.blocks, err = h.groups(ctx, kept); err != nil {
-			return err
-		}
-	}
-	if h.down, err = h.list(ctx, kept, listing{key: keys[:1], limit: max(h.categoryLimit(1)/max(len(h.blocks.shown), 1), 1)}); err != nil {
+	keys := h.keys(h.row, h.column)
+	kept := h.drawing.rows.Where(expr.All(h.usable, h.known(keys...)))
+	if err := h.divide(ctx, kept); err != nil {
 		return err
 	}
-	if h.across, err = h.list(ctx, kept, listing{key: keys[1:2], limit: min(h.Out.ColumnLimit(), mostColumns)}); err != nil {
+	if h.blocks, err = h.groups(ctx, kept); err != nil {
 		return err
 	}
-	cells, err := h.cells(ctx, kept, []*categories{h.blocks, h.down, h.across}, nil, h.statistic)
+	if h.down, err = h.list(ctx, kept, listing{key: expr.Schema{h.row}, limit: max(h.categoryLimit(1)/max(len(h.blocks.shown), 1), 1)}); err != nil {
+		return err
+	}
+	if h.across, err = h.list(ctx, kept, listing{key: expr.Schema{h.column}, limit: min(h.Out.ColumnLimit(), mostColumns)}); err != nil {
+		return err
+	}
+	cells, err := h.cells(ctx, kept, []*categories{h.panels, h.blocks, h.down, h.across}, nil, h.statistic(keys))
 	if err != nil {
 		return err
 	}
-	h.amounts = h.grid(len(h.blocks.shown)*len(h.down.shown), len(h.across.shown))
+	for range h.panels.shown {
+		h.amounts = append(h.amounts, h.grid(len(h.blocks.shown)*len(h.down.shown), len(h.across.shown)))
+	}
 	for _, c := range cells {
-		h.amounts[c.at[0]*len(h.down.shown)+c.at[1]][c.at[2]] = c.values[0]
+		h.amounts[c.at[0]][c.at[1]*len(h.down.shown)+c.at[2]][c.at[3]] = c.values[0]
 	}
 	return h.countLeftOut(ctx, kept, h.down, keys, h.measured...)
 }
@@ -80,28 +82,17 @@ func (h *heatmap) measure(ctx context.Context) (err error) {
 func (h *heatmap) draw() {
 	h.entitle(capitalized(h.title), h.row, h.column)
 	h.chart.XTitle, h.chart.YTitle = h.titleOf(h.column), named(h.titlesOf(append(h.by, h.row))...)
-	h.chart.LegendTitle = h.title
-	h.chart.Numbers = tableOf(headings(h.by...), headings(h.row), h.across.columns("", h.format))
-	marks := figure.Heatmap{Columns: h.across.labels(), Format: h.format}
-	var facts []string
-	largest := math.Inf(-1)
-	for i, amounts := range h.amounts {
-		block, row := i/len(h.down.shown), i%len(h.down.shown)
-		name := named(h.blocks.shown[block].label, h.down.shown[row].label)
-		marks.Rows = append(marks.Rows, figure.Series{Name: name, Values: numbers(amounts)})
-		h.chart.Numbers.Rows = append(h.chart.Numbers.Rows, h.blocks.labelled(block, h.down.labelled(row, amounts...)...))
-		for j, amount := range amounts {
-			if number(amount) > largest {
-				largest = number(amount)
-				facts = []string{
-					wording.Plural(len(h.amounts), "row") + " and " + wording.Plural(len(amounts), "column"),
-					"the largest is " + brief(amount) + ", for " + name + " and " + marks.Columns[j],
-				}
-			}
+	h.chart.LegendTitle, h.figure.Kind = h.title, "Heatmap"
+	h.chart.Numbers = tableOf(headings(h.keys()...), headings(h.row), h.across.columns("", h.format))
+	for panel, rows := range h.amounts {
+		marks := figure.Heatmap{Columns: h.across.labels(), Format: h.format}
+		for i, amounts := range rows {
+			block, row := i/len(h.down.shown), i%len(h.down.shown)
+			marks.Rows, marks.Values = append(marks.Rows, named(h.blocks.shown[block].label, h.down.shown[row].label)), append(marks.Values, numbers(amounts))
+			h.chart.Numbers.Rows = append(h.chart.Numbers.Rows, h.panels.labelled(panel, h.blocks.labelled(block, h.down.labelled(row, amounts...)...)...))
 		}
+		h.figure.Panels[panel].Marks = marks
 	}
-	h.chart.Marks = marks
 	h.noteCut(h.down)
 	h.noteCut(h.across)
-	h.describe("Heatmap", facts...)
 }

@@ -2,7 +2,6 @@ package charts
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
@@ -11,8 +10,8 @@ import (
 	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
@@ -23,15 +22,15 @@ var histogramCommand = command.Command{
 	Summary: "Draw the distribution of a number or a date",
 	Manual: `Each bin holds its lower edge, and the last its upper edge too. With bins(), that many equal bins run from the smallest value to the largest. Otherwise the edges are round numbers or the starts of months, and a short range of whole numbers gets a bin for each.
 
-The groups of by() share their bins, and are drawn over one another.`,
-	Examples: []string{"histogram age", "histogram income, bins=4 by(urban) percent"},
+The groups of by() share their bins, and are drawn over one another. With xrange() the bins part only that range, and with xscale(log) they are equally wide in logarithms.`,
+	Examples: []string{"histogram age", "histogram income, bins=4 by(urban) percent", "histogram income, xscale(log) xline(mean(income)) facet(urban)"},
 	Declare: func(g *syntax.Grammar) command.Run {
 		h := histogram{
 			variable: syntax.Required(g, syntax.Variable, "a number or a date"),
 			bins:     syntax.Option(g, "bins|bin", syntax.Whole(1, mostBins), "the number of bins"),
 			percent:  g.Flag("percent", "show each bin's share of its group"),
 		}
-		return declareChart(g, h.draw)
+		return declareChart(g).run(h.draw)
 	},
 }
 
@@ -46,15 +45,17 @@ func (h histogram) draw(ctx context.Context, d *drawing) error {
 	if err != nil {
 		return err
 	}
-	place, along := placeOf(column), d.axisOf(column)
-	var further []*expr.Expr
-	// Files often hold whole numbers as floats.
-	mayBeWhole := along.scale == figure.Numbers && !h.bins.Given
-	if mayBeWhole {
-		further = append(further, expr.CountWhere(expr.Relate(expr.NotEqual, place, expr.Apply(expr.Floor, expr.Double, place))))
+	d.figure.Kind, d.figure.X = "Histogram", d.axisOf(column)
+	if err := d.options.SetAxes(ctx, d.Call, &d.figure); err != nil {
+		return err
 	}
-	kept, groups, err := d.surveyExtent(ctx, column, further...)
+	x := &d.figure.X
+	mayBeWhole := x.Scale == figure.Numbers && !h.bins.Given
+	kept, groups, err := d.surveyExtent(ctx, column, mayBeWhole)
 	if err != nil {
+		return err
+	}
+	if err := d.divide(ctx, kept); err != nil {
 		return err
 	}
 	amount, format := "count", result.Count
@@ -63,32 +64,70 @@ func (h histogram) draw(ctx context.Context, d *drawing) error {
 	}
 	d.entitle("Distribution of " + d.titleOf(column))
 	d.chart.XTitle, d.chart.YTitle = d.axisTitle(column), amount
-	d.chart.Numbers = tableOf([]result.Column{{Name: "from"}, {Name: "to"}}, groups.columns(amount, format))
-	if groups.rows == 0 {
-		d.describe("Histogram")
-		return nil
+	d.chart.Numbers = tableOf(headings(d.facet...), []result.Column{{Name: "from"}, {Name: "to"}}, groups.columns(amount, format))
+	covered := nowhere()
+	for _, group := range groups.shown {
+		covered, mayBeWhole = covered.with(extentOf(group.statistics)), mayBeWhole && group.statistics[2] == int64(0)
 	}
-	if mayBeWhole && !slices.ContainsFunc(groups.shown, func(group category) bool { return group.statistics[2] != int64(0) }) {
-		along.scale = figure.Integers
+	if covered.empty() {
+		return d.noteUnseen(ctx, kept, []figure.Axis{*x}, placeOf(column))
 	}
-	covered := extentOf(groups, 0)
-	b, index, edges := h.binning(column, covered, along, groups.rows)
-	cells, err := d.cells(ctx, kept, []*categories{groups}, []*expr.Expr{index}, expr.RowCount())
+	if mayBeWhole {
+		x.Scale = figure.Integers
+	}
+	frequency, err := d.frequency(ctx, kept)
 	if err != nil {
 		return err
 	}
-	marks := figure.Histogram{Edges: edges, Scale: along.scale, Zone: along.zone, Series: groups.zeros(b.count)}
-	for _, c := range cells {
-		marks.Series[c.at[0]].Values[b.at(c.values[0])] += number(c.values[1])
+	b, index, edges := h.binning(column, covered, *x, groups.rows)
+	// A range that ends within a bin grows to hold it, since a part of its rows would pass for all.
+	if x.From != nil {
+		x.From = new(min(*x.From, edges[0]))
 	}
-	h.tabulate(d, marks, groups)
-	d.chart.Marks = marks
-	d.describe("Histogram", fmt.Sprintf("%s in %s", wording.Plural(groups.rows, "value"), wording.Plural(b.count, "bin")), covered.describe(column.Name, along))
-	return nil
+	if x.To != nil {
+		x.To = new(max(*x.To, math.Nextafter(edges[b.count], edges[0])))
+	}
+	if err := d.noteUnseen(ctx, kept, []figure.Axis{*x}, placeOf(column)); err != nil {
+		return err
+	}
+	cells, err := d.cells(ctx, kept, []*categories{d.panels, groups}, []*expr.Expr{only(index, shown(*x, placeOf(column)))}, frequency)
+	d.figure.Name(groups.labels()...)
+	for panel := range d.figure.Panels {
+		h.tabulate(d, panel, slices.DeleteFunc(slices.Clone(cells), func(c cell) bool { return c.at[0] != panel }), b, edges)
+	}
+	return err
+}
+
+// surveyExtent lists the groups among the rows that have a value, and gives those rows. Each group has the extent of what
+// the axis shows and, if asked for, a count of fractions, since files often hold whole numbers as floats.
+func (d *drawing) surveyExtent(ctx context.Context, column expr.Column, countFractions bool) (plan.Relation, *categories, error) {
+	place := placeOf(column)
+	var further []*expr.Expr
+	if countFractions {
+		further = append(further, expr.CountWhere(expr.Relate(expr.NotEqual, place, expr.Apply(expr.Floor, expr.Double, place))))
+	}
+	// An earlier summary may have left the plain count and extremes known. If those are finite, so is every value.
+	if x := column.Ref(); d.keys() == nil && !d.figure.X.Cuts() && (column.Type == expr.Double || column.Type.Integral()) {
+		totals, err := d.Query.Totals(ctx, d.rows.Relation, slices.Concat([]*expr.Expr{expr.RowCount(), expr.Statistic(expr.Count, x)}, extentStatistics(x), further)...)
+		if err != nil {
+			return plan.Relation{}, nil, err
+		}
+		if rows, _ := totals[1].(int64); rows > 0 && number(totals[2]) > math.Inf(-1) && number(totals[3]) < math.Inf(1) {
+			d.noteLeftOut(int64(number(totals[0]))-rows, "", nil, column)
+			return d.rows.Where(x.Present()), &categories{rows: rows, shown: []category{{rows: rows, statistics: totals[2:]}}}, nil
+		}
+	}
+	kept := d.rows.Where(expr.All(d.known(d.keys()...), usable(column)))
+	groups, err := d.groups(ctx, kept, append(extentStatistics(only(place, shown(d.figure.X, place))), further...)...)
+	if err != nil {
+		return kept, nil, err
+	}
+	return kept, groups, d.countLeftOut(ctx, kept, groups, d.keys(), column)
 }
 
 // binning chooses the bins, and gives each row's index among them and their edges on the axis.
-func (h histogram) binning(column expr.Column, covered extent, along axis, rows int64) (b bins, index *expr.Expr, edges []float64) {
+func (h histogram) binning(column expr.Column, covered extent, x figure.Axis, rows int64) (b bins, index *expr.Expr, edges []float64) {
+	along, covered := binning(x), covered.scaled(x)
 	// This is Stata's rule, held to a number of bins that can be seen apart.
 	about := int(max(min(math.Sqrt(float64(rows)), 10*math.Log10(float64(rows)), 50), 5))
 	switch {
@@ -105,21 +144,31 @@ func (h histogram) binning(column expr.Column, covered extent, along axis, rows 
 			return b, b.index(placeOfDay(column.Ref().DayIn(along.zone))), along.instants(b.edges())
 		}
 	}
-	return b, b.index(placeOf(column)), b.edges()
+	return b, b.index(scaled(x, placeOf(column))), unscaled(x, b.edges())
 }
 
-// tabulate lists the bins, and turns their counts into shares if that was asked for.
-func (h histogram) tabulate(d *drawing, marks figure.Histogram, groups *categories) {
-	along := axis{marks.Scale, marks.Zone}
-	for bin := range len(marks.Edges) - 1 {
-		row := []result.Value{along.valueAt(marks.Edges[bin]), along.valueAt(marks.Edges[bin+1])}
+// tabulate lists a panel's bins, and turns their counts into shares if that was asked for. A share is of all its group's rows, shown or not.
+func (h histogram) tabulate(d *drawing, panel int, cells []cell, b bins, edges []float64) {
+	marks, wholes := figure.Histogram{Edges: edges}, make([]float64, len(d.figure.Series))
+	for range wholes {
+		marks.Series = append(marks.Series, make([]float64, b.count))
+	}
+	for _, c := range cells {
+		if wholes[c.at[1]] += number(c.values[1]); c.values[0] != nil {
+			marks.Series[c.at[1]][b.at(c.values[0])] += number(c.values[1])
+		}
+	}
+	along := readingOf(d.figure.X)
+	for bin := range b.count {
+		row := d.panels.labelled(panel, along.valueAt(edges[bin]), along.valueAt(edges[bin+1]))
 		for i, series := range marks.Series {
-			var cell result.Value = int64(series.Values[bin])
+			cell := counted(series[bin], d.rows.Weight)
 			if *h.percent {
-				cell = datum.PercentOf(cell, groups.shown[i].rows)
+				cell = datum.PercentOf(cell, wholes[i])
 			}
-			row, series.Values[bin] = append(row, cell), number(cell)
+			row, series[bin] = append(row, cell), number(cell)
 		}
 		d.chart.Numbers.Rows = append(d.chart.Numbers.Rows, row)
 	}
+	d.figure.Panels[panel].Marks = marks
 }

@@ -1,14 +1,12 @@
 package charts
 
 import (
-	"context"
+	"cmp"
 	"math"
-	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/internal/zone"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
@@ -17,7 +15,7 @@ const secondsInDay = 24 * 60 * 60
 // onAxis are the domains whose values have a place on an axis.
 var onAxis = []expr.Domain{expr.Numeric, expr.Logical, expr.Temporal}
 
-// placeOf gives a variable's place on an axis, as result.Scale defines it.
+// placeOf gives a variable's place on an axis, as figure.Scale defines it.
 func placeOf(column expr.Column) *expr.Expr {
 	switch scaleOf(column) {
 	case figure.Dates:
@@ -59,40 +57,42 @@ func scaleOf(column expr.Column) figure.Scale {
 	return figure.Numbers
 }
 
-// axis says how a variable's places read. Only times with a zone have another than UTC.
-type axis struct {
+// reading says how places on an axis read. Only times with a zone have another than UTC.
+type reading struct {
 	scale figure.Scale
 	zone  zone.Zone
 }
 
-func (d *drawing) axisOf(column expr.Column) axis {
+func readingOf(along figure.Axis) reading { return reading{along.Scale, along.Zone} }
+
+func (d *drawing) axisOf(column expr.Column) figure.Axis {
 	if column.Type.Zoned() {
-		return axis{figure.Times, d.State.Settings.Zone}
+		return figure.Axis{Scale: figure.Times, Zone: d.State.Settings.Zone}
 	}
-	return axis{scale: scaleOf(column)}
+	return figure.Axis{Scale: scaleOf(column)}
 }
 
 // axisTitle is titleOf, with the zone that the ticks are in.
 func (d *drawing) axisTitle(column expr.Column) string {
-	if z := d.axisOf(column).zone; z != zone.UTC {
+	if z := d.axisOf(column).Zone; z != zone.UTC {
 		return d.titleOf(column) + " (" + z.String() + ")"
 	}
 	return d.titleOf(column)
 }
 
 // offset gives the seconds by which the axis's clocks are ahead of a place.
-func (a axis) offset(place float64) float64 {
+func (a reading) offset(place float64) float64 {
 	return float64(a.zone.Offset(int64(math.Floor(place)), zone.Instant))
 }
 
 // valueAt turns a place back into a value for a table.
-func (a axis) valueAt(place float64) result.Value {
+func (a reading) valueAt(place float64) result.Value {
 	switch scale := a.scale; {
 	case a.zone != zone.UTC:
 		return result.Timestamp{Micros: int64(math.Round(place * 1e6)), Zoned: true, Offset: int(a.offset(place))}
 	case scale == figure.Dates && math.Mod(place, secondsInDay) == 0:
 		return result.Date(place / secondsInDay)
-	case scale == figure.Dates || scale == figure.Times:
+	case scale.Temporal():
 		return result.Timestamp{Micros: int64(math.Round(place * 1e6))}
 	}
 	return place
@@ -112,45 +112,90 @@ func extentStatistics(place *expr.Expr) []*expr.Expr {
 	return []*expr.Expr{expr.Statistic(expr.Min, place), expr.Statistic(expr.Max, place)}
 }
 
-// extentOf joins the groups' extents, whose statistics start at an index.
-func extentOf(groups *categories, at int) extent {
-	whole := nowhere()
-	for _, group := range groups.shown {
-		whole = whole.with(extent{number(group.statistics[at]), number(group.statistics[at+1])})
+// extentOf reads extentStatistics. It is nowhere if no place was left.
+func extentOf(statistics []result.Value) extent {
+	if statistics[0] == nil {
+		return nowhere()
 	}
-	return whole
+	return extent{number(statistics[0]), number(statistics[1])}
 }
 
-func (e extent) describe(name string, along axis) string {
-	return name + " from " + along.brief(e.low) + " to " + along.brief(e.high)
+func (e extent) empty() bool { return e.low > e.high }
+
+// shown is the condition that an axis shows a place. It is nil if the axis shows all.
+func shown(along figure.Axis, place *expr.Expr) *expr.Expr {
+	var conditions []*expr.Expr
+	if along.Log {
+		conditions = append(conditions, expr.Relate(expr.Greater, place, expr.Real(0)))
+	}
+	if along.From != nil {
+		conditions = append(conditions, expr.Relate(expr.GreaterOrEqual, place, expr.Real(*along.From)))
+	}
+	if along.To != nil {
+		conditions = append(conditions, expr.Relate(expr.LessOrEqual, place, expr.Real(*along.To)))
+	}
+	return expr.All(conditions...)
 }
 
-// survey lists the groups of by() among the rows that have all the measured variables, and notes
-// how many do not. It gives those rows too.
-func (d *drawing) survey(ctx context.Context, measured expr.Schema, statistics ...*expr.Expr) (kept plan.Relation, groups *categories, err error) {
-	conditions := []*expr.Expr{d.known(d.by...)}
-	for _, column := range measured {
-		conditions = append(conditions, usable(column))
+// only is expr.Expr.Only for a condition that may be nil.
+func only(value, condition *expr.Expr) *expr.Expr {
+	if condition == nil {
+		return value
 	}
-	kept = d.rows.Where(expr.All(conditions...))
-	if groups, err = d.groups(ctx, kept, statistics...); err != nil {
-		return kept, nil, err
-	}
-	return kept, groups, d.countLeftOut(ctx, kept, groups, d.by, measured...)
+	return value.Only(condition)
 }
 
-// surveyExtent is survey for one variable's extentStatistics, and further ones. It tries the plain
-// count and extremes first, which an earlier summary may have left known. If the extremes are finite, so is every value.
-func (d *drawing) surveyExtent(ctx context.Context, column expr.Column, further ...*expr.Expr) (plan.Relation, *categories, error) {
-	if x := column.Ref(); d.by == nil && (column.Type == expr.Double || column.Type.Integral()) {
-		totals, err := d.Query.Totals(ctx, d.rows, slices.Concat([]*expr.Expr{expr.RowCount(), expr.Statistic(expr.Count, x)}, extentStatistics(x), further)...)
-		if err != nil {
-			return d.rows, nil, err
-		}
-		if rows, _ := totals[1].(int64); rows > 0 && number(totals[2]) > math.Inf(-1) && number(totals[3]) < math.Inf(1) {
-			d.noteLeftOut(int64(number(totals[0]))-rows, nil, column)
-			return d.rows.Where(x.Present()), &categories{rows: rows, shown: []category{{rows: rows, statistics: totals[2:]}}}, nil
-		}
+// scaled gives a place as an axis spaces it evenly, so that bins of that are equally wide in the picture.
+func scaled(along figure.Axis, place *expr.Expr) *expr.Expr {
+	if along.Log {
+		return expr.Apply(expr.Log10, expr.Double, place.Only(shown(figure.Axis{Log: true}, place)))
 	}
-	return d.survey(ctx, expr.Schema{column}, append(extentStatistics(placeOf(column)), further...)...)
+	return place
+}
+
+func (e extent) scaled(along figure.Axis) extent {
+	if along.Log {
+		return extent{math.Log10(e.low), math.Log10(e.high)}
+	}
+	return e
+}
+
+// unscaled turns scaled places back, in the same slice.
+func unscaled(along figure.Axis, places []float64) []float64 {
+	for i := 0; along.Log && i < len(places); i++ {
+		places[i] = min(math.Pow(10, places[i]), math.MaxFloat64)
+	}
+	return places
+}
+
+// binning is the reading by which bins of scaled places are made round.
+func binning(along figure.Axis) reading {
+	if along.Log {
+		return reading{}
+	}
+	return readingOf(along)
+}
+
+// spaced gives so many places that part an extent evenly in the picture.
+func (e extent) spaced(along figure.Axis, count int) []float64 {
+	places := unscaled(along, bins{e.scaled(along), count - 1}.edges())
+	places[0], places[count-1] = e.low, e.high
+	return places
+}
+
+// or takes the ends that are left open from another extent.
+func (e extent) or(other extent) extent {
+	if math.IsNaN(e.low) {
+		e.low = other.low
+	}
+	if math.IsNaN(e.high) {
+		e.high = other.high
+	}
+	return e
+}
+
+// endsOf gives those that an axis was given, and NaN for the others.
+func endsOf(along figure.Axis) extent {
+	open := new(math.NaN())
+	return extent{*cmp.Or(along.From, open), *cmp.Or(along.To, open)}
 }

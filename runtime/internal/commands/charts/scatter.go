@@ -2,8 +2,6 @@ package charts
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/internal/figure"
@@ -20,147 +18,159 @@ const mostPoints = 5000
 
 var scatterCommand = command.Command{
 	Name: "scatter", Into: true, Reach: command.Looks,
-	Summary:  "Draw one variable against another",
-	Manual:   "Each row is a point. Beyond 5,000 rows the chart counts the points in a fine grid, and shades its cells. The line of fit is by least squares, on all the rows of each group.",
-	Examples: []string{"scatter income age", "scatter income opened, by(urban) fit"},
+	Summary: "Draw one variable against another",
+	Manual: "Each row is a point, whose area stands for its weight if it has one. Beyond 5,000 rows the chart counts the points in a fine grid, and shades its cells. " +
+		"The line of fit is by least squares, on all the rows of each group.",
+	Examples: []string{"scatter income age", "scatter income opened, by(urban) fit", "scatter income age [aweight=hours], yscale(log) facet(region)"},
 	Declare: func(g *syntax.Grammar) command.Run {
-		y := syntax.Required(g, syntax.Variable.As("Y"), "the vertical axis: a number or a date")
-		x := syntax.Required(g, syntax.Variable.As("X"), "the horizontal axis: a number or a date")
+		pair := declarePair(g)
 		fit := g.Flag("fit", "add a straight line of best fit for each group")
-		return declareChart(g, func(ctx context.Context, d *drawing) (err error) {
-			s := scatter{drawing: d}
-			if s.y, err = d.variable(y.Value, onAxis...); err != nil {
+		refuseLayers(g)
+		return declareChart(g).run(func(ctx context.Context, d *drawing) error {
+			points, err := pair.plot(d, figure.Points, nil)
+			if err != nil {
 				return err
 			}
-			if s.x, err = d.variable(x.Value, onAxis...); err != nil {
+			var exact [][]result.Value
+			points.trace = func(ctx context.Context, o *overlay, p *plot) (err error) {
+				exact, err = p.tracePoints(ctx, o)
 				return err
 			}
-			return s.draw(ctx, *fit)
+			plots := []*plot{points}
+			if *fit {
+				line := *points
+				line.mark, line.trace = figure.Fit, fitting{degree: 1, stated: true}.trace
+				plots = append(plots, &line)
+			}
+			o, err := d.overlay(ctx, "Scatter plot", plots...)
+			if err != nil {
+				return err
+			}
+			d.chart.Numbers = tableOf(headings(d.keys()...), headings(points.x[0], points.ys[0]))
+			if d.chart.Numbers.Rows = exact; points.dense() {
+				d.figure.Kind, d.chart.Numbers = "Density plot", tableOf(headings(d.keys()...),
+					[]result.Column{{Name: points.x[0].Name + " from"}, {Name: points.ys[0].Name + " from"}}, d.totalHeading())
+				d.chart.Numbers.Rows = o.rowsOf(points)
+			}
+			d.cutNumbers()
+			return nil
 		})
 	},
 }
 
-type scatter struct {
-	*drawing
-	x, y   expr.Column
-	kept   plan.Relation
-	series *categories
+// pair is the arguments Y X.
+type pair struct{ y, x *syntax.Arg[syntax.Text] }
+
+func declarePair(g *syntax.Grammar) pair {
+	return pair{
+		syntax.Required(g, syntax.Variable.As("Y"), "the vertical axis: a number or a date"),
+		syntax.Required(g, syntax.Variable.As("X"), "the horizontal axis: a number or a date"),
+	}
 }
 
-// The positions of the statistics that scatter asks of each group.
-const (
-	xExtent = 0
-	yExtent = 2
-	moments = 4
-)
-
-func (s scatter) draw(ctx context.Context, fit bool) (err error) {
-	x, y := placeOf(s.x), placeOf(s.y)
-	statistics := slices.Concat(extentStatistics(x), extentStatistics(y))
-	if fit {
-		across, up := expr.Relative(x), expr.Relative(y)
-		statistics = append(statistics, expr.Statistic(expr.Mean, x), expr.Statistic(expr.Mean, y),
-			expr.Apply(expr.Covariance, expr.Double, across, across), expr.Apply(expr.Covariance, expr.Double, across, up))
+// plot starts the one plot of the pair, and gives the chart its title.
+func (typed pair) plot(d *drawing, mark figure.Mark, trace tracer) (*plot, error) {
+	y, err := d.variable(typed.y.Value, onAxis...)
+	if err != nil {
+		return nil, err
 	}
-	if s.kept, s.series, err = s.survey(ctx, expr.Schema{s.y, s.x}, statistics...); err != nil {
+	x, err := d.variable(typed.x.Value, onAxis...)
+	d.entitle(d.titleOf(y) + " against " + d.titleOf(x))
+	return &plot{mark: mark, trace: trace, x: expr.Schema{x}, ys: expr.Schema{y}, rows: d.rows, span: typed.y.Span}, err
+}
+
+func (p *plot) dense() bool { return p.mark == figure.Points && p.count() > mostPoints }
+
+func traceScatter(ctx context.Context, o *overlay, p *plot) error {
+	_, err := p.tracePoints(ctx, o)
+	return err
+}
+
+// tracePoints also gives a row for each point with its variables' own values, unless there are too many.
+func (p *plot) tracePoints(ctx context.Context, o *overlay) (exact [][]result.Value, err error) {
+	if p.layerPerCell(); p.dense() {
+		return nil, p.traceCells(ctx, o)
+	}
+	x, y := p.places()
+	wanted := []*expr.Expr{x, y}
+	if p.rows.Weight != nil {
+		wanted = append(wanted, p.rows.Weight.CastTo(expr.Double))
+	}
+	placed, places := p.kept.Compute(plan.Unnamed(wanted...)...)
+	rows, err := o.Query.Fetch(ctx, placed.Select(slices.Concat(o.keys(), p.x, p.ys, places)))
+	for _, c := range located(o.split(), rows) {
+		t := &p.traces[p.cellAt(c.at)]
+		if t.extend(c.values[2:]...); p.rows.Weight != nil {
+			t.Weights = append(t.Weights, number(c.values[4]))
+		}
+		exact = append(exact, o.labelled(*t, c.values[:2]...))
+	}
+	return exact, err
+}
+
+// traceCells counts the points in the grid that all the chart's dense plots share.
+func (p *plot) traceCells(ctx context.Context, o *overlay) error {
+	axes, steps := []figure.Axis{o.figure.X, o.figure.Y}, [2]int{120, 75}
+	if len(o.figure.Panels) > 1 {
+		steps = [2]int{60, 45}
+	}
+	x, y := p.places()
+	o.notef("%s are too many to draw one by one, so this is their density.", wording.Plural(p.count(), "point"))
+	if err := o.noteUnseen(ctx, p.kept, axes, x, y); err != nil {
 		return err
 	}
-	s.entitle(s.titleOf(s.y) + " against " + s.titleOf(s.x))
-	s.chart.XTitle, s.chart.YTitle = s.axisTitle(s.x), s.axisTitle(s.y)
-	s.chart.Numbers = tableOf(headings(s.by...), headings(s.x, s.y))
-	if s.series.rows == 0 {
-		s.describe("Scatter plot")
-		return nil
-	}
-	var fits []figure.Path
-	for i := 0; fit && i < len(s.series.shown); i++ {
-		fits = append(fits, s.fit(s.series.shown[i]))
-	}
-	kind, mark := "Scatter plot", s.points
-	if s.series.rows > mostPoints {
-		kind, mark = "Density plot", s.density
-	}
-	s.describe(kind, wording.Plural(s.series.rows, "point"),
-		extentOf(s.series, xExtent).describe(s.x.Name, s.axisOf(s.x)), extentOf(s.series, yExtent).describe(s.y.Name, s.axisOf(s.y)))
-	err = mark(ctx, fits)
-	s.cutNumbers()
-	return err
-}
-
-func (s scatter) points(ctx context.Context, fits []figure.Path) error {
-	placed, places := s.kept.Compute(plan.Unnamed(placeOf(s.x), placeOf(s.y))...)
-	rows, err := s.Query.Fetch(ctx, placed.Select(slices.Concat(s.by, expr.Schema{s.x, s.y}, places)))
-	marks := figure.Scatter{XScale: scaleOf(s.x), YScale: scaleOf(s.y), XZone: s.axisOf(s.x).zone, YZone: s.axisOf(s.y).zone, Fits: fits}
-	for _, label := range s.series.labels() {
-		marks.Series = append(marks.Series, figure.Path{Name: label})
-	}
-	for _, row := range rows {
-		group, row := s.series.take(row)
-		extend(&marks.Series[group], row[2], row[3])
-		s.chart.Numbers.Rows = append(s.chart.Numbers.Rows, s.series.labelled(group, row[:2]...))
-	}
-	s.chart.Marks = marks
-	return err
-}
-
-func extend(path *figure.Path, x, y result.Value) {
-	path.X, path.Y = append(path.X, number(x)), append(path.Y, number(y))
-}
-
-func (s scatter) density(ctx context.Context, fits []figure.Path) error {
-	const columns, rows = 120, 75
-	xAxis, yAxis := s.axisOf(s.x), s.axisOf(s.y)
-	across, up := xAxis.roundBins(extentOf(s.series, xExtent), columns), yAxis.roundBins(extentOf(s.series, yExtent), rows)
-	cells, err := s.cells(ctx, s.kept, []*categories{s.series}, []*expr.Expr{across.index(placeOf(s.x)), up.index(placeOf(s.y))}, expr.RowCount())
-	marks := figure.Density{
-		XScale: xAxis.scale, YScale: yAxis.scale, XZone: xAxis.zone, YZone: yAxis.zone, XEdges: across.edges(), YEdges: up.edges(),
-		Series: s.series.zeros(across.count * up.count), Fits: fits,
-	}
-	for _, c := range cells {
-		marks.Series[c.at[0]].Values[up.at(c.values[1])*across.count+across.at(c.values[0])] += number(c.values[2])
-	}
-	s.chart.Numbers = tableOf(headings(s.by...), []result.Column{{Name: s.x.Name + " from"}, {Name: s.y.Name + " from"}, {Name: "count", Format: result.Count}})
-	for group, series := range marks.Series {
-		for at, count := range series.Values {
-			if count > 0 {
-				x, y := xAxis.valueAt(marks.XEdges[at%across.count]), yAxis.valueAt(marks.YEdges[at/across.count])
-				s.chart.Numbers.Rows = append(s.chart.Numbers.Rows, s.series.labelled(group, x, y, int64(count)))
+	var grid [2]bins
+	for i, along := range axes {
+		covered := nowhere()
+		for _, other := range o.plots {
+			if other.dense() {
+				covered = covered.with(other.reach(func(m measured) extent { return m.seen[i] }))
 			}
 		}
+		if covered.empty() {
+			return nil
+		}
+		grid[i] = binning(along).roundBins(covered.scaled(along), steps[i])
 	}
-	s.chart.Marks = marks
-	s.notef("%s are too many to draw one by one, so this is their density.", wording.Plural(s.series.rows, "point"))
+	across, up := grid[0], grid[1]
+	xEdges, yEdges := unscaled(axes[0], across.edges()), unscaled(axes[1], up.edges())
+	for i, m := range p.cells {
+		t := &p.traces[i]
+		t.Mark, t.X, t.Y = figure.Cells, []float64{m.seen[0].low, m.seen[0].high}, []float64{m.seen[1].low, m.seen[1].high}
+		t.Grid = &figure.Grid{XEdges: xEdges, YEdges: yEdges, Amounts: make([]float64, across.count*up.count), Weighted: p.rows.Weight != nil}
+	}
+	cells, err := o.cells(ctx, p.kept.Where(expr.All(shown(axes[0], x), shown(axes[1], y))), o.split(),
+		[]*expr.Expr{across.index(scaled(axes[0], x)), up.index(scaled(axes[1], y))}, totalOf(p.rows.Weight))
+	for _, c := range cells {
+		p.traces[p.cellAt(c.at)].Grid.Amounts[up.at(c.values[1])*across.count+across.at(c.values[0])] += number(c.values[2])
+	}
 	return err
 }
 
-// fit gives a group's least-squares line across its own range of x, and states it in a note.
-// The slope is cov(x, y) / var(x), and the line passes through the means.
-func (s scatter) fit(group category) figure.Path {
-	m := numbers(group.statistics)
-	meanX, meanY, slope := m[moments], m[moments+1], m[moments+3]/m[moments+2]
-	name := "Fit"
-	if s.by != nil {
-		name += " for " + group.label
-	}
-	low, high := m[xExtent], m[xExtent+1]
-	at := func(x float64) float64 { return meanY + slope*(x-meanX) }
-	switch {
-	case low == high:
-		s.notef("%s: none, since %s does not vary.", name, s.x.Name)
-		return figure.Path{}
-	case math.IsNaN(at(low)) || math.IsInf(at(low), 0) || math.IsInf(m[moments+2], 0):
-		s.notef("%s: none, since the values are too large or too small to square.", name)
-		return figure.Path{}
-	case s.x.Type.Domain() == expr.Temporal || s.y.Type.Domain() == expr.Temporal:
-		// Nobody could read an intercept in 1970 and a slope by the second.
-		point := func(x float64) string { return s.axisOf(s.y).brief(at(x)) + " at " + s.axisOf(s.x).brief(x) }
-		s.notef("%s: from %s to %s.", name, point(low), point(high))
-	default:
-		sign := "+"
-		if slope < 0 {
-			sign = "-"
+// rowsOf lists what a plot draws: a point's places with the other end of a range, or a cell's lower edges with its count.
+func (o *overlay) rowsOf(p *plot) (rows [][]result.Value) {
+	x, y := readingOf(o.figure.X), readingOf(o.figure.Y)
+	for _, t := range p.traces {
+		if grid := t.Grid; grid != nil {
+			for at, amount := range grid.Amounts {
+				if columns := len(grid.XEdges) - 1; amount > 0 {
+					rows = append(rows, o.labelled(t, x.valueAt(grid.XEdges[at%columns]), y.valueAt(grid.YEdges[at/columns]), counted(amount, p.rows.Weight)))
+				}
+			}
+			continue
 		}
-		s.notef("%s: %s.", name, fmt.Sprintf("%s = %s %s %s × %s", s.y.Name, brief(at(0)), sign, brief(math.Abs(slope)), s.x.Name))
+		for i := range t.X {
+			if !(figure.Axis{}).Holds(t.Y[i]) {
+				continue
+			}
+			cells := []result.Value{x.valueAt(t.X[i]), y.valueAt(t.Y[i])}
+			if t.Sideways {
+				cells = append(cells, x.valueAt(t.High[i]))
+			} else if t.Mark.Ranges() {
+				cells = append(cells, y.valueAt(t.High[i]))
+			}
+			rows = append(rows, o.labelled(t, cells...))
+		}
 	}
-	return figure.Path{X: []float64{low, high}, Y: []float64{at(low), at(high)}}
+	return rows
 }

@@ -20,7 +20,7 @@ func (d *drawing) offerNumbers() error {
 		table.Rows[i] = slices.Clone(table.Rows[i])
 	}
 	for at, column := range table.Columns {
-		if column.Groups != nil || !slices.Contains(d.subjects, column.Name) && d.by.Index(column.Name) < 0 {
+		if column.Groups != nil || !slices.Contains(d.subjects, column.Name) && !d.keys().Has(column.Name) {
 			continue
 		}
 		d.Out.MarkVariables(&table, at, expr.Schema{d.rows.Columns[d.rows.Columns.Index(column.Name)]})

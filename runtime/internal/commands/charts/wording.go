@@ -19,6 +19,16 @@ func named(names ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }), ", ")
 }
 
+// distinct keeps the first of each name.
+func distinct(names []string) (kept []string) {
+	for _, name := range names {
+		if !slices.Contains(kept, name) {
+			kept = append(kept, name)
+		}
+	}
+	return kept
+}
+
 // brief writes a value for alt text and notes.
 func brief(value result.Value) string {
 	if real, isReal := value.(float64); isReal && real != math.Trunc(real) {
@@ -31,11 +41,27 @@ func brief(value result.Value) string {
 }
 
 // brief writes a place on the axis, to the day or the second.
-func (a axis) brief(place float64) string {
+func (a reading) brief(place float64) string {
 	if unit := map[figure.Scale]float64{figure.Dates: secondsInDay, figure.Times: 1}[a.scale]; unit > 0 {
 		place = math.Round(place/unit) * unit
 	}
 	return brief(a.valueAt(place))
+}
+
+// rounded is brief with fewer digits, for a listener.
+func rounded(v float64) string {
+	if math.Abs(v) >= 1000 {
+		return brief(math.Round(v))
+	}
+	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', 3, 64), 64)
+	return brief(v)
+}
+
+func (a reading) rounded(place float64) string {
+	if a.scale.Temporal() {
+		return a.brief(place)
+	}
+	return rounded(place)
 }
 
 // enumerated joins words as "a, b and c".

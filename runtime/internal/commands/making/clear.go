@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/commands/charts"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/commands/models"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
@@ -13,7 +14,7 @@ var clearCommand = command.Command{
 	Name:    "clear",
 	Summary: "Remove the data",
 	Manual: "Leaves no rows, no variables and no value labels, so that set obs, input or append can start afresh. use needs no clear before it. undo brings back the data.\n\n" +
-		"clear all also forgets the named tables, scalars, programs, models, r() and e(), which undo does not bring back. Macros, settings, the seed and preserved data stay.",
+		"clear all also forgets the named tables, scalars, programs, models, charts, r() and e(), which undo does not bring back. Macros, settings, the seed and preserved data stay.",
 	Examples: []string{"clear\nset obs 3\ngenerate x = runiform()", "clear all"},
 	Declare: func(g *syntax.Grammar) command.Run {
 		all := syntax.Optional(g, syntax.Choice("all"), "also forget all that was stored or computed")
@@ -23,6 +24,7 @@ var clearCommand = command.Command{
 				state.Saved.Empty(c.State)
 				state.Scalars.Empty(c.State)
 				state.Programs.Empty(c.State)
+				charts.Named.Empty(c.State)
 				models.Forget(c.State)
 				c.Out.Notef("Cleared the data, and all that was stored or computed.")
 			} else {

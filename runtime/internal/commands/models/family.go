@@ -18,7 +18,7 @@ var Family = command.Family{
 		panelCommand, panelClearCommand, xtsetCommand, tssetCommand, xtregCommand, didCommand,
 		svysetCommand, meanCommand, totalCommand, proportionCommand,
 		stsetCommand, stsListCommand, stsGraphCommand, stsTestCommand, stcoxCommand,
-		predictCommand, marginsCommand, testCommand, lincomCommand, nlcomCommand,
+		predictCommand, marginsCommand, marginsplotCommand, testCommand, lincomCommand, nlcomCommand,
 		vifCommand, hausmanCommand, firstStageCommand, phtestCommand, effectsCommand, criteriaCommand,
 		ttestCommand, onewayCommand, ranksumCommand, storeCommand, tableCommand, coefplotCommand,
 	},

@@ -101,15 +101,20 @@ func margins(ctx context.Context, c *command.Call, typed *marginsSyntax) error {
 	if q.err == nil && (typed.rows.Given() || typed.over.Given) {
 		q.err = q.narrow(ctx, typed.rows, typed.over.Value)
 	}
-	table, estimates, err := q.run(ctx, typed.level.Or(stats.UsualLevel))
+	level := typed.level.Or(stats.UsualLevel)
+	table, found, err := q.run(ctx, level)
 	if err != nil {
 		return err
 	}
 	table.Notes = slices.Concat(table.Notes, []string{"From " + wording.Plural(q.count, "observation") + "."}, q.notes)
 	c.Out.Show(table)
+	estimates := make([]stats.Estimate, len(found))
+	for i, margin := range found {
+		estimates[i] = margin.Estimate
+	}
 	saved := numbered(estimates)
 	saved.count("", "N", q.count)
-	state.Saved.Set(c.State, "r", saved.saveIn(map[string]result.Value{}))
+	state.Saved.Set(c.State, "r", saved.saveIn(map[string]result.Value{command.Unlisted: q.plottable(found, *typed.at, level)}))
 	return nil
 }
 

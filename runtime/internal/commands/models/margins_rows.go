@@ -101,11 +101,9 @@ func (q *marginsQuery) conditionAtFit(ctx context.Context, rows *syntax.Rows) (*
 	return condition, err
 }
 
-// groupName names a group as stats numbers them.
 func (q *marginsQuery) groupName(group int) (name string) {
-	for _, split := range slices.Backward(q.asked.Over) {
-		name = joined("#", q.term(stats.Part{Variable: split.Variable, Indicator: true, Level: group % split.Levels}).Name, name)
-		group /= split.Levels
+	for _, level := range q.groupOf(group) {
+		name = joined("#", name, q.term(stats.Part{Variable: level.Variable, Indicator: true, Level: int(level.Value)}).Name)
 	}
 	return name
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
-// run makes the pass, and gives the table with the estimate in each of its rows.
-func (q *marginsQuery) run(ctx context.Context, level float64) (*result.Table, []stats.Estimate, error) {
+// run makes the pass, and gives the table with the margin in each of its rows.
+func (q *marginsQuery) run(ctx context.Context, level float64) (*result.Table, []stats.Margin, error) {
 	counts := []int{len(q.changes), len(q.settings)}
 	for _, split := range q.asked.Over {
 		counts = append(counts, split.Levels)
@@ -30,27 +30,26 @@ func (q *marginsQuery) run(ctx context.Context, level float64) (*result.Table, [
 		return nil, nil, explain(err)
 	}
 	q.count = count
-	title, heading := q.title()
+	title, heading := q.title(q.model.outcome().Name)
 	table := estimateTable(title, heading, q.model.DF, level)
-	var estimates []stats.Estimate
 	var arbitrary, undefined []string
-	for _, margin := range found {
+	for i, margin := range found {
 		name, estimate := q.rowName(margin), margin.Estimate
 		if number(estimate.Value) == nil || number(estimate.StdErr) == nil {
 			estimate, undefined = noEstimate(), append(undefined, name)
 		} else if !margin.Estimable {
 			estimate, arbitrary = noEstimate(), append(arbitrary, name)
 		}
-		table.Rows, estimates = append(table.Rows, estimateRow(name, estimate)), append(estimates, estimate)
+		table.Rows, found[i].Estimate = append(table.Rows, estimateRow(name, estimate)), estimate
 	}
 	noteNames(table, "Base: %s.", q.bases)
 	noteNames(table, "Not estimable, since a term was omitted: %s.", arbitrary)
 	noteNames(table, "Too large, or beyond what the model can predict: %s.", undefined)
-	return table, estimates, nil
+	return table, found, nil
 }
 
-func (q *marginsQuery) title() (title, heading string) {
-	subject := q.model.meaning()
+func (q *marginsQuery) title(outcome string) (title, heading string) {
+	subject := q.model.meaningOf(outcome)
 	if q.linear {
 		subject = linearMeaning
 	}

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -142,10 +143,10 @@ func (e *exits) table(ctx context.Context, level float64) (*result.Table, error)
 	return table, nil
 }
 
-// groups gives the first key as a factor whose levels are known, of which there may be so many.
-func (e *exits) groups(ctx context.Context, span lang.Span, most int) (*variable, error) {
-	group := e.variables[e.factor(e.keys[0], "n", span)]
-	found, err := e.call.Query.Count(ctx, e.rows.Where(e.complete()).Aggregate(e.keys[:1], plan.Named{Expr: expr.RowCount()}))
+// groups gives a key as a factor whose levels are known, of which there may be so many.
+func (e *exits) groups(ctx context.Context, key expr.Column, span lang.Span, most int) (*variable, error) {
+	group := e.variables[e.factor(key, "n", span)]
+	found, err := e.call.Query.Count(ctx, e.rows.Where(e.complete()).Aggregate(expr.Schema{key}, plan.Named{Expr: expr.RowCount()}))
 	if err != nil {
 		return nil, err
 	}
@@ -153,6 +154,5 @@ func (e *exits) groups(ctx context.Context, span lang.Span, most int) (*variable
 		return nil, lang.Errorf(lang.LimitExceeded, "%s takes at most %d groups, and %s has %s", e.call.Name, most, lang.QuoteName(group.Name), wording.Grouped(found)).
 			At(span).Hintf("recode it into fewer, or choose some with if")
 	}
-	e.findLevels(ctx)
-	return group, e.err
+	return group, cmp.Or(e.err, e.readLevels(ctx, group))
 }

@@ -3,12 +3,9 @@ package models
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/internal/figure"
-	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/commands/charts"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
@@ -18,108 +15,113 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
-const (
-	// mostCurves is as many lines as a chart can tell apart.
-	mostCurves = 12
-	// leastStep is under a pixel. Smaller ones are drawn together, so a curve has a bounded number of points.
-	leastStep = 0.001
-)
-
 var stsGraphCommand = command.Command{
 	Name: "sts graph", Aliases: []string{"sts g"}, Into: true, Reach: command.Looks,
-	Summary:  "Draw the Kaplan-Meier survivor function",
-	Manual:   "Declare the times first, with stset. A curve steps down at each failure, and ends at its group's last time. into() stores the table of sts list.",
-	Examples: []string{exampleSurvival + "sts graph", exampleSurvival + "sts graph, by(region) failure"},
+	Summary: "Draw the Kaplan-Meier survivor function",
+	Manual: "Declare the times first, with stset. A curve steps down at each failure, and ends at its group's last time. into() stores the table of sts list.\n\n" +
+		"risktable counts, at each tick of the horizontal axis, the subjects whose time is that or later. xlabel() chooses the ticks.",
+	Examples: []string{exampleSurvival + "sts graph, ci", exampleSurvival + "sts graph, by(region) failure risktable xlabel(0(20)60)"},
 	Declare: func(g *syntax.Grammar) command.Run {
 		rows := g.Rows()
-		by := syntax.Option(g, "by", syntax.Variable, "draw a curve for each group of this variable")
-		rising := g.Flag("failure|f", "draw the share that has failed instead")
-		options := charts.DeclareOptions(g)
+		k := kaplanMeier{
+			by: syntax.Option(g, "by", syntax.Variable, "draw a curve for each group of this variable"), facet: charts.DeclareFacets(g),
+			rising: g.Flag("failure|f", "draw the share that has failed instead"), atRisk: g.Flag("risktable|atrisk", "write the numbers at risk beneath the plot"),
+			bands: g.Flag("ci", "shade each curve's pointwise interval"), level: declareLevel(g), options: charts.DeclareFigure(g),
+		}
 		return func(ctx context.Context, c *command.Call) error {
 			s, err := newSelection(ctx, c, rows)
 			if err != nil {
 				return err
 			}
 			var keys expr.Schema
-			if by.Given {
-				keys = expr.Schema{s.column(by.Value)}
+			if k.facet.Given {
+				keys = append(keys, s.column(k.facet.Value.Variable))
 			}
-			counts, err := s.countExits(ctx, keys, by.Span)
-			if err != nil {
+			if k.by.Given && (!k.facet.Given || k.by.Value.Text != k.facet.Value.Variable.Text) {
+				keys = append(keys, s.column(k.by.Value))
+			}
+			if k.exits, err = s.countExits(ctx, keys, cmp.Or(k.by.Span, k.facet.Span)); err != nil {
 				return err
 			}
 			if c.Out.Stores() {
-				table, err := counts.table(ctx, stats.UsualLevel)
+				table, err := k.table(ctx, k.level.Or(stats.UsualLevel))
 				if err != nil {
 					return err
 				}
 				c.Out.StoreInstead(table)
 			}
-			curves, err := counts.curves(ctx, by.Span)
-			if err != nil {
-				return err
-			}
-			return options.Show(ctx, c, counts.chart(curves, *rising), append([]string{counts.time.Name}, keys.Names()...)...)
+			return k.draw(ctx)
 		}
 	},
 }
 
-// curves gives each group's survivor function at 0, where it steps down, and at its end.
-func (e *exits) curves(ctx context.Context, span lang.Span) ([]figure.Path, error) {
-	counts, names := sample{rows: e.inOrder()}, []string{""}
-	for _, column := range counts.rows.Columns[len(e.keys):] {
-		counts.variables = append(counts.variables, &variable{value: asNumber(column)})
-	}
-	if e.keys != nil {
-		group, err := e.groups(ctx, span, mostCurves)
-		if err != nil {
-			return nil, err
-		}
-		names = group.names
-	}
-	var paths []figure.Path
-	var curve stats.Survivor
-	err := counts.source(e.call, &leftOut{})(ctx, func(chunk [][]float64) error {
-		times, leaving, failing, all := chunk[0], chunk[1], chunk[2], chunk[3]
-		for i, time := range times {
-			if curve.AtRisk == 0 {
-				curve, paths = stats.NewSurvivor(all[i]), append(paths, figure.Path{Name: names[len(paths)], X: []float64{0}, Y: []float64{1}})
-			}
-			curve.Pass(failing[i], leaving[i]-failing[i])
-			if path := &paths[len(paths)-1]; curve.AtRisk == 0 || path.Y[len(path.Y)-1]-curve.Share >= leastStep {
-				path.X, path.Y = append(path.X, time), append(path.Y, curve.Share)
-			}
-		}
-		return nil
-	})
-	return paths, err
+// kaplanMeier is sts graph. Its keys are the facet's variable and then the groups'.
+type kaplanMeier struct {
+	*exits
+	by                    *syntax.Arg[syntax.Text]
+	facet                 *syntax.Arg[charts.Facets]
+	level                 *syntax.Arg[float64]
+	rising, atRisk, bands *bool
+	options               charts.FigureOptions
 }
 
-func (e *exits) chart(curves []figure.Path, rising bool) *result.Chart {
-	chart := &result.Chart{Title: "Kaplan-Meier estimate", XTitle: cmp.Or(e.time.Label, e.time.Name), YTitle: "Share surviving", Notes: e.leftOutNotes()}
-	if rising {
+func (k kaplanMeier) draw(ctx context.Context) error {
+	f := figure.Figure{Kind: "Step chart", Y: figure.Axis{Zero: true}, Columns: k.facet.Value.Columns}
+	if err := k.options.SetAxes(ctx, k.call, &f); err != nil {
+		return err
+	}
+	if *k.atRisk && f.X.Ticks == nil {
+		last, err := k.call.Query.Totals(ctx, k.counts, expr.Statistic(expr.Max, asNumber(k.time)))
+		if err != nil {
+			return err
+		}
+		most, _ := result.Float(last[0])
+		f.X.Ticks = charts.RoundTicks(f.X, most)
+	}
+	curves, err := k.listCurves(ctx, &f)
+	if err != nil {
+		return err
+	}
+	if err := k.follow(ctx, curves, f.X.Ticks); err != nil {
+		return err
+	}
+	chart := k.chart(curves)
+	for _, curve := range curves {
+		panel := &f.Panels[curve.panel]
+		layers, _ := panel.Marks.(figure.Layers)
+		if *k.bands {
+			layers = slices.Insert(layers, 0, curve.steps(figure.Band, curve.lower, curve.upper))
+		}
+		if panel.Marks = append(layers, curve.steps(figure.Line, curve.shares, nil)); *k.atRisk {
+			if panel.AtRisk == nil {
+				panel.AtRisk = make([][]int64, len(f.Series))
+			}
+			panel.AtRisk[curve.series] = curve.atRisk
+		}
+	}
+	return k.options.ShowFigure(ctx, k.call, chart, f, append([]string{k.time.Name}, k.keys.Names()...)...)
+}
+
+func (k kaplanMeier) chart(curves []survivalCurve) *result.Chart {
+	chart := &result.Chart{Title: "Kaplan-Meier estimate", XTitle: cmp.Or(k.time.Label, k.time.Name), YTitle: "Share surviving", Notes: k.leftOutNotes()}
+	if *k.rising {
 		chart.YTitle = "Share failed"
 	}
-	if e.keys != nil {
-		chart.LegendTitle = cmp.Or(e.keys[0].Label, e.keys[0].Name)
-		chart.Title += " by " + chart.LegendTitle
-	}
-	numbers := &result.Table{Columns: slices.Concat(tabular.KeyColumns(e.keys), statisticColumns(e.time.Name, chart.YTitle))}
-	var facts []string
-	for _, path := range curves {
-		for i, time := range path.X {
-			if rising {
-				path.Y[i] = 1 - path.Y[i]
-			}
-			numbers.Rows = append(numbers.Rows, numberRow(path.Name, time, path.Y[i])[1-len(e.keys):])
+	for i, key := range slices.Backward(k.keys) {
+		word := " and "
+		if i == len(k.keys)-1 {
+			word, chart.LegendTitle = " by ", cmp.Or(key.Label, key.Name)
 		}
-		last := len(path.X) - 1
-		facts = append(facts, strings.TrimPrefix(fmt.Sprintf("%s: %.3g at %.4g", path.Name, path.Y[last], path.X[last]), ": "))
+		chart.Title += word + cmp.Or(key.Label, key.Name)
 	}
-	shown := min(int64(len(numbers.Rows)), e.call.State.Settings.MaxRows)
-	tabular.NoteCutRows(numbers, int64(len(numbers.Rows))-shown, "row")
-	numbers.Rows = numbers.Rows[:shown]
-	chart.Marks, chart.Numbers = figure.Lines{XScale: figure.Numbers, YScale: figure.Numbers, Series: curves, Steps: true}, numbers
-	chart.Alt = fmt.Sprintf("Step chart: %s. %s at the end: %s.", chart.Title, chart.YTitle, strings.Join(facts, "; "))
+	numbers := &result.Table{Columns: slices.Concat(tabular.KeyColumns(k.keys), statisticColumns(k.time.Name, chart.YTitle))}
+	for _, curve := range curves {
+		for i, time := range curve.times {
+			numbers.Rows = append(numbers.Rows, append(slices.Clip(curve.labels), number(time), number(curve.shares[i])))
+		}
+	}
+	if chart.Numbers = tabular.Cut(numbers, k.call.State.Settings.MaxRows); *k.bands {
+		chart.YTitle += ", with its " + percent(k.level.Or(stats.UsualLevel)) + " interval"
+	}
 	return chart
 }

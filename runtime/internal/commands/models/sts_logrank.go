@@ -53,7 +53,7 @@ var stsTestCommand = command.Command{
 // logRank compares the groups of the first key within those of the others.
 func (e *exits) logRank(ctx context.Context, span lang.Span) error {
 	c, strata := e.call, e.keys[1:]
-	group, err := e.groups(ctx, span, mostComparedGroups)
+	group, err := e.groups(ctx, e.keys[0], span, mostComparedGroups)
 	if err != nil {
 		return err
 	}

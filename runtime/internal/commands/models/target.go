@@ -98,9 +98,11 @@ var meanings = map[stats.PredictionKind]string{
 }
 
 // meaning says what the model predicts.
-func (m *model) meaning() string {
+func (m *model) meaning() string { return m.meaningOf(m.outcome().Name) }
+
+func (m *model) meaningOf(outcome string) string {
 	if kind := m.Predictions[0].Kind; kind != stats.RelativeHazard {
-		return meanings[kind] + m.outcome().Name
+		return meanings[kind] + outcome
 	}
 	return "the relative hazard"
 }

@@ -30,7 +30,7 @@ var flowCommand = command.Command{
 		typed := declareFlow(g)
 		excluded := syntax.Option(g, "excluded", syntax.Phrase, "the heading of rows that are dropped; Excluded by default")
 		added := syntax.Option(g, "added", syntax.Phrase, "the heading of rows that are brought in or repeated; Added by default")
-		options := charts.DeclareOptions(g)
+		options := charts.DeclareDiagram(g)
 		return func(ctx context.Context, c *command.Call) error {
 			lines, err := typed.lines(ctx, c)
 			if err != nil {

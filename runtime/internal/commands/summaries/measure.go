@@ -121,24 +121,8 @@ func (m measure) sd() *expr.Expr {
 func (m measure) min() *expr.Expr { return expr.Statistic(expr.Min, m.x.Number()) }
 func (m measure) max() *expr.Expr { return expr.Statistic(expr.Max, m.x.Number()) }
 
-// percentile follows Stata: the first value whose cumulative weight passes the share or,
-// where one meets the share exactly, midway between that value and the next.
 func (m measure) percentile(percent int) *expr.Expr {
-	if m.weight == nil {
-		return expr.QuantileOf(m.x, float64(percent)/100)
-	}
-	x, weight := m.real(), m.presentWeight().CastTo(expr.Double)
-	reached := times(expr.Windowed(expr.RunningSum, weight, expr.Over{Partition: m.groups, Order: []*expr.Expr{x}}), expr.Real(100))
-	share := times(expr.Windowed(expr.Sum, weight, expr.Over{Partition: m.groups}), expr.Real(float64(percent)))
-	// Fractions add up with rounding errors, which must not decide whether a share is met exactly.
-	slack := 1e-13
-	if m.weight.Type.Integral() {
-		slack = 0
-	}
-	half := func(op expr.Op, factor float64) *expr.Expr {
-		return over(expr.Statistic(expr.Min, x.Only(expr.Relate(op, reached, times(share, expr.Real(factor))))), expr.Real(2))
-	}
-	return plus(half(expr.GreaterOrEqual, 1-slack), half(expr.Greater, 1+slack))
+	return expr.Percentile(m.x, m.weight, percent, m.groups)
 }
 
 // standardMoment is m_k / m_2^(k/2) of the central moments: skewness for 3 and kurtosis for 4.

@@ -2,16 +2,12 @@ package summaries
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"slices"
 
-	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 )
 
 // sample is the rows that a summary covers. It shows all the variables of the data.
@@ -51,43 +47,8 @@ func (clauses sampleClauses) of(ctx context.Context, c *command.Call) (sample, e
 
 // weighted is of for rows that if and in have already chosen.
 func (clauses sampleClauses) weighted(ctx context.Context, c *command.Call, relation plan.Relation) (sample, error) {
-	if !clauses.weight.Given {
-		return sample{Relation: relation}, nil
-	}
-	column, err := relation.Columns.Find(clauses.weight.Value)
-	if err == nil {
-		err = expr.Schema{column}.Require("a weight", clauses.weight.Span, expr.Numeric)
-	}
-	if err != nil {
-		return sample{}, err
-	}
-	real, name := column.Ref().CastTo(expr.Double), lang.QuoteName(column.Name)
-	unusable := expr.Any(expr.Relate(expr.Less, real, expr.Real(0)), expr.Relate(expr.Greater, real, expr.Real(math.MaxFloat64)))
-	counts, err := c.Query.Counts(ctx, relation, expr.CountWhere(unusable), expr.CountWhere(real.Missing()),
-		expr.CountWhere(expr.Relate(expr.NotEqual, real, expr.Apply(expr.Floor, expr.Double, real))))
-	if err != nil {
-		return sample{}, err
-	}
-	if counts[0] > 0 {
-		return sample{}, lang.Errorf(lang.ExecutionError, "the weight %s is negative or not finite in %s", name, wording.Plural(counts[0], "row")).
-			At(clauses.weight.Span).Hintf("mend those weights, or leave their rows out with if")
-	}
-	kind, notes := clauses.weight.Kind, []string{fmt.Sprintf("Each row counts %s times.", name)}
-	switch fractions := wording.Plural(counts[2], "row"); {
-	case kind != syntax.FrequencyWeight:
-		notes[0] = fmt.Sprintf("Weighted by %s (%s).", name, kind)
-	case counts[2] == 0:
-	case clauses.tested:
-		return sample{}, lang.Errorf(lang.ExecutionError, "a test needs weights that count rows, but the weight %s has a fraction in %s", name, fractions).
-			At(clauses.weight.Span).Hintf("the test does not hold for survey weights, rounded or not: declare those with svyset, and use svy: for a test that does")
-	default:
-		c.Out.Warnf("The weight %s has a fraction in %s, but is taken as a count of rows. If it is a survey weight, write [pweight=%[1]s]: "+
-			"as it is, counts are not sample sizes, and standard deviations depend on its scale.", name, fractions)
-	}
-	if counts[1] > 0 {
-		notes = append(notes, fmt.Sprintf("Left out for a missing weight: %s.", wording.Plural(counts[1], "row")))
-	}
-	return sample{relation.Where(expr.Relate(expr.Greater, real, expr.Real(0))), column.Ref(), kind, notes}, nil
+	rows, err := c.Check.Weigh(ctx, relation, clauses.weight, clauses.tested)
+	return sample{rows.Relation, rows.Weight, rows.Kind, rows.Notes}, err
 }
 
 // frequency counts a group's rows, or adds up their weights, of whichever kind.

@@ -54,7 +54,7 @@ var egenFamilies = []struct {
 		{"pc", takesNumber, "prop", "is the percentage of the total", (*egen).percentage},
 		{"rank", takesValue, "field|track|unique", "gives ties their mean rank", (*egen).rank},
 		{"cut", takesNumber, "!at|group icodes label", "is the left end of the interval, and missing from the last break on", (*egen).cut},
-		{"xtile", takesNumber, "nquantiles", "is as the command", func(e *egen) *expr.Expr { return e.quantileGroup(e.x, nil, e.quantiles.Or(2)) }},
+		{"xtile", takesNumber, "nquantiles", "is as the command", func(e *egen) *expr.Expr { return expr.QuantileGroup(e.x, nil, e.quantiles.Or(2), e.groups, e.hold) }},
 		{"group", takesVariables, "missing label lname", "numbers the combinations from 1 in sorted order", (*egen).groupNumber},
 		{"tag", takesVariables, "missing", "is 1 in the first row of each combination and else 0", (*egen).tag},
 		{"seq", takesNothing, "from to block", "counts the rows", (*egen).sequence},

@@ -3,7 +3,6 @@ package variables
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
@@ -51,7 +50,7 @@ var xtileCommand = command.Command{
 			if points.Given {
 				return d.finish(variable.Value, d.groupAmong(x, points.Value), "")
 			}
-			return d.finish(variable.Value, d.quantileGroup(x, d.weight(weight, x), count.Or(2)), "")
+			return d.finish(variable.Value, expr.QuantileGroup(x, d.weight(weight, x), count.Or(2), d.groups, d.hold), "")
 		}
 	},
 }
@@ -79,22 +78,6 @@ func (d *derivation) weight(typed *syntax.Arg[syntax.Text], x *expr.Expr) *expr.
 			At(typed.Span).Hintf("mend those weights, or leave their rows out with if"))
 	}
 	return d.hold(weight.Only(expr.Relate(expr.Greater, weight, expr.Real(0))))
-}
-
-// quantileGroup is 1 more than the number of cut points below x. By Stata's definition x is above that of share p when
-// at least np of the n values are below x. So no cut point is computed, and a share such as a third is exact.
-func (d *derivation) quantileGroup(x, weight *expr.Expr, groups int64) *expr.Expr {
-	below, all, counts := minus(expr.LowestRank(x, d.groups), expr.Int(1)), d.ofGroup(expr.Count, x), x.Present()
-	if weight != nil {
-		before := minus(expr.Windowed(expr.RunningSum, weight, expr.Over{Partition: d.groups, Order: []*expr.Expr{x}}), weight)
-		below = expr.Windowed(expr.Min, before, expr.Over{Partition: append(slices.Clip(d.groups), x)})
-		// Fractions add up with rounding errors, which must not decide whether a share is met exactly.
-		const slack = 1e-13
-		all, counts = times(d.ofGroup(expr.Sum, weight), expr.Real(1-slack)), weight.Present()
-	}
-	passed := d.hold(floor(divided(times(below, expr.Int(groups)), all)))
-	passed = expr.OneOf(expr.Least, expr.OneOf(expr.Greatest, passed, expr.Real(0)), expr.Real(float64(groups-1))).Only(expr.All(counts, passed.Present()))
-	return plus(passed, expr.Real(1)).AsWhole(expr.Integer, 1, groups)
 }
 
 // groupAmong is 1 more than the number of a variable's values that are below x.
