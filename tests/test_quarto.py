@@ -16,8 +16,6 @@ from clients import BINARY, NOTEBOOKS, execute_notebook, program, table_rows
 pytestmark = pytest.mark.quarto
 
 FORMATS = ("html", "pdf", "docx")
-# Each of these example notebooks is rendered, and must show this text in every format.
-EXAMPLES = {"survival.ipynb": ["Cox"]}
 HOSTILE = r"<script>alert(1)</script> **b** $5 & $6 \end{table} @fig-mass {{< meta title >}}"
 
 
@@ -133,11 +131,33 @@ def test_word(report):
     assert len(shapes) == 4 and all(1.4 < shape < 1.7 for shape in shapes)
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_example(tmp_path, name):
-    source = shutil.copytree(NOTEBOOKS, tmp_path / "notebooks") / name
+@pytest.fixture(scope="module")
+def paper(installed, tmp_path_factory):
+    source = shutil.copytree(NOTEBOOKS, tmp_path_factory.mktemp("paper") / "notebooks") / "paper.ipynb"
     execute_notebook(source)
-    render(source, "--metadata-file", "_tabdat/quarto.yml", "--to", ",".join(FORMATS), "-M", "pdf-engine:xelatex")
-    for form in FORMATS:
-        text = text_of(source, form)
-        assert not [piece for piece in EXAMPLES[name] if piece not in text], form
+    options = ("--metadata-file", "_tabdat/quarto.yml", "-M", "pdf-engine:xelatex", "-M", "echo:false")
+    render(source, *options, "--to", ",".join(FORMATS))
+    return source
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_the_paper_has_its_tables_with_titles_and_notes(paper, form):
+    text = text_of(paper, form).replace(" ", "")
+    # The estimates are those of R's fixest.
+    for expected in (
+        "Table 1. The states in 2005",
+        "4.2 (2.4) 6.3 (2.1) 0.900",
+        "SMD: absolute standardised difference.",
+        "Table 2. The effect of a castle law on homicide",
+        "0.068 0.096 0.046 0.074* [−0.103, 0.240]",
+        "State fixed effects Yes Yes Yes Yes",
+    ):
+        assert text.count(expected.replace(" ", "")) == 1, expected
+
+
+def test_the_paper_in_word_has_its_figures_and_lines_its_numbers_up(paper):
+    document = word_of(paper)
+    assert len(document.find_all("wp:extent")) == 3
+    paragraphs = {paragraph.get_text(): paragraph for paragraph in reversed(document.find_all("w:p"))}
+    assert not paragraphs["SMD: absolute standardised difference."].find_parent("w:tbl")
+    assert len({paragraphs[number].find("w:tab")["w:pos"] for number in ("0.068", "462", "0.008")}) == 1
