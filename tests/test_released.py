@@ -1,7 +1,7 @@
 """What a release accepted and saved still works.
 
 Each folder of released/ is named after a release's commit, and holds what that release's own program wrote:
-the data files of saved.td, script.jsonl from tabdat --json --keep-going script.td, a notebook that it ran,
+the data files of saved.td, each NAME.jsonl from tabdat --json --keep-going NAME.td, a notebook that it ran,
 and syntax.txt from its reference. Never write them again with a later program.
 """
 
@@ -48,9 +48,10 @@ def assert_kept(then, now, place):
         assert (now, isinstance(now, bool)) == (then, isinstance(then, bool)), place
 
 
-def test_script_on_saved_data_gives_the_same_json(release):
-    then = [json.loads(line) for line in (release / "script.jsonl").read_text().splitlines()]
-    assert_kept(then, outcomes(release, "script.td"), "line")
+def test_scripts_give_the_same_json(release):
+    for recorded in release.glob("*.jsonl"):
+        then = [json.loads(line) for line in recorded.read_text().splitlines()]
+        assert_kept(then, outcomes(release, f"{recorded.stem}.td"), f"{recorded.name}, line")
 
 
 def test_every_spelling_and_option_is_still_there(release):

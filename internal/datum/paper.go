@@ -71,6 +71,20 @@ type Test struct {
 // String keeps every digit, and is what result.Text gives.
 func (t Test) String() string { return "(" + result.Text(t.Value) + ")" }
 
+// Reworded is the name of a row that readers get in other words than programs do, which find the row by it.
+type Reworded struct{ Name, Words string }
+
+// String is what result.Text gives.
+func (r Reworded) String() string { return r.Name }
+
+// Reword gives a row's name as a cell, which is plain text if its words are the same.
+func Reword(name, words string) result.Value {
+	if name == words {
+		return name
+	}
+	return Reworded{name, words}
+}
+
 // mostDecimals is the most that a reader can count. A row that needs more is written with exponents.
 const mostDecimals = 8
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/internal/datum"
+	"github.com/tabdat/tabdat-jupyter/render/internal/display"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
@@ -23,10 +24,10 @@ func writeCSV(w io.Writer, tables []*result.Table) error {
 			names[c] = inert(column.Name)
 		}
 		records = append(records, names)
-		for r := range slices.Concat(table.Rows, table.Totals) {
+		for r, row := range slices.Concat(table.Rows, table.Totals) {
 			record := make([]string, len(table.Columns))
 			for c := range record {
-				value := storedValue(table, r, c)
+				value := storedValue(display.ForPrograms(valueAt(row, c)), table.Columns[c].Key && r < len(table.Rows))
 				if text, ok := value.(string); ok {
 					value = inert(text)
 				}
@@ -39,18 +40,11 @@ func writeCSV(w io.Writer, tables []*result.Table) error {
 }
 
 // storedValue is a cell as a file holds it: unrounded, with labels for codes and for
-// missing keys. Rows count on from the body into the totals.
-func storedValue(table *result.Table, r, c int) result.Value {
-	var value result.Value
-	if r < len(table.Rows) {
-		value = valueAt(table.Rows[r], c)
-	} else {
-		value = valueAt(table.Totals[r-len(table.Rows)], c)
-	}
+// missing keys.
+func storedValue(value result.Value, key bool) result.Value {
 	if formatted, ok := value.(result.Formatted); ok {
 		value = formatted.Value
 	}
-	key := table.Columns[c].Key && r < len(table.Rows)
 	switch v := value.(type) {
 	case nil, string:
 		if key {

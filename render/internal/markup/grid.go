@@ -85,12 +85,12 @@ func layOut(table *result.Table, limit int) grid {
 	for _, note := range table.Notes {
 		g.notes = append(g.notes, display.Lines(note)...)
 	}
-	rows, cells := slices.Concat(table.Rows, table.Totals), slices.Concat(g.body, g.totals)
+	rows, cells := display.ForReaders(slices.Concat(table.Rows, table.Totals)), slices.Concat(g.body, g.totals)
 	g.paper = slices.ContainsFunc(rows, func(row []result.Value) bool { return slices.ContainsFunc(row, isPaperCell) })
 	for c, column := range table.Columns {
 		values := make([]result.Value, len(rows))
 		for r, row := range rows {
-			values[r] = valueAt(row, c)
+			values[r] = display.InPrint(valueAt(row, c))
 		}
 		digits := display.DigitsFor(column.Format, values)
 		format, _ := numeral.Parse(column.NumberFormat)
@@ -131,7 +131,7 @@ func emptyCells(rows, columns int) [][]cell {
 
 func valueAt(row []result.Value, column int) result.Value {
 	if column < len(row) {
-		return display.InPrint(row[column])
+		return row[column]
 	}
 	return nil
 }

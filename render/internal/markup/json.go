@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 
+	"github.com/tabdat/tabdat-jupyter/render/internal/display"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
@@ -71,7 +72,7 @@ func bodyOf(table *result.Table) jsonTable {
 		}
 		body.Columns = append(body.Columns, column.Name)
 		for r, row := range table.Rows {
-			body.Rows[r] = append(body.Rows[r], jsonValue(valueAt(row, c)))
+			body.Rows[r] = append(body.Rows[r], jsonValue(display.ForPrograms(valueAt(row, c))))
 		}
 	}
 	return body

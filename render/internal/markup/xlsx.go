@@ -85,10 +85,11 @@ func (s *sheet) writeTable(table *result.Table) {
 		s.check(err)
 		s.check(s.book.SetColWidth(s.name, letters, letters, float64(min(width, cellLimit)+3)))
 	}
+	values := display.ForReaders(slices.Concat(table.Rows, table.Totals))
 	for r, row := range slices.Concat(g.body, g.totals) {
 		s.row++
 		for c, cell := range row {
-			value, format := excelValue(storedValue(table, r, c), cell.text)
+			value, format := excelValue(storedValue(display.InPrint(valueAt(values[r], c)), g.columns[c].key && r < len(g.body)), cell.text)
 			style := look{bold: r >= len(g.body) || g.columns[c].total, align: aligns[c], numberFormat: format}
 			if r == len(g.body) {
 				style.rule = "top"

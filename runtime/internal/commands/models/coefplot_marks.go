@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tabdat/tabdat-jupyter/internal/datum"
 	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
@@ -85,7 +86,7 @@ func (p coefficientPlot) arrange(chart *result.Chart, f *figure.Figure, vertical
 				continue
 			}
 			drawn.entries = append(drawn.entries, plottedInterval{series: i, term: term, number: at, Interval: interval})
-			chart.Numbers.Rows = append(chart.Numbers.Rows, slices.Insert(numberRow(entry.name, interval.Point, interval.Low, interval.High), 0, result.Value(l.caption)))
+			chart.Numbers.Rows = append(chart.Numbers.Rows, slices.Insert(numberRow(entry.name, interval.Point, interval.Low, interval.High), 0, datum.Reword(l.name, l.caption)))
 		}
 	}
 	if len(bases) == 1 {

@@ -25,8 +25,8 @@ var termLabelsForm = syntax.Form[[]termLabel]{Usage: `TERM "TEXT" …`, Offer: s
 
 // naming names terms for readers.
 type naming struct {
-	// labelled says that the data's labels are used.
-	labelled bool
+	// labelled says that the data's labels are used, and inWords that a square and the intercept are worded for print.
+	labelled, inWords bool
 	// variables and terms hold the user's own labels.
 	variables map[string]string
 	terms     map[termKey]string
@@ -34,7 +34,7 @@ type naming struct {
 
 // named takes a label as that of a variable, wherever it appears, if it names one. Otherwise it is that of some terms.
 func (all comparison) named(labelled bool, own []termLabel) (naming, error) {
-	n := naming{labelled, map[string]string{}, map[termKey]string{}}
+	n := naming{labelled, labelled, map[string]string{}, map[termKey]string{}}
 	for _, one := range own {
 		name, found := strings.TrimPrefix(strings.TrimPrefix(one.name.Text, "i."), "c."), false
 		for _, entry := range all.models {
@@ -207,13 +207,13 @@ func (n naming) bare(m *model, term stats.Term, against []reference) string {
 	switch {
 	case hasOwn:
 		return own + suffix
-	case term.IsIntercept() && n.labelled:
+	case term.IsIntercept() && n.inWords:
 		return "Intercept"
 	case term.Ancillary && n.labelled:
 		return n.ancillary(m, strings.TrimPrefix(term.Name, "/"))
 	case len(term.Parts) == 0:
 		return term.Bare()
-	case n.labelled && len(term.Parts) == 2 && term.Parts[0] == term.Parts[1]:
+	case n.inWords && len(term.Parts) == 2 && term.Parts[0] == term.Parts[1]:
 		return captions[0] + " squared"
 	}
 	return strings.Join(captions, n.times()) + suffix

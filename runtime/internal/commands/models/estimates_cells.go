@@ -90,25 +90,19 @@ func (s cellSyntax) levelFor(all comparison) float64 {
 
 func (s cellSyntax) body(all comparison, level float64) (rows [][]result.Value) {
 	for _, l := range all.lines {
-		estimates, scales := map[int]stats.Estimate{}, []result.Estimate{}
-		for i, j := range l.terms {
-			if m := *all.models[i].fitted; !m.Omitted[j] {
-				m.Fit = m.AtLevel(level)
-				estimates[i] = m.reported(j)
-				scales = append(scales, result.Estimate{Value: estimates[i].Value, StdErr: estimates[i].StdErr})
-			}
-		}
-		block := make([][]result.Value, len(s.cells(stats.Estimate{}, nil)))
+		block := make([][]result.Value, len(s.cells(stats.Estimate{})))
 		for r := range block {
 			block[r] = slices.Repeat([]result.Value{""}, 1+len(all.models))
 		}
-		block[0][0] = l.caption
-		for i := range l.terms {
-			block[0][1+i] = "omitted"
-		}
-		decimals := s.decimalsOf(scales)
-		for i, e := range estimates {
-			for r, cell := range s.cells(e, decimals) {
+		block[0][0] = datum.Reword(l.name, l.caption)
+		for i, j := range l.terms {
+			m := *all.models[i].fitted
+			if m.Omitted[j] {
+				block[0][1+i] = "omitted"
+				continue
+			}
+			m.Fit = m.AtLevel(level)
+			for r, cell := range s.cells(m.reported(j)) {
 				block[r][1+i] = cell
 			}
 		}
@@ -117,20 +111,12 @@ func (s cellSyntax) body(all comparison, level float64) (rows [][]result.Value) 
 	return rows
 }
 
-// decimalsOf gives nil for a row that needs exponents.
-func (s cellSyntax) decimalsOf(row []result.Estimate) *int {
-	if s.decimals.Given {
-		return new(int(s.decimals.Value))
-	}
-	if decimals, fits := datum.RowDecimals(row); fits {
-		return &decimals
-	}
-	return nil
-}
-
 // cells gives an estimate and all that stands beneath it. What it does not have, as a cut has no test, is blank.
-func (s cellSyntax) cells(e stats.Estimate, decimals *int) []result.Value {
-	estimate := result.Estimate{Value: e.Value, StdErr: e.StdErr, Decimals: decimals}
+func (s cellSyntax) cells(e stats.Estimate) []result.Value {
+	estimate := result.Estimate{Value: e.Value, StdErr: e.StdErr}
+	if s.decimals.Given {
+		estimate.Decimals = new(int(s.decimals.Value))
+	}
 	for _, level := range s.starLevels() {
 		if e.P < level {
 			estimate.Stars++

@@ -13,8 +13,9 @@ import (
 
 // line is one contrast, with its term's position in each model that has it.
 type line struct {
-	key                  termKey
-	caption              string
+	key termKey
+	// caption is for readers, and name for programs.
+	caption, name        string
 	intercept, ancillary bool
 	terms                map[int]int
 	// family is the same for the lines of one product that have the same references.
@@ -87,9 +88,10 @@ func (all comparison) allLines(ancillary bool) (lines []line) {
 }
 
 func (all comparison) lineOf(i int, term stats.Term, c contrast) line {
-	m := all.models[i].fitted
+	m, plain := all.models[i].fitted, all.naming
+	plain.inWords = false
 	l := line{
-		key: keyOfTerm(term), caption: all.naming.caption(m, term, c), intercept: term.IsIntercept(), ancillary: term.Ancillary,
+		key: keyOfTerm(term), caption: all.naming.caption(m, term, c), name: plain.caption(m, term, c), intercept: term.IsIntercept(), ancillary: term.Ancillary,
 		terms: map[int]int{}, family: m.familyOf(term, c),
 	}
 	if r, has := all.varying(i, term); has {

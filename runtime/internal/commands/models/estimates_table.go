@@ -22,7 +22,7 @@ var tableCommand = command.Command{
 		"Where the models' bases differ, each row names its own, and unlike contrasts have rows of their own.\n\n" +
 		"stats() takes N, r2, r2_a, r2_w, r2_p, aic, bic, ll, F, rmse, N_clust, ymean for the outcome's mean, cmd for the estimator, and any other number in e(). " +
 		"A row of indicate() reads Yes, No or Partly, and its terms are hidden.\n\n" +
-		"Files and --json get the cells as text, rounded as they are seen; into() keeps every digit, in a row for each model and term.",
+		"Files and --json get the cells as rounded text; into() keeps every digit, in a row for each model and term.",
 	Examples: []string{
 		twoModels + "estimates table simple regional, drop(i.region) stars(0.1 0.05 0.01) saving(income.tex)",
 		twoModels + `estimates table simple regional, ci mtitles("Simple" "Full") indicate("Region" i.region) stats(N r2_a ymean "Mean income") title("Income and age")`,

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tabdat/tabdat-jupyter/internal/datum"
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
@@ -78,7 +79,7 @@ func (d *description) labelledHeadings() []result.Column {
 }
 
 func (d *description) shownRow(line describedLine) []result.Value {
-	row := []result.Value{line.name, cmp.Or(line.brief, line.statistic)}
+	row := []result.Value{line.name, datum.Reword(line.statistic, cmp.Or(line.brief, line.statistic))}
 	if line.continues {
 		row[0] = ""
 	}
