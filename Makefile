@@ -15,7 +15,7 @@ WEED = $(or $(TABDAT_WEED),$(shell command -v weed),.seaweedfs/bin/weed)
 QUARTO_ENV = $(or $(TABDAT_QUARTO_ENV),.quarto-env)
 GOLANGCI_LINT = $$(command -v golangci-lint || echo go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0)
 
-.PHONY: build lab install uninstall dist env quick test shuffled libreoffice postgres s3 quarto soak bench lint lint-r extension
+.PHONY: build lab install uninstall dist env quick test shuffled libreoffice postgres s3 quarto soak bench lint lint-r lint-lua extension
 
 build:
 	go build -o bin/tabdat ./cmd/tabdat
@@ -108,6 +108,9 @@ lint-r: .lintr-env/bin/Rscript
 
 .lintr-env/bin/Rscript:
 	micromamba create --yes --quiet --prefix "$(CURDIR)/.lintr-env" --override-channels -c conda-forge r-lintr
+
+lint-lua:
+	luacheck --quiet --std lua54 --max-line-length 160 --read-globals pandoc quarto --globals Div Meta -- internal/exports/quarto
 
 # The bundle is committed. Run this after changing the extension's source.
 extension: $(EXTENSION)/node_modules

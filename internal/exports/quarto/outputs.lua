@@ -28,7 +28,8 @@ end
 
 -- Our tables are laid out for nbconvert's page, which is wider than Quarto's. Those that are set in a box fit themselves.
 local function shrink_to_line(latex)
-  return latex:find("\\tabdatBox") and latex or (latex:gsub("\\begin{tabular}.-\\bottomrule%s*\\end{tabular}", "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%0}"))
+  local shrunk = "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%0}"
+  return latex:find("\\tabdatBox") and latex or (latex:gsub("\\begin{tabular}.-\\bottomrule%s*\\end{tabular}", shrunk))
 end
 
 local function mend_raw(raw)
