@@ -31,6 +31,9 @@ func TestComingFromStata(t *testing.T) {
 		{"«bysort» k: generate before = id; «merge» m:1 k using t, keep(1 3); generate place = _n; «sort g→k»; list before place", "1 1|2 2|5 5|3 3|4 4|6 6"},
 		{"clear; «input» str2 s float f; whole 16777217; end; list if f == 16777217", "whole 16777217"},
 		{"«set seed 1»; generate u = runiform(); list u", "as use t.parquet, lazy engine=polars; set obs 6; seed 1; generate u = runiform(); list u"},
+		{"scatter y id in 1/3, «facet(g→k)» into(drawn); use drawn; list", "1 1 2.5|2 3 -2.7"},
+		{"histogram id, «xscale(range(»1 3)) bins(1) into(drawn); use drawn; list", "1 3 3"},
+		{"sort -k; «line» id k, «nogaps» into(drawn); use drawn; list", "1 2.66667|2 4.33333"},
 		{"capture regress x s; count if «_rc != 0»", "6"},
 
 		{"replace x = 0 in 1; generate v = «real(x > 5)» «if x != 0»; list v", ".|0|0|.|0|1"},

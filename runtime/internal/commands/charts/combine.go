@@ -55,6 +55,7 @@ var combineCommand = command.Command{
 			if err := checkCombined(marks, names); err != nil {
 				return err
 			}
+			c.Out.StoreInstead(table)
 			title := options.title.Value.Text
 			if title != "" {
 				title += ". "
