@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from clients import table_rows, write_notebook
-from lab import picture, retype, run, run_all
+from lab import menu, picture, retype, run, run_all
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from playwright.sync_api import expect
 
@@ -71,10 +71,8 @@ def test_no_script_of_the_notebook_reaches_the_page(server, visit, show):
     nbformat.write(notebook, path)
 
     page = visit(path)
-    page.keyboard.press("Control+Shift+c")
-    page.keyboard.type(OURS)
     with page.expect_download() as started:
-        page.locator(".lm-CommandPalette-item", has_text=f"Export Notebook: {OURS}").click()
+        choose_export(page, OURS)
     exported = show(started.value)
     expect(exported.get_by_text("The end")).to_be_visible()
     assert exported.title() == "untrusted" and page.title() != "ran"
@@ -86,5 +84,9 @@ def test_no_script_of_the_notebook_reaches_the_page(server, visit, show):
 def test_a_failed_export_says_so(server, visit):
     page = visit(write_notebook(server.folder / "failing.ipynb", "count"))
     page.route("**/nbconvert/html*", lambda route: route.fulfill(status=500))
-    choose_export(page, OURS)
+    # The palette closes if the notebook takes the focus after it, so the notebook gets it first.
+    run(page, 0, 1)
+    menu(page, "View", "Activate Command Palette")
+    page.locator(".lm-CommandPalette-input").fill(OURS)
+    page.locator(".lm-CommandPalette-item", has_text=f"Export Notebook: {OURS}").click()
     expect(page.locator(".jp-Dialog")).to_contain_text("not exported")
