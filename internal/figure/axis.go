@@ -57,8 +57,11 @@ type Rule struct {
 	Style
 }
 
+// Finite reports whether a value has a place on a plain axis.
+func Finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
 // Holds reports whether a value has a place on the axis, if that ran on without end.
-func (a Axis) Holds(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) && (v > 0 || !a.Log) }
+func (a Axis) Holds(v float64) bool { return Finite(v) && (v > 0 || !a.Log) }
 
 // Shows reports whether a value has a place between the axis's ends.
 func (a Axis) Shows(v float64) bool {

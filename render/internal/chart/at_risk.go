@@ -43,7 +43,7 @@ func (l *layout) riskName(series int) []string {
 // riskIndent gives the least left edge of the panels, at which the first counts are clear of the lines' names.
 func (l *layout) riskIndent() (left float64) {
 	for series := range l.figure.Panels[0].AtRisk {
-		left = max(left, margin+l.widest(l.riskName(series), categoryStyle)+titleGap+l.widestAtRisk()/2)
+		left = max(left, margin+l.widest(l.riskName(series), categoryStyle)+titleGap+l.riskWidth/2)
 	}
 	return left
 }

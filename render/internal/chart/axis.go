@@ -35,8 +35,6 @@ func valueAxis(title string, asked figure.Axis) *axis {
 	return &axis{title: title, Axis: asked, spareLow: endPadding, spareHigh: endPadding}
 }
 
-func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
-
 func (a *axis) scaled(v float64) float64 {
 	if a.Log {
 		return math.Log10(max(v, 0))

@@ -39,7 +39,7 @@ func numberWriter(format result.Format, series [][]float64) func(float64) string
 func scaleOf(series [][]float64) figure.Scale {
 	for _, one := range series {
 		for _, v := range one {
-			if finite(v) && v != math.Trunc(v) {
+			if figure.Finite(v) && v != math.Trunc(v) {
 				return figure.Numbers
 			}
 		}
@@ -54,7 +54,7 @@ func stack(marks figure.Bars, write func(float64) string) (bars, ends []bar) {
 		var down, up float64
 		for i, series := range marks.Series {
 			v := series[c]
-			if !finite(v) {
+			if !figure.Finite(v) {
 				continue
 			}
 			b := bar{category: c, series: i, to: v, text: write(v)}
@@ -66,12 +66,12 @@ func stack(marks figure.Bars, write func(float64) string) (bars, ends []bar) {
 			default:
 				b.from, b.to, up = up, up+v, up+v
 			}
-			if finite(b.to) {
+			if figure.Finite(b.to) {
 				bars = append(bars, b)
 			}
 		}
 		for _, total := range []float64{down, up} {
-			if total != 0 && finite(total) && marks.Format != result.Percent {
+			if total != 0 && figure.Finite(total) && marks.Format != result.Percent {
 				ends = append(ends, bar{category: c, to: total, text: write(total)})
 			}
 		}

@@ -39,7 +39,7 @@ func (s *scene) heatmap(panels []figure.Heatmap) plot {
 		for j, row := range panels[panel].Values {
 			for i, v := range row {
 				room := box{x.middle(i) - halfWidth, y.middle(j) - halfHeight, x.middle(i) + halfWidth, y.middle(j) + halfHeight}
-				if !finite(v) {
+				if !figure.Finite(v) {
 					s.stroke(gridInk, 1, point{room.left, room.bottom}, point{room.right, room.top})
 					continue
 				}

@@ -21,7 +21,7 @@ func (s *scene) histogram(panels []figure.Histogram) plot {
 		for i, series := range marks.Series {
 			outline := []point{{snap(x.at(marks.Edges[0])), area.bottom}}
 			for bin, count := range series {
-				if !finite(count) {
+				if !figure.Finite(count) {
 					count = 0
 				}
 				b := box{x.at(marks.Edges[bin]), min(y.at(count), area.bottom), x.at(marks.Edges[bin+1]), area.bottom}

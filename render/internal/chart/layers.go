@@ -112,7 +112,7 @@ func (l *layered) runs(layer figure.Layer) (runs [][]int) {
 	for i, x := range layer.X {
 		placed := l.x.Holds(x) && l.y.Holds(layer.Y[i])
 		if layer.Mark.Ranges() {
-			placed = (l.x.Holds(x) || layer.Sideways && finite(x)) && !math.IsNaN(layer.Y[i]) && !math.IsNaN(layer.High[i])
+			placed = (l.x.Holds(x) || layer.Sideways && figure.Finite(x)) && !math.IsNaN(layer.Y[i]) && !math.IsNaN(layer.High[i])
 		}
 		if placed && broken {
 			runs = append(runs, nil)

@@ -76,6 +76,8 @@ type layout struct {
 	size point
 	// leastHeight is that of a panel.
 	leastHeight float64
+	// riskWidth is that of the widest number at risk.
+	riskWidth float64
 
 	sideLabels, footLabels [][]string
 	sideHeight, footHeight float64
@@ -108,6 +110,7 @@ func (s *scene) layOut(p plot) {
 func (l *layout) settleWidths() {
 	rows, columns := float64(l.rows), float64(l.columns)
 	l.sideLabels, l.sideHeight = l.rowLabels(l.y)
+	l.riskWidth = l.widestAtRisk()
 	// The ticks at the side are chosen before the height is known, so from a low estimate of it.
 	l.leastHeight = max(smallestPlot, l.sideHeight)
 	if len(l.sideLabels) == 0 {

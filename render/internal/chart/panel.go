@@ -84,7 +84,7 @@ func (l *layout) drawXAxis(area, reach box, labelled bool) (written []tick) {
 		l.write(l.footLabels[i], point{l.x.middle(i), area.bottom + labelGap}, labelAnchor, l.footStyle)
 	}
 	for _, t := range l.xTicks() {
-		at, half := l.x.at(t.value), max(l.measure(t.text, tickStyle), l.widestAtRisk())/2
+		at, half := l.x.at(t.value), max(l.measure(t.text, tickStyle), l.riskWidth)/2
 		l.rule(gridInk, 1, point{at, area.top}, point{at, area.bottom})
 		if at-half < reach.left || at+half > reach.right {
 			continue
@@ -103,7 +103,7 @@ func (l *layout) drawXAxis(area, reach box, labelled bool) (written []tick) {
 func (l *layout) xTicks() []tick {
 	for gap := float64(tickSpace); ; gap *= 1.2 {
 		ticks := l.x.ticks(l.size.x, gap)
-		room := 1.1*max(l.widest(textsOf(ticks), tickStyle), l.widestAtRisk()) + margin
+		room := 1.1*max(l.widest(textsOf(ticks), tickStyle), l.riskWidth) + margin
 		if l.x.Ticks != nil {
 			room -= margin / 2
 		}
@@ -115,7 +115,7 @@ func (l *layout) xTicks() []tick {
 
 var ruleDashes = []float64{5, 4}
 
-// drawRules draws an axis's lines across the plot, behind the marks.
+// drawRules draws an axis's lines across the plot.
 func (l *layout) drawRules(along *axis, ends func(at float64) (from, to point)) {
 	for _, rule := range along.Rules {
 		if !along.Shows(rule.At) {

@@ -25,7 +25,7 @@ func (s *scene) boxes(panels []figure.Boxes) plot {
 		for i, series := range panels[panel].Series {
 			colour := seriesColour(i)
 			for c, b := range series {
-				if b == nil || !finite(b.Low) || !finite(b.Q1) || !finite(b.Median) || !finite(b.Q3) || !finite(b.High) {
+				if b == nil || !figure.Finite(b.Low) || !figure.Finite(b.Q1) || !figure.Finite(b.Median) || !figure.Finite(b.Q3) || !figure.Finite(b.High) {
 					continue
 				}
 				middle, thickness := categories.lane(c, i, lanes, 90)
@@ -56,7 +56,7 @@ func (s *scene) intervals(panels []figure.Intervals) plot {
 	terms, values := &axis{categories: marks.Terms}, valueAxis("", s.figure.Y)
 	for _, panel := range panels {
 		for _, interval := range slices.Concat(panel.Series...) {
-			if interval != nil && finite(interval.Point) {
+			if interval != nil && figure.Finite(interval.Point) {
 				values.cover(interval.Point, interval.Low, interval.High)
 			}
 		}

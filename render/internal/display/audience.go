@@ -11,10 +11,10 @@ import (
 
 // A paper's table is fitted to its readers. Programs get its cells with the names and the digits that they were promised.
 
-// ForReaders gives rows their names in words, and the estimates of each row, and what stands beneath them, one decimal place.
-// It copies only the rows that it changes.
-func ForReaders(rows [][]result.Value) [][]result.Value {
-	rows = slices.Clone(rows)
+// ForReaders gives a table's rows and then its totals, with their names in words, and one decimal place for the estimates
+// of each row and what stands beneath them. It copies only the rows that it changes.
+func ForReaders(table *result.Table) [][]result.Value {
+	rows := slices.Concat(table.Rows, table.Totals)
 	var decimals *int
 	for r, row := range rows {
 		var estimates []result.Estimate

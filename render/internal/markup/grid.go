@@ -85,7 +85,7 @@ func layOut(table *result.Table, limit int) grid {
 	for _, note := range table.Notes {
 		g.notes = append(g.notes, display.Lines(note)...)
 	}
-	rows, cells := display.ForReaders(slices.Concat(table.Rows, table.Totals)), slices.Concat(g.body, g.totals)
+	rows, cells := display.ForReaders(table), slices.Concat(g.body, g.totals)
 	g.paper = slices.ContainsFunc(rows, func(row []result.Value) bool { return slices.ContainsFunc(row, isPaperCell) })
 	for c, column := range table.Columns {
 		values := make([]result.Value, len(rows))

@@ -85,7 +85,7 @@ func (s *sheet) writeTable(table *result.Table) {
 		s.check(err)
 		s.check(s.book.SetColWidth(s.name, letters, letters, float64(min(width, cellLimit)+3)))
 	}
-	values := display.ForReaders(slices.Concat(table.Rows, table.Totals))
+	values := display.ForReaders(table)
 	for r, row := range slices.Concat(g.body, g.totals) {
 		s.row++
 		for c, cell := range row {

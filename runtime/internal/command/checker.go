@@ -135,6 +135,29 @@ func Literal(value result.Value) *expr.Expr {
 	return expr.Constant(expr.Double, nil)
 }
 
+// Standalone checks an expression that belongs to no row, and may name those columns. Its statistics are settled over the
+// active data, so it still ReadsRows only if it varies from row to row.
+func (c *Checker) Standalone(ctx context.Context, node syntax.Node, columns expr.Schema) (*expr.Expr, error) {
+	value, err := c.ScopeOver(columns).Check(node)
+	if err == nil && value.ReadsRows() {
+		// Without data, _N is 0.
+		rows := plan.SingleRow().Where(expr.Bool(false))
+		if data := c.data.ActiveOrNone(); data != nil {
+			rows = data.Relation
+		}
+		err = c.Settle(ctx, rows, &value)
+	}
+	return value, err
+}
+
+// ActiveColumns gives the variables of the data, or none if there are no data.
+func (c *Checker) ActiveColumns() expr.Schema {
+	if c.state.Data == nil {
+		return nil
+	}
+	return c.state.Data.Columns
+}
+
 // Settle computes the statistics of whole columns in expressions over a relation, and puts their
 // values in their place. "x - mean(x)" then extends the plan like any row-wise step, with no copy.
 // It also vets the expressions.

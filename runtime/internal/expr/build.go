@@ -160,8 +160,11 @@ func (e *Expr) Not() *Expr { return Apply(Not, Boolean, e) }
 // IsTrue is false where the condition is false or missing.
 func (e *Expr) IsTrue() *Expr { return Apply(Coalesce, Boolean, e, Bool(false)) }
 
-// Only is the value where the condition is true, and missing elsewhere.
+// Only is the value where the condition is true, and missing elsewhere. A nil condition is true everywhere.
 func (e *Expr) Only(condition *Expr) *Expr {
+	if condition == nil {
+		return e
+	}
 	return Apply(If, e.Type, condition, e, Constant(e.Type, nil)).as(e.declared, e.bounds)
 }
 

@@ -75,7 +75,7 @@ func (d *description) place(v float64) string { return readingOf(d.X).rounded(v)
 func course(ordered bool, values []float64, value func(float64) string, where func(at int) string) string {
 	var present []int
 	for at, v := range values {
-		if (figure.Axis{}).Holds(v) {
+		if figure.Finite(v) {
 			present = append(present, at)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 // holding widens an extent to hold those of some values that are finite.
 func (e extent) holding(values ...float64) extent {
 	for _, v := range values {
-		if (figure.Axis{}).Holds(v) {
+		if figure.Finite(v) {
 			e = e.with(extent{v, v})
 		}
 	}

@@ -99,14 +99,7 @@ func (t typedPlace) on(ctx context.Context, c *command.Call, along figure.Axis) 
 }
 
 func (t typedPlace) evaluate(ctx context.Context, c *command.Call) (at float64, dated bool, err error) {
-	rows := plan.SingleRow().Select(nil)
-	if c.State.Data != nil {
-		rows = c.Data.ActiveOrNone().Relation
-	}
-	value, err := c.Check.ScopeOver(rows.Columns).Check(t.node)
-	if err == nil {
-		err = c.Check.Settle(ctx, rows, &value)
-	}
+	value, err := c.Check.Standalone(ctx, t.node, c.Check.ActiveColumns())
 	if err != nil {
 		return 0, false, err
 	}

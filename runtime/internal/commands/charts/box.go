@@ -75,16 +75,17 @@ func (b *box) draw(ctx context.Context) (err error) {
 		anyUsable = append(anyUsable, usable(variable))
 	}
 	rows := b.rows.Where(b.known(b.keys(b.over...)...))
-	if err := b.divide(ctx, rows.Where(expr.Any(anyUsable...))); err != nil {
+	drawn := rows.Where(expr.Any(anyUsable...))
+	if err := b.divide(ctx, drawn); err != nil {
 		return err
 	}
 	b.categories = everything()
-	if b.series, err = b.groups(ctx, rows.Where(expr.Any(anyUsable...))); err != nil {
+	if b.series, err = b.groups(ctx, drawn); err != nil {
 		return err
 	}
 	if b.over != nil {
 		limit := b.categoryLimit(len(b.variables) * len(b.series.shown))
-		if b.categories, err = b.list(ctx, rows.Where(expr.Any(anyUsable...)), listing{key: b.over, limit: limit}); err != nil {
+		if b.categories, err = b.list(ctx, drawn, listing{key: b.over, limit: limit}); err != nil {
 			return err
 		}
 	}

@@ -90,7 +90,7 @@ func (h histogram) draw(ctx context.Context, d *drawing) error {
 	if err := d.noteUnseen(ctx, kept, []figure.Axis{*x}, placeOf(column)); err != nil {
 		return err
 	}
-	cells, err := d.cells(ctx, kept, []*categories{d.panels, groups}, []*expr.Expr{only(index, shown(*x, placeOf(column)))}, frequency)
+	cells, err := d.cells(ctx, kept, []*categories{d.panels, groups}, []*expr.Expr{index.Only(shown(*x, placeOf(column)))}, frequency)
 	d.figure.Name(groups.labels()...)
 	for panel := range d.figure.Panels {
 		h.tabulate(d, panel, slices.DeleteFunc(slices.Clone(cells), func(c cell) bool { return c.at[0] != panel }), b, edges)
@@ -118,7 +118,7 @@ func (d *drawing) surveyExtent(ctx context.Context, column expr.Column, countFra
 		}
 	}
 	kept := d.rows.Where(expr.All(d.known(d.keys()...), usable(column)))
-	groups, err := d.groups(ctx, kept, append(extentStatistics(only(place, shown(d.figure.X, place))), further...)...)
+	groups, err := d.groups(ctx, kept, append(extentStatistics(place.Only(shown(d.figure.X, place))), further...)...)
 	if err != nil {
 		return kept, nil, err
 	}

@@ -137,14 +137,6 @@ func shown(along figure.Axis, place *expr.Expr) *expr.Expr {
 	return expr.All(conditions...)
 }
 
-// only is expr.Expr.Only for a condition that may be nil.
-func only(value, condition *expr.Expr) *expr.Expr {
-	if condition == nil {
-		return value
-	}
-	return value.Only(condition)
-}
-
 // scaled gives a place as an axis spaces it evenly, so that bins of that are equally wide in the picture.
 func scaled(along figure.Axis, place *expr.Expr) *expr.Expr {
 	if along.Log {

@@ -86,7 +86,7 @@ func (p *plot) measure(ctx context.Context, o *overlay, earlier []*plot) (err er
 	statistics := slices.Concat([]*expr.Expr{expr.RowCount()}, extentStatistics(x), extentStatistics(y))
 	if across, up := shown(o.figure.X, x), shown(o.figure.Y, y); across != nil || up != nil {
 		both := expr.All(across, up)
-		statistics = slices.Concat(statistics, extentStatistics(only(x, across)), extentStatistics(x.Only(both)), extentStatistics(y.Only(both)))
+		statistics = slices.Concat(statistics, extentStatistics(x.Only(across)), extentStatistics(x.Only(both)), extentStatistics(y.Only(both)))
 	}
 	means := len(statistics)
 	statistics = append(statistics, meanOf(x, p.rows.Weight), meanOf(y, p.rows.Weight))
@@ -137,7 +137,7 @@ func (p *plot) cellAt(at []int) int {
 // ofCell gives each row a number that belongs to its cell, which is given by its position.
 func (p *plot) ofCell(o *overlay, value func(cell int) float64) *expr.Expr {
 	return choose(o.split(), func(at []int) float64 {
-		if cell := p.cellAt(at); cell >= 0 && (figure.Axis{}).Holds(value(cell)) {
+		if cell := p.cellAt(at); cell >= 0 && figure.Finite(value(cell)) {
 			return value(cell)
 		}
 		return 0

@@ -160,7 +160,7 @@ func (o *overlay) rowsOf(p *plot) (rows [][]result.Value) {
 			continue
 		}
 		for i := range t.X {
-			if !(figure.Axis{}).Holds(t.Y[i]) {
+			if !figure.Finite(t.Y[i]) {
 				continue
 			}
 			cells := []result.Value{x.valueAt(t.X[i]), y.valueAt(t.Y[i])}

@@ -42,7 +42,7 @@ func (d *drawing) noteUnseen(ctx context.Context, rows plan.Relation, axes []fig
 func (u *unseen) count(axes []figure.Axis, places ...float64) {
 	var notPositive, beyond bool
 	for i, along := range axes {
-		if !(figure.Axis{}).Holds(places[i]) {
+		if !figure.Finite(places[i]) {
 			return
 		}
 		notPositive, beyond = notPositive || !along.Holds(places[i]), beyond || !along.Shows(places[i])

@@ -36,9 +36,7 @@ type plottedInterval struct {
 }
 
 func positionIn(names *[]string, name string) int {
-	if !slices.Contains(*names, name) {
-		*names = append(*names, name)
-	}
+	*names = appendNew(*names, name)
 	return slices.Index(*names, name)
 }
 

@@ -31,7 +31,7 @@ type condition struct {
 func declareCondition(g *syntax.Grammar) command.Run {
 	typed := syntax.Required(g, syntax.Form[condition]{Usage: "CONDITION", Offer: syntax.OfferExpression, Parse: parseCondition}, "what must hold")
 	return func(ctx context.Context, c *command.Call) error {
-		k, columns := typed.Value, activeColumns(c)
+		k, columns := typed.Value, c.Check.ActiveColumns()
 		adviseOfReturnCodes(c, k.typed)
 		if k.words != nil && !k.isOfValues(c) {
 			c.Script.Branch = k.wordsHold(c)
@@ -102,7 +102,7 @@ func (k condition) isOfValues(c *command.Call) bool {
 		}
 		for p := syntax.NewParser(word); p.Remaining() != ""; {
 			name := p.Next()
-			takesSubscript := name.Text == "_b" || name.Text == "_se" || activeColumns(c).Index(name.Text) >= 0
+			takesSubscript := name.Text == "_b" || name.Text == "_se" || c.Check.ActiveColumns().Index(name.Text) >= 0
 			hasValue = hasValue || name.IsName() && (isScalar(c, name.Text) || takesSubscript && p.Sees("["))
 		}
 	}

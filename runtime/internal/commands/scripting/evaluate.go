@@ -14,28 +14,13 @@ import (
 
 // evaluate gives the one value of an expression that does not vary from row to row.
 func evaluate(ctx context.Context, c *command.Call, node syntax.Node) (result.Value, error) {
-	scalar, err := compute(ctx, c, node, activeColumns(c))
+	scalar, err := compute(ctx, c, node, c.Check.ActiveColumns())
 	return scalar.Value, err
-}
-
-func activeColumns(c *command.Call) expr.Schema {
-	if c.State.Data == nil {
-		return nil
-	}
-	return c.State.Data.Columns
 }
 
 // compute is evaluate for an expression that may name those columns, and keeps the value's type.
 func compute(ctx context.Context, c *command.Call, node syntax.Node, columns expr.Schema) (scalar state.Scalar, err error) {
-	value, err := c.Check.ScopeOver(columns).Check(node)
-	if err == nil && value.ReadsRows() {
-		// Without data, _N is 0.
-		rows := plan.SingleRow().Where(expr.Bool(false))
-		if data := c.Data.ActiveOrNone(); data != nil {
-			rows = data.Relation
-		}
-		err = c.Check.Settle(ctx, rows, &value)
-	}
+	value, err := c.Check.Standalone(ctx, node, columns)
 	if err != nil {
 		return scalar, err
 	}

@@ -33,12 +33,12 @@ var scalarCommand = command.Command{
 		g.Literal("=")
 		node := syntax.Required(g, syntax.Expression, "its value")
 		return func(ctx context.Context, c *command.Call) error {
-			scalar, err := compute(ctx, c, node.Value, activeColumns(c))
+			scalar, err := compute(ctx, c, node.Value, c.Check.ActiveColumns())
 			if err != nil {
 				return err
 			}
 			name := name.Value.Text
-			if activeColumns(c).Index(name) >= 0 {
+			if c.Check.ActiveColumns().Index(name) >= 0 {
 				c.Check.AdviseOfHiddenScalar(name)
 			}
 			if text, isMacro := state.Macros.Peek(c.State, name); isMacro && text != scalar.Text() {
