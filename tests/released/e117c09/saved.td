@@ -28,3 +28,7 @@ join right on id
 save two_sets.parquet
 export two_sets.feather
 export two_sets.dta
+
+# A last row that reads like a note under a table.
+sql from (values ('Search', 12), ('Friend', 7), ('Source: unknown', null)) t(heard_by, people) into answers
+export answers.xlsx

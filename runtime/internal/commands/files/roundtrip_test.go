@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,7 +46,8 @@ func columnKinds() []columnKind {
 	}
 	nonFinite, small := among("nan", "inf", "-inf"), spelled(rapid.Int64Range(0, 1e14))
 	tameTimes, wildTimes := moments(1901, 2200, time.Millisecond, instant), moments(1, 9999, time.Microsecond, instant)
-	awkward := among("", " ", "NA", ".", "null", "007", "1,5", "true", "=1+1", `"`, "a\r\nb", " x ", "2024-01-01", "_x0041_", "<&>", "sep=;", "#", "日本")
+	awkward := among("", " ", "NA", ".", "null", "007", "1,5", "true", "=1+1", `"`, "a\r\nb", " x ", "2024-01-01", "_x0041_", "<&>", "sep=;", "#", "日本",
+		"Source: web", "* starred")
 	return []columnKind{
 		always("BOOLEAN", spelled(rapid.Bool())),
 		always("TINYINT", spelled(rapid.Int8())), always("SMALLINT", spelled(rapid.Int16())), always("INTEGER", spelled(rapid.Int32())),
@@ -159,14 +161,50 @@ func TestEveryTypeComesBackFromEveryFormat(t *testing.T) {
 			want := run(t, false, append(commands, "list")...).Blocks[0].(*result.Table)
 			saved := run(t, !tame && !typed, "save out."+extension+", replace")
 			if saved.Failure == nil {
-				use := "use out." + extension
+				options := advisedLayout(saved)
 				if texts != nil && !typed && extension != "dta" {
-					use += ", text(" + strings.Join(texts, " ") + ")"
+					options = append(options, "text("+strings.Join(texts, " ")+")")
 				}
-				got := run(t, false, use, "list").Blocks[0].(*result.Table)
+				got := run(t, false, useWith("out."+extension, options), "list").Blocks[0].(*result.Table)
 				compareTables(t, got, want, strings.Contains(strings.ToLower(fmt.Sprint(saved.Blocks)), "empty text"))
 			}
 		}))
+	}
+}
+
+var layoutAdvice = regexp.MustCompile(`use the option ((?:footer|header_rows)\(\d+\))`)
+
+// advisedLayout gives the options without which, a writer said, rows would not come back.
+func advisedLayout(saved result.Outcome) (options []string) {
+	for _, match := range layoutAdvice.FindAllStringSubmatch(fmt.Sprint(saved.Blocks), -1) {
+		options = append(options, match[1])
+	}
+	return options
+}
+
+func useWith(file string, options []string) string {
+	return strings.TrimSuffix("use "+file+", "+strings.Join(options, " "), ", ")
+}
+
+func TestRowsThatLookLikeNotesOrHeadingsComeBack(t *testing.T) {
+	session := commandtest.New(t)
+	for _, c := range []struct{ rows, adviceForText string }{
+		{`('a', 1), ('b', 2), ('©', NULL)`, ""},
+		{`('a', 1), ('b', 2), ('Source: web', NULL)`, "footer(0)"},
+		{`('a', 1), ('b', 2), ('* starred', NULL), ('---', NULL)`, "footer(0)"},
+		{`('a', 1), ('b', 2), ('Closing balance', 3)`, "footer(0)"},
+		{`('Your name', 'Your age'), ('{"ImportId":"Q1"}', '{"ImportId":"Q2"}'), ('Ada', 'old')`, "header_rows(1)"},
+	} {
+		for _, extension := range everyFormat {
+			want := fmt.Sprint(session.Rows("sql from (values "+c.rows+") t(k, n) into rows", "list"))
+			options, wantAdvice := advisedLayout(session.Must("save out."+extension+", replace")), ""
+			if extension == "csv" || extension == "tsv.gz" {
+				wantAdvice = c.adviceForText
+			}
+			if got := fmt.Sprint(session.Rows(useWith("out."+extension, options), "list")); got != want || strings.Join(options, " ") != wantAdvice {
+				t.Errorf("%s with %q gave %s\nwant %s with %q", extension, options, got, want, wantAdvice)
+			}
+		}
 	}
 }
 

@@ -10,7 +10,9 @@ import (
 
 var (
 	remarkStart = regexp.MustCompile(`(?i)^((data )?(sources?|notes?|footnotes?|quellen?|fuentes?|fontes?)\s*\d*\s*:|` +
-		`(data from|last (updated?|modified|revised)|copyright|end of (report|file|data|statement))\b|©|` +
+		`(data from|last (updated?|modified|revised)|end of (report|file|data|statement))\b|` +
+		// The word or the sign alone is a value, as it is beside patents and trademarks.
+		`(copyright\b|©).*[\pL\d]|` +
 		`(generated|exported|downloaded|extracted|created|printed|retrieved|accessed|data extracted)( (on|at|by|from)\b|\s*:)|` +
 		`\(?\d+ (rows?|records?|row\(s\))( affected| selected| exported)?\)?\.?$)`)
 	balance = regexp.MustCompile(`(?i)^((opening|beginning|starting|closing|ending|final|end) balance|balance (brought|carried) forward|` +
@@ -96,6 +98,9 @@ func (b body) startsFooter(before, from []Row) bool {
 // Foot is the rows under a table, which are left out.
 type Foot []Row
 
+// String quotes the first few.
+func (f Foot) String() string { return quoted(f) }
+
 // FindFoot looks at the last rows under this head. regular tells whether the format would take a row as one of the table's.
 func (h Head) FindFoot(rows []Row, regular func(Row) bool) (Foot, error) {
 	if n := h.layout.Footer; n != nil {
@@ -122,9 +127,9 @@ func (h Head) NoteFoot(table *formats.Table, place string, foot Foot, regular fu
 	}
 	count := formats.Count(int64(len(foot)), place)
 	if h.layout.Footer == nil && all(foot, regular) {
-		table.Warn("Left out %s under the table: %s. %s", count, quoted(foot), choice("footer", 0, int64(len(foot)), foot))
+		table.Warn("Left out %s under the table: %s. %s", count, foot, choice("footer", 0, int64(len(foot)), foot))
 	} else {
-		table.Note("Left out %s under the table: %s.", count, quoted(foot))
+		table.Note("Left out %s under the table: %s.", count, foot)
 	}
 }
 

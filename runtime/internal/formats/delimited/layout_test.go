@@ -37,6 +37,7 @@ func TestWhatSurroundsATableIsLeftOut(t *testing.T) {
 		{"a sentence", "", "\nFigures are provisional, and may change.\n", "provisional"},
 		{"a sentence under dates", "", "Figures may yet change,,\n", "as 1 more row"},
 		{"footnotes", "", "\"---\"\n\"Dataset: Ledger\"\n\"1. Rent is monthly\"\n", "Left out 3 lines"},
+		{"a notice", "", "© Crown copyright,,\nCopyright The Bank,,\n", "Left out 2 lines"},
 		{"a count of rows", "", "(2 rows)\n", `"(2 rows)"`},
 	} {
 		examples = append(examples, example{name: c[0], text: c[1] + entries + c[2], want: entriesRead, phrase: c[3]})
@@ -67,6 +68,8 @@ func TestRowsOfDataAreNotTakenForNotes(t *testing.T) {
 		{"sparse and long", "who,x\nAda,1\nThe Isle of Man,\n", Options{}, `who:VARCHAR x:BIGINT | "Ada" 1 | "The Isle of Man" .`, ""},
 		{"sparse after a gap", "who,x\nAda,1\n\nBo,\n", Options{}, `who:VARCHAR x:BIGINT | "Ada" 1 | "Bo" .`, "1 empty line"},
 		{"named like a note", "k,n\nSearch,1\nSource: web,2\n", Options{}, `k:VARCHAR n:BIGINT | "Search" 1 | "Source: web" 2`, ""},
+		{"a kind of right", "k,n\nPatent,1\nCopyright,\n", Options{}, `k:VARCHAR n:BIGINT | "Patent" 1 | "Copyright" .`, ""},
+		{"a sign", "k,n\n®,1\n©,\n", Options{}, `k:VARCHAR n:BIGINT | "®" 1 | "©" .`, ""},
 		{"lines of text", "line\nHello there\nNote: this is data\n", Options{}, `line:VARCHAR | "Hello there" | "Note: this is data"`, ""},
 		{"items of an account", "k,n\nOpening balance,1\nSales,2\nClosing balance,3\n", Options{},
 			`k:VARCHAR n:BIGINT | "Opening balance" 1 | "Sales" 2 | "Closing balance" 3`, "It was kept"},

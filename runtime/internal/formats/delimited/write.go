@@ -22,6 +22,7 @@ type writer struct {
 	formulas []bool
 	// emptied is set by a row of nothing but empty texts, which reads back as missing.
 	emptied bool
+	ends    ends
 	buffer  []byte
 }
 
@@ -35,13 +36,16 @@ func Write(to io.Writer, table *formats.Table, delimiter byte) error {
 		w.buffer = append(w.buffer, delimiter)
 	}
 	w.buffer[len(w.buffer)-1] = '\n'
+	w.ends.add(w.buffer)
 	if _, err := to.Write(w.buffer); err != nil {
 		return err
 	}
 	err := table.Rows(func(batch *plan.Batch) error {
 		w.buffer = w.buffer[:0]
 		for row := range batch.Rows {
+			start := len(w.buffer)
 			w.row(batch, row)
+			w.ends.add(w.buffer[start:])
 		}
 		_, err := to.Write(w.buffer)
 		return err
@@ -106,6 +110,7 @@ func (w *writer) report(table *formats.Table) {
 	if w.emptied {
 		table.Note("Empty text in a row that holds nothing else reads back as missing.")
 	}
+	w.ends.warnOfLostRows(table, w.delimiter)
 	table.NoteWrittenAsText(plan.IsShownAsText)
 	table.NoteLostLabels()
 }

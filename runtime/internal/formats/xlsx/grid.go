@@ -26,6 +26,8 @@ type grid struct {
 	// overhead has each column's last cell above the area, from which a merged cell may hang into it.
 	overhead     map[int]cells.Row
 	slots, given int
+	// onlyTable is set for a sheet that is known to hold one row of names, then data, and nothing else.
+	onlyTable bool
 }
 
 func newGrid(w *workbook, o Options) *grid {
@@ -132,19 +134,28 @@ func (g *grid) spellNumber(x float64) string {
 	return text
 }
 
+// layout adds to the user's choices what a range, or the sheet itself, has settled.
+func (g *grid) layout() cells.Layout {
+	layout := g.options.Layout
+	if g.onlyTable || g.options.Range != nil {
+		layout.Skip = new(0)
+	}
+	if g.onlyTable || g.area.bottom < excelize.TotalRows {
+		layout.Footer = cmp.Or(layout.Footer, new(0))
+	}
+	if g.onlyTable {
+		layout.HeaderRows = cmp.Or(layout.HeaderRows, 1)
+	}
+	return layout
+}
+
 // finish finds the table among the rows of that sheet.
 func (g *grid) finish(ctx context.Context, chosen sheet) (*formats.Table, error) {
 	if len(g.rows) == 0 {
 		return nil, formats.Errorf("its sheet %s has no values to read", chosen.Name).WithHint("its sheets are %s", formats.List(g.sheetNames()))
 	}
-	layout, width := g.options.Layout, widthOf(g.rows)
-	if g.options.Range != nil {
-		if layout.Skip = new(0); g.area.bottom < excelize.TotalRows {
-			layout.Footer = cmp.Or(layout.Footer, new(0))
-		}
-	}
 	anyShape := func(cells.Row) bool { return true }
-	head := cells.FindHead(g.rows[:min(len(g.rows), cells.SampleRows)], width, layout)
+	head := cells.FindHead(g.rows[:min(len(g.rows), cells.SampleRows)], widthOf(g.rows), g.layout())
 	rows, top := g.rows[head.Size():], g.rows[0].Place
 	if head.Size() > 0 {
 		top = g.rows[head.Size()-1].Place + 1

@@ -10,8 +10,10 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/cells"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/formattest"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 )
 
 func bookOf(t *testing.T, rows ...[]any) *excelize.File {
@@ -86,6 +88,25 @@ func TestWhatSurroundsATableIsLeftOut(t *testing.T) {
 	area, err := ParseRange("A4:C7")
 	must(t, err)
 	expect(t, book, Options{Range: area}, `day:VARCHAR rain:BIGINT sun:BIGINT | "1" 2 3 | "Source: the Met Office" . .`, "stayed text")
+}
+
+func TestOurOwnSheetIsAllDataUntilAnotherProgramSavesIt(t *testing.T) {
+	const first, whole = `k:VARCHAR n:BIGINT | "a" 1`, `k:VARCHAR n:BIGINT | "a" 1 | "Source: web" .`
+	table := formattest.Table(expr.Schema{expr.NewColumn("k", expr.Varchar), expr.NewColumn("n", expr.BigInt)}, 2,
+		plan.Vector{Texts: []string{"a", "Source: web"}}, plan.Vector{Ints: []int64{1, 0}, Missing: []bool{false, true}})
+	var written, added bytes.Buffer
+	theirs := saved(t, bookOf(t, []any{"x"}))
+	must(t, Write(&written, table, "Ours"), Modify(t.Context(), &added, bytes.NewReader(theirs), int64(len(theirs)), table, "Ours"))
+	for _, data := range [][]byte{written.Bytes(), added.Bytes()} {
+		read, err := readBytes(t, data, Options{Sheet: "Ours"})
+		formattest.Expect(t, read, err, whole, "")
+		read, err = readBytes(t, data, Options{Sheet: "Ours", Layout: cells.Layout{Footer: new(1)}})
+		formattest.Expect(t, read, err, first, "Left out 1 row")
+	}
+	book, err := excelize.OpenReader(&written)
+	must(t, err)
+	must(t, book.SetCellStr("Ours", "A3", "Source: typed in later"))
+	expect(t, book, Options{}, first, "footer(0) keeps")
 }
 
 func TestInlineTextIsReadOnce(t *testing.T) {

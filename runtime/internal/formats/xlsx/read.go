@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"bufio"
 	"context"
 	"encoding/xml"
 	"io"
@@ -68,7 +69,12 @@ func Read(ctx context.Context, from io.ReaderAt, size int64, o Options) (*format
 	if err := w.readStrings(ctx); err != nil {
 		return nil, err
 	}
-	err = w.read(w.parts[chosen.ID], func(d *xml.Decoder) error {
+	err = w.open(w.parts[chosen.ID], func(part io.Reader) error {
+		buffered := bufio.NewReader(part)
+		// The decoder will name the fault of a part that cannot be read this far.
+		start, _ := buffered.Peek(len(ownSheetStart))
+		r.onlyTable = string(start) == ownSheetStart
+		d := xml.NewDecoder(buffered)
 		return eachElement(ctx, d, func(element xml.StartElement) error { return r.visit(d, element) })
 	})
 	if err != nil {

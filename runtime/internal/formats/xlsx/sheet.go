@@ -125,6 +125,8 @@ func (r *sheetReader) visit(d *xml.Decoder, element xml.StartElement) (err error
 			return err
 		}
 		kind := attribute(element, "t")
+		// A library may add to our sheet and leave its start alone. We never write a shared text, or a formula.
+		r.onlyTable = r.onlyTable && kind != "s" && !formula
 		if formula && text == "" && (kind != "str" || !valued) && r.area.holds(r.column, r.row) {
 			r.table.Warn("Some formulas have no stored result, and were read as missing. Open the workbook in a spreadsheet and save it.")
 		}

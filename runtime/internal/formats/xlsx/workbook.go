@@ -64,8 +64,12 @@ func openWorkbook(from io.ReaderAt, size int64) (*workbook, error) {
 	return w, w.readStyles()
 }
 
-// read gives one part of the archive to use.
 func (w *workbook) read(name string, use func(*xml.Decoder) error) error {
+	return w.open(name, func(part io.Reader) error { return use(xml.NewDecoder(part)) })
+}
+
+// open gives one part of the archive to use.
+func (w *workbook) open(name string, use func(io.Reader) error) error {
 	for _, file := range w.archive.File {
 		if !strings.EqualFold(file.Name, name) {
 			continue
@@ -79,7 +83,7 @@ func (w *workbook) read(name string, use func(*xml.Decoder) error) error {
 		part, err := file.Open()
 		if err == nil {
 			defer func() { _ = part.Close() }()
-			err = use(xml.NewDecoder(part))
+			err = use(part)
 		}
 		if _, ours := err.(*formats.Error); err == nil || ours {
 			return err

@@ -34,6 +34,10 @@ func CheckSize(rows int64, columns int) error {
 
 const dayFormat, dayAndTimeFormat = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"
 
+// ownSheetStart begins every sheet that any release has written, and so tells the reader that it holds a table and nothing else.
+// A spreadsheet program that saves the workbook, perhaps with a title or a note, puts its own elements before the columns.
+const ownSheetStart = xml.Header + `<worksheet xmlns="` + cellNamespace + `"><cols>`
+
 // styles are the numbers that our cells' styles have in a workbook.
 type styles struct{ plain, bold, day, dayAndTime int }
 
@@ -122,7 +126,7 @@ func (w *writer) header() error {
 	if err := CheckSize(0, len(w.table.Schema)); err != nil {
 		return err
 	}
-	w.buffer.WriteString(xml.Header + `<worksheet xmlns="` + cellNamespace + `"><cols>`)
+	w.buffer.WriteString(ownSheetStart)
 	for i, column := range w.table.Schema {
 		if refusal := refuseText(column.Name); refusal != "" {
 			return formats.Errorf("a column cannot be named %s: %s", formats.Excerpt(column.Name), refusal).WithHint("rename it")

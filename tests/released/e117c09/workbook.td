@@ -1,0 +1,2 @@
+use answers.xlsx
+list
