@@ -43,15 +43,11 @@ func probitKernel(d *derivatives) float64 {
 		q := 2*d.y[i] - 1
 		z := q * eta
 		var mills float64
-		if z > -30 {
+		if z > farTail {
 			factors[i] = normalBelow(z)
 			mills = normalDensity(z) / factors[i]
 		} else {
-			// Φ is about to underflow, so use Laplace's continued fraction for φ/Φ.
-			mills = -z
-			for n := 8.0; n > 0; n-- {
-				mills = -z + n/mills
-			}
+			mills = farMills(z)
 			exponents[i], factors[i] = -z*z/2, 1/(mills*math.Sqrt2*math.SqrtPi)
 		}
 		score[i], weight[i] = q*mills, mills*(mills+z)

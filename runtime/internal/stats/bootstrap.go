@@ -26,8 +26,6 @@ type Bootstrap struct {
 	// Stream gives the random numbers of a replicate, counted from 1, as a function of the draw, counted from 0.
 	// A replicate thus does not depend on which core fits it, or when.
 	Stream func(replicate int) func(draw int64) float64
-	// Progress is told how many replicates are done, from any goroutine.
-	Progress func(done int)
 }
 
 // Replicates describes the resamples behind a variance.
@@ -40,7 +38,7 @@ type Replicates struct {
 // Fit implements Model. It reads the data once, and holds them.
 func (b Bootstrap) Fit(ctx context.Context, data Source) (*Fit, error) {
 	var spec Spec
-	model := respecified(b.Model, func(s *Spec) { spec, s.Robust, s.Clusters = *s, false, nil })
+	model := respecified(b.Model, func(s *Spec) { spec, s.Robust, s.Clusters, s.estimatesOnly = *s, false, nil, true })
 	if model == nil {
 		return nil, problem(NotResampled, "this model cannot be bootstrapped")
 	}
@@ -48,7 +46,7 @@ func (b Bootstrap) Fit(ctx context.Context, data Source) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	full, err := b.Model.Fit(ctx, held.scan)
+	full, err := b.Model.Fit(silently(ctx), held.scan)
 	if err != nil {
 		return nil, err
 	}
@@ -66,6 +64,9 @@ func (b Bootstrap) Fit(ctx context.Context, data Source) (*Fit, error) {
 	f := *full
 	f.Replicates, f.DF = summary, math.Inf(1)
 	f.setCovarianceOf(estimates)
+	if f.Predictor != nil && f.Predictor.Errorless == "" {
+		f.Predictor = f.Predictor.withCovarianceOf(&f)
+	}
 	if f.Squares != nil && f.Squares.Exact {
 		f.inner.Zero()
 	}
@@ -106,7 +107,7 @@ func (b Bootstrap) replicate(ctx context.Context, from *urn, model Model, full *
 	estimates, failures := make([][]float64, b.Replications), make([]error, b.Replications)
 	var done, failed atomic.Int64
 	tooMany := func() bool { return int(failed.Load()) > min(b.Replications/2, b.Replications-2) }
-	group, groupCtx := errgroup.WithContext(ctx)
+	group, groupCtx := errgroup.WithContext(silently(ctx))
 	// Some estimators hold their rows, so large samples go fewer at a time.
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 4*MaxResampledValues/from.values))
 	for r := 0; r < b.Replications && groupCtx.Err() == nil && !tooMany(); r++ {
@@ -124,7 +125,7 @@ func (b Bootstrap) replicate(ctx context.Context, from *urn, model Model, full *
 			default:
 				return err
 			}
-			b.Progress(int(done.Add(1)))
+			report(ctx, int(done.Add(1)), b.Replications)
 			return nil
 		})
 	}
@@ -189,7 +190,7 @@ func (f *Fit) setCovarianceOf(estimates [][]float64) {
 }
 
 // scaledBasis gives the basis's columns, with each row divided by its scale.
-// A parameter on a boundary has no part in the basis, but may have left it in a resample, and so gets a column.
+// A parameter on a boundary has no part in the basis, but may have left it in a resample, and so gets a column. So does one that is derived.
 func (f *Fit) scaledBasis() (scales []float64, columns [][]float64) {
 	_, width := f.basis.Dims()
 	columns = newColumns(width, len(f.Terms))
@@ -199,7 +200,7 @@ func (f *Fit) scaledBasis() (scales []float64, columns [][]float64) {
 		case math.IsNaN(scale):
 			// The estimator knows that this has no standard error. Times an infinite scale, its zeros are NaN again.
 			scale = math.Inf(1)
-		case scale > 0:
+		case scale > 0 && !f.Terms[j].derived:
 			for i, value := range f.basis.RawRowView(j) {
 				columns[i][j] = value / scale
 			}

@@ -20,19 +20,23 @@ type heldSample struct {
 func holdSample(ctx context.Context, data Source) (*heldSample, error) {
 	h := &heldSample{}
 	return h, data(ctx, func(chunk [][]float64) error {
-		rows := len(chunk[0])
-		if h.rows, h.values = h.rows+rows, h.values+rows*len(chunk); h.values > MaxResampledValues {
+		if h.add(chunk); h.values > MaxResampledValues {
 			return problem(TooLargeToResample, "a bootstrap holds at most %d million values, and the model's rows and variables are more", MaxResampledValues/1_000_000)
-		}
-		for from := 0; from < rows; from += batchRows {
-			own := newColumns(len(chunk), min(batchRows, rows-from))
-			for j, values := range chunk {
-				copy(own[j], values[from:])
-			}
-			h.chunks = append(h.chunks, own)
 		}
 		return nil
 	})
+}
+
+func (h *heldSample) add(chunk [][]float64) {
+	rows := len(chunk[0])
+	h.rows, h.values = h.rows+rows, h.values+rows*len(chunk)
+	for from := 0; from < rows; from += batchRows {
+		own := newColumns(len(chunk), min(batchRows, rows-from))
+		for j, values := range chunk {
+			copy(own[j], values[from:])
+		}
+		h.chunks = append(h.chunks, own)
+	}
 }
 
 // scan is a Source.

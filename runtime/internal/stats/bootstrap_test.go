@@ -7,8 +7,8 @@ import (
 	"testing"
 )
 
-func bootstrapOf(m Model, replications int, progress func(int)) Bootstrap {
-	return Bootstrap{Model: m, Replications: replications, Progress: progress, Stream: func(replicate int) func(int64) float64 {
+func bootstrapOf(m Model, replications int) Bootstrap {
+	return Bootstrap{Model: m, Replications: replications, Stream: func(replicate int) func(int64) float64 {
 		return func(draw int64) float64 {
 			return float64(splitMix64(uint64(replicate)<<32|uint64(draw))>>11) / (1 << 53)
 		}
@@ -18,7 +18,7 @@ func bootstrapOf(m Model, replications int, progress func(int)) Bootstrap {
 func TestBootstrapHasTheSameDigitsOnAnyCoresAndChunks(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	d, xs := simulate(10_000, 2)
-	b := bootstrapOf(Likelihood{Spec: d.spec("yes " + xs), Family: Binary{Logistic}}, 12, func(int) {})
+	b := bootstrapOf(Likelihood{Spec: d.spec("yes " + xs), Family: Binary{Logistic}}, 12)
 	want := d.fit(t, b).Coefficient(1)
 	if d.passes != 1 {
 		t.Errorf("read the data %d times", d.passes)
@@ -34,8 +34,10 @@ func TestCancellingStopsABootstrap(t *testing.T) {
 	d, xs := simulate(1000, 2)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	b := bootstrapOf(Linear{Spec: d.spec("y " + xs)}, 100_000, func(done int) {
-		if cancel(); done > runtime.GOMAXPROCS(0)+1 {
+	b := bootstrapOf(Linear{Spec: d.spec("y " + xs)}, 100_000)
+	ctx = WithProgress(ctx, func(percent float64) {
+		cancel()
+		if done := int(percent * 1000); done > runtime.GOMAXPROCS(0)+1 {
 			t.Errorf("went on to replicate %d", done)
 		}
 	})

@@ -27,9 +27,20 @@ func poissonKernel(d *derivatives) float64 {
 	return d.sum(values)
 }
 
-// negativeBinomialKernel has variance μ + αμ² (NB2 in Cameron and Trivedi 2005, 20.4):
-// ln L = Σ_{j<y} ln(1 + jα) + y·xb − (y + 1/α)·ln(1 + αμ), less ln y!. Where α is no argument, it is held at that value.
-func negativeBinomialKernel(lnAlpha float64) kernel {
+// countRow is one count's log likelihood, less ln y!, with its scores and curvatures by xb and by ln α.
+type countRow struct {
+	value, score, weight           float64
+	alphaScore, cross, alphaWeight float64
+}
+
+func poissonRow(y, xb float64) countRow {
+	mean := math.Exp(xb)
+	return countRow{value: y*xb - mean, score: y - mean, weight: mean}
+}
+
+// negativeBinomialRow has variance μ + αμ² (NB2 in Cameron and Trivedi 2005, 20.4):
+// ln L = Σ_{j<y} ln(1 + jα) + y·xb − (y + 1/α)·ln(1 + αμ), less ln y!.
+func negativeBinomialRow(lnAlpha float64) func(y, xb float64) countRow {
 	alpha := math.Exp(lnAlpha)
 	// The sums lose no digits when α is small, and differences of gamma functions do.
 	table := make([]risingSum, 1024)
@@ -38,28 +49,38 @@ func negativeBinomialKernel(lnAlpha float64) kernel {
 		table[y] = risingSum{last.value + math.Log1p(step), last.first + step/(1+step), last.second + step/squared(1+step)}
 	}
 	byGamma := risingSumByGamma(1 / alpha)
+	return func(y, xb float64) countRow {
+		var r risingSum
+		if y < float64(len(table)) && y == math.Floor(y) {
+			r = table[int(y)]
+		} else {
+			r = byGamma(y)
+		}
+		mean := math.Exp(xb)
+		shrink, logTerm := 1/(1+alpha*mean), math.Log1p(alpha*mean)/alpha
+		score := (y - mean) * shrink
+		cross := alpha * mean * shrink * score
+		return countRow{
+			value: r.value + y*xb - (alpha*y+1)*logTerm, score: score, weight: mean * shrink * (1 + alpha*y) * shrink,
+			alphaScore: r.first + logTerm - (alpha*y+1)*mean*shrink, cross: cross, alphaWeight: logTerm - mean*shrink + cross - r.second,
+		}
+	}
+}
+
+// negativeBinomialKernel holds α at that value where it is no argument.
+func negativeBinomialKernel(lnAlpha float64) kernel {
+	rowAt := negativeBinomialRow(lnAlpha)
 	return func(d *derivatives) float64 {
-		y, score, weight, values := d.y, d.scores[0], d.curvature(0, 0), d.column()
+		score, weight, values := d.scores[0], d.curvature(0, 0), d.column()
 		var alphaScore, cross, alphaWeight []float64
 		if len(d.scores) > 1 {
 			alphaScore, cross, alphaWeight = d.scores[1], d.curvature(0, 1), d.curvature(1, 1)
 		}
-		for i, eta := range d.xb[0] {
-			var r risingSum
-			if y[i] < float64(len(table)) && y[i] == math.Floor(y[i]) {
-				r = table[int(y[i])]
-			} else {
-				r = byGamma(y[i])
-			}
-			mean := math.Exp(eta)
-			shrink, logTerm := 1/(1+alpha*mean), math.Log1p(alpha*mean)/alpha
-			values[i] = r.value + y[i]*eta - (alpha*y[i]+1)*logTerm
-			score[i] = (y[i] - mean) * shrink
-			weight[i] = mean * shrink * (1 + alpha*y[i]) * shrink
+		for i, xb := range d.xb[0] {
+			row := rowAt(d.y[i], xb)
+			values[i], score[i], weight[i] = row.value, row.score, row.weight
 			if alphaScore != nil {
-				alphaScore[i] = r.first + logTerm - (alpha*y[i]+1)*mean*shrink
-				cross[i] = alpha * mean * shrink * score[i]
-				alphaWeight[i] = logTerm - mean*shrink + cross[i] - r.second
+				alphaScore[i], cross[i], alphaWeight[i] = row.alphaScore, row.cross, row.alphaWeight
 			}
 		}
 		return d.sum(values)

@@ -72,6 +72,8 @@ func (f *Formula) byArgument(i int) *Formula {
 		return Apply(Divide, x, f)
 	case f.Op == LogisticOf:
 		return times(f, Apply(Subtract, one, f))
+	case f.Op == LnGamma:
+		return Apply(digamma, x)
 	case f.Op == NormalOf:
 		return NormalDensityOf(x)
 	}

@@ -54,3 +54,31 @@ func criticalAt(level, df float64) float64 {
 func normalDensity(x float64) float64 { return math.Exp(-x*x/2) / (math.Sqrt2 * math.SqrtPi) }
 
 func normalBelow(x float64) float64 { return math.Erfc(-x/math.Sqrt2) / 2 }
+
+// farTail is where Φ is about to underflow.
+const farTail = -30
+
+// farMills gives φ/Φ below farTail, by Laplace's continued fraction.
+func farMills(z float64) float64 {
+	mills := -z
+	for n := 8.0; n > 0; n-- {
+		mills = -z + n/mills
+	}
+	return mills
+}
+
+// lnRootTwoPi is what the logarithm of the normal density lacks of −z²/2.
+const lnRootTwoPi = 0.91893853320467274178
+
+// logNormalBelow gives ln Φ(z) and its derivative, the inverse Mills ratio m. Its second derivative is −m(m + z).
+func logNormalBelow(z float64) (value, mills float64) {
+	if z > farTail {
+		below := normalBelow(z)
+		return math.Log(below), normalDensity(z) / below
+	}
+	mills = farMills(z)
+	return -z*z/2 - lnRootTwoPi - math.Log(mills), mills
+}
+
+// softPlus is ln(1 + exp(x)).
+func softPlus(x float64) float64 { return max(x, 0) + math.Log1p(math.Exp(-math.Abs(x))) }

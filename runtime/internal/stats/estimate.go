@@ -33,16 +33,22 @@ func (e Estimate) Exp() Estimate {
 // Scale is the range of a parameter, which its interval keeps within.
 type Scale int
 
-// The interval of a Positive parameter is symmetric in its logarithm, and that of a Share in its logit.
+// The interval of a Positive parameter is symmetric in its logarithm, that of a Share in its logit, and that of a Correlation in its atanh.
 const (
 	Unbounded Scale = iota
 	Positive
 	Share
+	Correlation
 )
 
 // on gives the estimate with its interval on a scale, by the delta method.
 func (e Estimate) on(scale Scale) Estimate {
 	if scale == Unbounded {
+		return e
+	}
+	if scale == Correlation {
+		centre, margin := math.Atanh(e.Value), (e.Upper-e.Value)/(1-e.Value*e.Value)
+		e.Lower, e.Upper = math.Tanh(centre-margin), math.Tanh(centre+margin)
 		return e
 	}
 	link := Log

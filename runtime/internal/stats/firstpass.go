@@ -25,10 +25,15 @@ type firstPass struct {
 }
 
 // makeFirstPass returns one firstPass for all rows, and the sample. The frame's last column is the outcome.
-func makeFirstPass(ctx context.Context, f frame, spec Spec) (*firstPass, Source, error) {
+func makeFirstPass(ctx context.Context, f frame, spec Spec, family Family) (*firstPass, Source, error) {
 	lanes, err := fold(ctx, f, allLanes, func() *firstPass {
 		return &firstPass{triangle: newTriangle(len(f.terms)), outcome: newOutcome(spec.Outcome.Name)}
-	}, func(s *firstPass, b *block) { s.add(b, spec) })
+	}, func(s *firstPass, b *block) {
+		if kinds, counted := family.(classifier); counted {
+			s.outcome.count(kinds, b, spec.Weight)
+		}
+		s.add(b, spec)
+	})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -20,6 +20,15 @@ type Fit struct {
 	Offset *Offset
 	// Predictions has one for each level of a categorical outcome, and otherwise one.
 	Predictions []Prediction
+	// Alternatives are what else can be predicted of a row.
+	Alternatives []Prediction
+	// Predictor, when set, makes the predictions, from terms that are not this fit's to show.
+	Predictor *Fit
+	// Errorless, when set, says why no estimate has a standard error.
+	Errorless string
+	// Bayesian says that the estimates are means of a posterior distribution, and have no tests. Posterior is set if that was drawn from.
+	Bayesian  bool
+	Posterior *Posterior
 	// Rows is N, which under frequency weights is their total.
 	Rows int
 	// ClusterCounts has the clusters of each variable. Clusters is the least of them, or 0 unless the variances are clustered.
@@ -60,6 +69,8 @@ type Fit struct {
 type Equation struct {
 	Name     string
 	From, To int
+	// auxiliary keeps its slopes out of the overall test.
+	auxiliary bool
 }
 
 // newFit places the coefficients of a span's columns among all the terms.
@@ -92,8 +103,7 @@ func (f *Fit) ancillaryTerm(name string, scale Scale) Term {
 
 // addBoundary adds a positive parameter whose estimate is 0, where it has no standard error.
 func (f *Fit) addBoundary(name string) {
-	f.Terms, f.Coefficients, f.Omitted = append(f.Terms, f.ancillaryTerm(name, Positive)), append(f.Coefficients, 0), append(f.Omitted, false)
-	f.basis = f.basis.Grow(1, 0).(*mat.Dense)
+	f.addTerm(f.ancillaryTerm(name, Positive), 0)
 	f.Parameters++
 }
 
@@ -110,7 +120,10 @@ func (f *Fit) Coefficient(term int) Estimate {
 	if t.Scale == Positive && e.Value == 0 {
 		return Estimate{0, nan, nan, nan, nan, nan}
 	}
-	if t.Ancillary {
+	if f.Posterior != nil {
+		return e
+	}
+	if t.Ancillary && !t.Tested {
 		e.Statistic, e.P = nan, nan
 	}
 	return e.on(t.Scale)
@@ -131,12 +144,23 @@ func (f *Fit) Zero(term int) Combination {
 
 // Combine estimates a linear combination c′b, whose variance is c′Vc.
 func (f *Fit) Combine(c Combination) Estimate {
+	if f.Posterior != nil {
+		return f.Posterior.summarize(f.Level, func(draw []float64) float64 { return c.Constant + floats.Dot(c.Weights, draw) })
+	}
 	return f.estimate(f.value(c), c.Weights)
 }
 
 // estimate is the delta method, for a function of the coefficients with that value and gradient.
 func (f *Fit) estimate(value float64, gradient []float64) Estimate {
-	return newEstimateAt(f.Level, value, f.stdErr(gradient), f.DF)
+	return f.estimateOn(f.DF, value, gradient)
+}
+
+func (f *Fit) estimateOn(df, value float64, gradient []float64) Estimate {
+	e := newEstimateAt(f.Level, value, f.stdErr(gradient), df)
+	if f.Bayesian {
+		e.Statistic, e.P = math.NaN(), math.NaN()
+	}
+	return e
 }
 
 func (f *Fit) value(c Combination) float64 {
@@ -162,11 +186,12 @@ func (f *Fit) InformationCriteria() (aic, bic float64) {
 	return -2*f.LogLikelihood + 2*k, -2*f.LogLikelihood + k*math.Log(float64(f.Rows))
 }
 
-// slopes lists the terms that were estimated, but for constants and ancillary parameters.
+// slopes lists the terms that were estimated, but for constants, auxiliary equations and ancillary parameters.
 func (f *Fit) slopes() []int {
 	var slopes []int
 	for j, term := range f.Terms {
-		if len(term.Parts) > 0 && !f.Omitted[j] {
+		auxiliary := slices.ContainsFunc(f.Equations, func(e Equation) bool { return e.auxiliary && e.From <= j && j < e.To })
+		if len(term.Parts) > 0 && !f.Omitted[j] && !auxiliary {
 			slopes = append(slopes, j)
 		}
 	}

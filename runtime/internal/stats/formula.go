@@ -30,6 +30,9 @@ const (
 	Abs
 	LogisticOf
 	NormalOf
+	// LnGamma takes only a formula of the coefficients, and digamma is its derivative.
+	LnGamma
+	digamma
 )
 
 // Constant gives the formula that is a number.
@@ -39,6 +42,8 @@ func Constant(value float64) *Formula { return &Formula{Op: Number, Value: value
 func Apply(op Op, args ...*Formula) *Formula { return &Formula{Op: op, Args: args} }
 
 func indexOf(equation int) *Formula { return &Formula{Op: Index, Position: equation} }
+
+func coefficientOf(term int) *Formula { return &Formula{Op: Coefficient, Position: term} }
 
 // Prediction is what a model says of a row.
 type Prediction struct {
@@ -58,4 +63,18 @@ const (
 	ExpectedCount
 	LevelProbability
 	RelativeHazard
+	Quantile
+	// LatentMean is that of an outcome before it is censored, and CensoredMean after.
+	LatentMean
+	CensoredMean
+	// SelectedMean is the mean among rows that are selected, Selection the chance of being so, and Mills the inverse Mills ratio.
+	SelectedMean
+	Selection
+	Mills
+	// ExcessZero is the chance of a zero that is not the count's own.
+	ExcessZero
+	MedianTime
+	// ProbabilityWithoutEffect takes a row's fixed effect as 0.
+	ProbabilityWithoutEffect
+	ExpectedChange
 )

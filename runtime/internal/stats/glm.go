@@ -105,7 +105,7 @@ func (f Generalized) finish(ctx context.Context, s *likelihoodSearch, fit *Fit) 
 	if f.Distribution != Binomial && f.Distribution != PoissonCount {
 		variance, _ := f.Distribution.variance(linked{mean: max(-s.outcome.least, math.Abs(s.outcome.mean()))})
 		if details.Pearson/n*variance < squared(1e-12*max(-s.outcome.least, math.Abs(s.outcome.mean()))) {
-			return problem(BadOutcome, "the terms fit %s exactly, so there is nothing to test", s.outcome.name)
+			return exactFit(s.outcome.name)
 		}
 		details.Dispersion = details.Pearson / n * float64(fit.Rows) / float64(fit.Rows-fit.Parameters)
 	}

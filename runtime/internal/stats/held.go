@@ -88,3 +88,27 @@ func appendConverted[To, From int32 | float64](to []To, values []From) []To {
 	}
 	return to
 }
+
+// heldIfFew gives a Source that keeps the rows of its first scan if they are few, for an estimator that makes many.
+func heldIfFew(data Source) Source {
+	var held *heldSample
+	scanned := false
+	return func(ctx context.Context, yield func([][]float64) error) error {
+		if held != nil {
+			return held.scan(ctx, yield)
+		} else if scanned {
+			return data(ctx, yield)
+		}
+		kept := &heldSample{}
+		err := data(ctx, func(chunk [][]float64) error {
+			if kept.values <= mostHeld {
+				kept.add(chunk)
+			}
+			return yield(chunk)
+		})
+		if scanned = err == nil; scanned && kept.values <= mostHeld {
+			held = kept
+		}
+		return err
+	}
+}

@@ -15,6 +15,8 @@ type Likelihood struct {
 	Family Family
 	// Others holds the terms of any equations that do not share the Spec's. Each gets an intercept.
 	Others [][]Term
+	// Seen, when set, is 1 in the rows that have the outcome and the Spec's terms, and 0 in the others, where those count as 0.
+	Seen *Term
 }
 
 // LikelihoodSummary describes a Likelihood fit.
@@ -48,15 +50,7 @@ func (m Likelihood) Fit(ctx context.Context, data Source) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	start, err := s.start(ctx, s.objective)
-	if err != nil {
-		return nil, err
-	}
-	s.top, err = s.objective.maximizeFrom(ctx, start)
-	if stuck, is := errors.AsType[*Problem](err); is && stuck.Cause == OutOfRange {
-		s.top, err = s.maximizeFromInside(ctx, start)
-	}
-	if err != nil {
+	if s.top, err = s.maximize(ctx); err != nil {
 		return nil, err
 	}
 	if err := s.findNull(ctx); err != nil {
@@ -70,13 +64,50 @@ func (m Likelihood) Fit(ctx context.Context, data Source) (*Fit, error) {
 	return s.fit(ctx)
 }
 
+func (s *likelihoodSearch) maximize(ctx context.Context) (*point, error) {
+	if s.objective.starts != nil {
+		starts, err := s.objective.starts(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		return s.objective.highestFrom(ctx, starts)
+	}
+	start, err := s.start(ctx, s.objective)
+	if err != nil {
+		return nil, err
+	}
+	top, err := s.objective.maximizeFrom(ctx, start)
+	if stuck, is := errors.AsType[*Problem](err); is && stuck.Cause == OutOfRange {
+		return s.maximizeFromInside(ctx, start)
+	}
+	return top, err
+}
+
+// hidingUnseen clears a frame's first so many columns, and its last, in the rows where a term is 0.
+func hidingUnseen(seen *Term, columns int) func(*block) {
+	if seen == nil {
+		return nil
+	}
+	return func(b *block) {
+		flags := b.scratch(0)
+		seen.evaluate(flags, b.variables)
+		for _, column := range append(b.columns[:columns:columns], b.columns[len(b.columns)-1]) {
+			for i, flag := range flags {
+				if flag == 0 {
+					column[i] = 0
+				}
+			}
+		}
+	}
+}
+
 func (m Likelihood) prepare(ctx context.Context, data Source) (*likelihoodSearch, error) {
 	lists := [][]Term{m.regressors()}
 	for _, terms := range m.Others {
 		lists = append(lists, Spec{Terms: terms}.regressors())
 	}
 	terms := append(slices.Concat(lists...), m.Outcome)
-	first, sample, err := makeFirstPass(ctx, frame{source: data, terms: terms}, m.Spec)
+	first, sample, err := makeFirstPass(ctx, frame{source: data, terms: terms, adjust: hidingUnseen(m.Seen, len(lists[0]))}, m.Spec, m.Family)
 	if err != nil {
 		return nil, err
 	}
@@ -94,12 +125,13 @@ func (m Likelihood) prepare(ctx context.Context, data Source) (*likelihoodSearch
 		}
 		o.designs, o.frame.terms, from = append(o.designs, d), append(o.frame.terms, pick(list, d.span.kept)...), from+len(list)
 	}
-	o.frame.terms = append(o.frame.terms, m.Outcome)
+	o.frame.terms, o.frame.adjust = append(o.frame.terms, m.Outcome), hidingUnseen(m.Seen, o.designs[0].span.rank())
+	first.outcome.regressOn(o.designs[0].span, first.triangle, noise[len(noise)-1])
 	if o.statement, err = m.Family.state(first.outcome); err != nil {
 		return nil, err
 	}
 	if o.designs[0].span.rank() == 0 {
-		return nil, problem(NotIdentified, "the model has no term that is not zero in every row")
+		return nil, noTerms()
 	}
 	if o.cuts {
 		o.designs[0].centred = 1

@@ -33,7 +33,7 @@ func (s *likelihoodSearch) fit(ctx context.Context) (*Fit, error) {
 		}
 	}
 	if f.Likelihood.Ratio {
-		f.Overall = newTest(max(2*(s.top.value-s.null)*s.scale, 0), len(f.slopes()), f.DF)
+		f.Overall = newTest(max(2*(s.top.value-s.null)*s.scale, 0), len(f.slopes()), math.Inf(1))
 	} else {
 		f.Overall = f.allZero(f.slopes())
 	}
@@ -88,7 +88,7 @@ func (o objective) restate(parameters []float64) *Fit {
 				add(term.in(e.name), value, !isKept, row)
 			}
 		}
-		f.Equations = append(f.Equations, Equation{e.name, from, len(f.Terms)})
+		f.Equations = append(f.Equations, Equation{e.name, from, len(f.Terms), e.design > 0})
 	}
 	var ancillaries []*Formula
 	for i, a := range o.ancillary {
@@ -97,8 +97,11 @@ func (o objective) restate(parameters []float64) *Fit {
 		if row[position] = 1; a.scale == Positive {
 			value = math.Exp(value)
 			row[position] = value
+		} else if a.scale == Correlation {
+			value = math.Tanh(value)
+			row[position] = 1 - value*value
 		}
-		ancillaries = append(ancillaries, &Formula{Op: Coefficient, Position: len(f.Terms)})
+		ancillaries = append(ancillaries, coefficientOf(len(f.Terms)))
 		add(f.ancillaryTerm(a.name, a.scale), value, false, row)
 	}
 	for i, e := range o.equations {
@@ -106,5 +109,8 @@ func (o objective) restate(parameters []float64) *Fit {
 		f.noteFreedoms(d.span, f.Equations[i].From, len(d.terms), d.centred)
 	}
 	f.basis, f.Predictions = mat.NewDense(len(f.Terms), len(parameters), rows), o.predictions(ancillaries)
+	if f.Predictions[0].Kind != LevelProbability {
+		f.Predictions, f.Alternatives = f.Predictions[:1], f.Predictions[1:]
+	}
 	return f
 }

@@ -105,7 +105,7 @@ func (r *regression) fit(ctx context.Context, spec Spec) (*Fit, error) {
 	s := r.solve(interval(0, r.width))
 	rows, parameters := r.observations, s.rank()+r.absorbed
 	if s.rank() == 0 {
-		return nil, problem(NotIdentified, "the model has no term that is not zero in every row")
+		return nil, noTerms()
 	}
 	if rows <= parameters {
 		return nil, tooFewRows(rows, max(parameters, r.width))

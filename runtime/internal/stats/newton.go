@@ -42,6 +42,33 @@ func (o objective) maximizeFrom(ctx context.Context, start []float64) (*point, e
 	return o.maximize(ctx, start)
 }
 
+// highestFrom gives the highest maximum that some starts lead to, or else the first one's failure. The sample, if there is one, chooses among them.
+func (o objective) highestFrom(ctx context.Context, starts [][]float64) (top *point, failure error) {
+	if o.sample != nil && len(starts) > 1 {
+		rough := o.overSample()
+		rough.anchor = starts[0]
+		if near, err := rough.highestFrom(ctx, starts); err == nil {
+			if top, err = o.maximize(ctx, near.parameters); !isProblem(err) {
+				return top, err
+			}
+		}
+	}
+	for _, start := range starts {
+		switch found, err := o.maximizeFrom(ctx, start); {
+		case isProblem(err):
+			failure = cmp.Or(failure, err)
+		case err != nil:
+			return nil, err
+		case top == nil || found.value > top.value+1e-9*math.Abs(top.value):
+			top = found
+		}
+	}
+	if top == nil {
+		return nil, failure
+	}
+	return top, nil
+}
+
 func (o objective) overSample() objective {
 	o.frame.source, o.sample = o.sample, nil
 	return o

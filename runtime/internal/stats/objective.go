@@ -200,15 +200,8 @@ func (o objective) scores(parameters []float64) scorer {
 
 // totals makes a pass for some sums that need the rows' linear predictions.
 func (o objective) totals(ctx context.Context, parameters []float64, count int, add func(d *derivatives, totals []float64)) ([]float64, error) {
-	lanes, err := fold(ctx, o.frame, allLanes, func() []float64 { return make([]float64, count) }, func(totals []float64, b *block) {
+	return sumOver(ctx, o.frame, count, func(totals []float64, b *block) {
 		d, _ := o.predict(b, parameters)
 		add(d, totals)
 	})
-	if err != nil {
-		return nil, err
-	}
-	for _, lane := range lanes[1:] {
-		floats.Add(lanes[0], lane)
-	}
-	return lanes[0], nil
 }

@@ -20,6 +20,30 @@ type outcome struct {
 	byValue []float64
 	// logFactorials is Σ ln y!.
 	logFactorials float64
+	// kinds counts the observations of each kind that a classifier tells apart.
+	kinds [3]int
+	// leastSquares has the parameters of its unweighted regression on the main terms, and residual the root mean square of what that leaves.
+	leastSquares []float64
+	residual     float64
+}
+
+func (o *outcome) count(c classifier, b *block, w *Weight) {
+	kinds, copies := b.scratch(0), b.scratch(1)
+	c.classify(kinds, b.columns[len(b.columns)-1], b.variables)
+	if fill(copies, 1); w.is(Frequency) {
+		w.evaluate(copies, b.variables)
+	}
+	for i, kind := range kinds {
+		o.kinds[int(kind)] += int(copies[i])
+	}
+}
+
+// regressOn takes the triangle whose last column is the outcome. A residual within its noise is 0.
+func (o *outcome) regressOn(terms *span, t *triangle, noise float64) {
+	inside, outside := terms.split(t.columns[len(t.columns)-1])
+	if o.leastSquares = inside; length(outside) > noise {
+		o.residual = length(outside) / math.Sqrt(float64(t.rows))
+	}
 }
 
 func newOutcome(name string) *outcome {
@@ -46,6 +70,9 @@ func (o *outcome) merge(other *outcome) {
 	o.logFactorials += other.logFactorials
 	o.least, o.most, o.fractional = min(o.least, other.least), max(o.most, other.most), o.fractional || other.fractional
 	floats.Add(o.byValue, other.byValue)
+	for kind, count := range other.kinds {
+		o.kinds[kind] += count
+	}
 }
 
 // finish scales the weights to average 1 over so many rows, and gives what their mean was.
@@ -75,6 +102,10 @@ func (o *outcome) requireVariation() error {
 		return problem(BadOutcome, "%s does not vary: it is %g in every row", o.name, o.least)
 	}
 	return nil
+}
+
+func exactFit(outcome string) error {
+	return problem(BadOutcome, "the terms fit %s exactly, so there is nothing to test", outcome)
 }
 
 func (o *outcome) requireCount() error {

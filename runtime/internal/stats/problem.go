@@ -24,6 +24,9 @@ const (
 	TooLargeToHold
 	SeparatedByEffects
 	UnequalWeights
+	// Vanishing is a part of a model that the data have no use for.
+	Vanishing
+	TooMuchWork
 )
 
 // Problem is an error that lies in the data or the model, worded for the user.
@@ -50,3 +53,6 @@ func tooFewRows(rows, parameters int) error {
 func notFinite(term Term) error {
 	return problem(NotFinite, "%s holds NaN, an infinity or a number too large to square", term.Name)
 }
+
+// roughly writes a number for a message.
+func roughly(value float64) string { return fmt.Sprintf("%.4g", value) }

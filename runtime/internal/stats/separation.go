@@ -53,6 +53,9 @@ func (o objective) separation(step []float64) error {
 			speeds, names = append(speeds, math.Abs(change)*length(d.span.column(j)[centre:])), append(names, d.terms[d.span.kept[j]].in(e.name).Name)
 		}
 	}
+	if o.runaway != nil {
+		return o.runaway(fastest(names, speeds))
+	}
 	return problem(Separation, "perfect separation: %s predicts %s perfectly in some or all rows, so no finite estimate exists",
 		fastest(names, speeds), o.frame.terms[len(o.frame.terms)-1].Name)
 }

@@ -33,6 +33,8 @@ type Spec struct {
 	Clusters []Grouping
 	// Design, when set, decides the variances, and the tests are t and F on its degrees of freedom.
 	Design *Design
+	// estimatesOnly lets an estimator skip a costly variance, as in a bootstrap's replicate.
+	estimatesOnly bool
 }
 
 // Intercept is the name of the constant term.
@@ -46,13 +48,17 @@ type Term struct {
 	Single bool
 	// Equation is empty in the main one. Otherwise Name starts with it and a colon.
 	Equation string
-	// Ancillary marks a parameter of a Fit that is no column. It has no test against zero.
-	Ancillary bool
-	Scale     Scale
+	// Ancillary marks a parameter of a Fit that is in no equation. It has no test against zero unless it is Tested.
+	Ancillary, Tested bool
+	// Named marks a parameter that stands among the slopes, though it multiplies no column.
+	Named bool
+	// derived marks a function of the other parameters.
+	derived bool
+	Scale   Scale
 }
 
 // IsIntercept reports whether the term is an equation's constant.
-func (t Term) IsIntercept() bool { return len(t.Parts) == 0 && !t.Ancillary }
+func (t Term) IsIntercept() bool { return len(t.Parts) == 0 && !t.Ancillary && !t.Named }
 
 // Bare gives the name without the equation's.
 func (t Term) Bare() string {
@@ -104,6 +110,11 @@ func (s Spec) constants() int {
 		return 0
 	}
 	return 1
+}
+
+// variableTerm gives the term that is one variable of the Source.
+func variableTerm(name string, variable int) Term {
+	return Term{Name: name, Parts: []Part{{Variable: variable}}}
 }
 
 // evaluate writes the term's value in each row to out.

@@ -82,6 +82,15 @@ func (s *span) diagonal(j int) float64 { return s.column(j)[j] }
 // solve gives R⁻¹v: the coefficients of the kept columns for a point in the span's coordinates.
 func (s *span) solve(v []float64) []float64 { return s.solveRows(blas.NoTrans, 1, slices.Clone(v)) }
 
+// coordinates gives R·b, which solve undoes.
+func (s *span) coordinates(coefficients []float64) []float64 {
+	v := make([]float64, s.rank())
+	for j, coefficient := range coefficients {
+		floats.AddScaled(v[:j+1], coefficient, s.column(j))
+	}
+	return v
+}
+
 // solveTransposed gives R′⁻¹v.
 func (s *span) solveTransposed(v []float64) []float64 {
 	return s.solveRows(blas.Trans, 1, slices.Clone(v))

@@ -13,13 +13,19 @@ type Family interface {
 	state(y *outcome) (statement, error)
 }
 
+// classifier is a Family whose rows are of a few kinds, which the outcome then counts.
+type classifier interface {
+	// classify writes each row's kind, from 0 to 2, to out.
+	classify(out, y []float64, variables [][]float64)
+}
+
 // statement is a row's log likelihood, as a function of some linear predictions and some ancillary parameters.
 type statement struct {
 	equations []equation
 	ancillary []ancillary
 	// kernel gives the log likelihood at those values of the ancillary parameters.
 	kernel func(ancillary []float64) kernel
-	// predictions may refer to the ancillary parameters, on their natural scale.
+	// predictions may refer to the ancillary parameters, on their natural scale. Unless they are of levels, all but the first are alternatives.
 	predictions func(ancillary []*Formula) []Prediction
 	// cuts says that the ancillary parameters are points on the scale of xb, which take the intercept's place.
 	cuts bool
@@ -37,6 +43,10 @@ type statement struct {
 	bends bool
 	// edge, if the kernel is NaN beyond one, says what happens there.
 	edge string
+	// starts, when set, gives the parameters from which to search. The highest of the maxima that they lead to wins.
+	starts func(context.Context, *likelihoodSearch) ([][]float64, error)
+	// runaway, when set, words the error for coefficients that have no finite estimate. It is given no terms if only constants run away.
+	runaway func(terms string) error
 	// further, when set, goes on from the maximum to that of a wider likelihood.
 	further func(context.Context, *likelihoodSearch) error
 	// finish, when set, adds what only this family has to the fit, before any test.
@@ -53,7 +63,7 @@ type equation struct {
 }
 
 // ancillary is a parameter that is the same in every row. One on the Positive scale is searched for, and
-// handed to the kernel, as its logarithm.
+// handed to the kernel, as its logarithm, and a Correlation as its atanh.
 type ancillary struct {
 	name  string
 	scale Scale
@@ -88,6 +98,13 @@ func (d *derivatives) column() []float64 {
 	column := d.block.scratch(d.used)
 	d.used++
 	clear(column)
+	return column
+}
+
+// values gives a working column with a term's value in each row.
+func (d *derivatives) values(t Term) []float64 {
+	column := d.column()
+	t.evaluate(column, d.block.variables)
 	return column
 }
 

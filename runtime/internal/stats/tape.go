@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mathext"
 )
 
 // tape is a formula and its gradient, as steps that each fill a column from earlier ones.
@@ -78,18 +79,34 @@ func (t *tape) run(column func(step int) []float64, indices [][]float64, coeffic
 }
 
 var functionsOfOne = map[Op]func(float64) float64{
-	Exp: math.Exp, Ln: math.Log, Abs: math.Abs, NormalOf: normalBelow,
+	Exp: math.Exp, Ln: math.Log, Abs: math.Abs, NormalOf: normalBelow, LnGamma: logGamma, digamma: mathext.Digamma,
 	LogisticOf: func(x float64) float64 { return 1 / (1 + math.Exp(-x)) },
 }
 
-// Transform estimates a formula of the coefficients alone, by the delta method, with tests on those degrees of freedom.
+// Transform estimates a formula of the coefficients alone, by the delta method with tests on those degrees of freedom, or from a posterior's draws.
 // The value or the standard error is not finite where the formula or its derivative is not.
 func (f *Fit) Transform(formula *Formula, df float64) Estimate {
+	if f.Posterior != nil {
+		t := newTape(formula)
+		return f.Posterior.summarize(f.Level, func(draw []float64) float64 { return t.runOnce(draw)[t.value] })
+	}
+	value, gradient := f.differentiate(formula)
+	return f.estimateOn(df, value, gradient)
+}
+
+// differentiate gives a formula of the coefficients alone, and its gradient by them.
+func (f *Fit) differentiate(formula *Formula) (value float64, gradient []float64) {
 	t, gradient := newTape(formula), make([]float64, len(f.Terms))
-	values := make([]float64, len(t.steps))
-	t.run(func(step int) []float64 { return values[step:][:1] }, nil, f.Coefficients)
+	values := t.runOnce(f.Coefficients)
 	for i, in := range t.inputs {
 		gradient[in.position] = values[t.by[i]]
 	}
-	return newEstimateAt(f.Level, values[t.value], f.stdErr(gradient), df)
+	return values[t.value], gradient
+}
+
+// runOnce gives the value of each step of a tape that reads no rows.
+func (t *tape) runOnce(coefficients []float64) []float64 {
+	values := make([]float64, len(t.steps))
+	t.run(func(step int) []float64 { return values[step:][:1] }, nil, coefficients)
+	return values
 }

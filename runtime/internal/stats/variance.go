@@ -36,6 +36,14 @@ func likelihoodFactor(observations int) func(int) float64 {
 
 func noFactor(int) float64 { return 1 }
 
+// clusterFactor is G/(G − 1), and 1 without clusters.
+func clusterFactor(clusters int) float64 {
+	if clusters == 0 {
+		return 1
+	}
+	return float64(clusters) / float64(clusters-1)
+}
+
 func (s Spec) sandwiched() bool {
 	return s.Robust || s.Design != nil || len(s.Clusters) > 0 || s.Weight.is(Sampling)
 }
@@ -47,12 +55,7 @@ func (s Spec) sandwich(ctx context.Context, f *Fit, m moments) (err error) {
 		return s.linearize(ctx, f, m)
 	}
 	_, width := f.basis.Dims()
-	if len(s.Clusters) == 0 {
-		f.inner, err = s.rowMeat(ctx, m, width)
-	} else {
-		f.inner, f.ClusterCounts, err = s.clusterMeat(ctx, m, width)
-	}
-	if err != nil {
+	if f.inner, f.ClusterCounts, err = s.meat(ctx, m, width); err != nil {
 		return err
 	}
 	if m.bread != nil {
@@ -60,6 +63,26 @@ func (s Spec) sandwich(ctx context.Context, f *Fit, m moments) (err error) {
 	}
 	f.noteClusters()
 	return nil
+}
+
+// meat gives Σuu′ times the factor, and counts the clusters.
+func (s Spec) meat(ctx context.Context, m moments, width int) (*mat.SymDense, []int, error) {
+	if len(s.Clusters) > 0 {
+		return s.clusterMeat(ctx, m, width)
+	}
+	sum, err := s.rowMeat(ctx, m, width)
+	return sum, nil, err
+}
+
+// sandwichOfUnits is sandwich for scores that are held, with a row for each unit of a panel. The codes are those of each unit's clusters.
+func (s Spec) sandwichOfUnits(ctx context.Context, f *Fit, scores, codes [][]float64, m moments) error {
+	units := Spec{Clusters: slices.Clone(s.Clusters)}
+	for way := range units.Clusters {
+		units.Clusters[way].Variable = len(scores) + way
+	}
+	m.frame = frame{source: sourceOf(slices.Concat(scores, codes)...), terms: termsOver(make([]Term, len(scores)))}
+	m.scores = func(b *block) [][]float64 { return b.columns }
+	return units.sandwich(ctx, f, m)
 }
 
 // noteClusters does what follows from ClusterCounts, once the variance is set.

@@ -34,6 +34,11 @@ func newTest(chi2 float64, df1 int, df2 float64) Test {
 // freedom, or F = W/q where the model has finite degrees of freedom (Wald 1943).
 // A constraint that follows from the others does not count.
 func (f *Fit) Wald(constraints []Combination) (Test, error) {
+	if f.Errorless != "" {
+		return Test{}, problem(NotTestable, "there is nothing to test with: %s", f.Errorless)
+	} else if f.Bayesian {
+		return Test{}, problem(NotTestable, "a posterior distribution has no p-values; lincom and nlcom give credible intervals")
+	}
 	independent, err := f.independent(constraints)
 	if err != nil {
 		return Test{}, err
