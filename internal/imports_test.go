@@ -36,8 +36,8 @@ var mayImport = [][2]string{
 	{`runtime/commands/(files|tables|inspect|scripting)`, forCommands + `|runtime/(engine|engine/installed|formats.*)`},
 	// A package is verified in a session of its own.
 	{`runtime/commands/replication`, forCommands + `|runtime/(script|engine|formats/atomicfile)`},
-	// The bootstrap draws from the engines' random stream.
-	{`runtime/commands/models`, forCommands + `|runtime/engine/philox`},
+	// The bootstrap and the chains draw from the engines' random stream, and spatial models read files of neighbours.
+	{`runtime/commands/models`, forCommands + `|runtime/(engine/philox|formats|formats/neighbours)`},
 	// The other commands only compose plans.
 	{`runtime/commands.*`, forCommands},
 	{`runtime`, `lang|runtime/(syntax|result|command|commands|commands/replication|script|notebook|assist|config)`},

@@ -108,3 +108,6 @@ type Intervals struct {
 	// Connected joins the estimates of each series.
 	Connected bool
 }
+
+// Illustration is the Marks that stand for a chart on a saved page of HTML, which then has its picture and not its numbers.
+type Illustration struct{ Chart *result.Chart }

@@ -1,12 +1,14 @@
 package markup
 
 import (
+	"encoding/base64"
 	"fmt"
 	"html"
 	"io"
 	"path/filepath"
 	"strings"
 
+	"github.com/tabdat/tabdat-jupyter/internal/figure"
 	"github.com/tabdat/tabdat-jupyter/render/internal/chart"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
@@ -50,8 +52,7 @@ func Save(blocks []result.Block, path string, w io.Writer) error {
 	var err error
 	switch extension := strings.TrimPrefix(strings.ToLower(filepath.Ext(path)), "."); extension {
 	case "html":
-		body := each(func(block result.Block) string { return blockHTML(block, uncut) })
-		_, err = fmt.Fprintf(w, htmlPage, html.EscapeString(filepath.Base(path)), body)
+		err = writePage(w, filepath.Base(path), blocks)
 	case "tex":
 		err = writeLaTeX(w, blocks)
 	case "docx":
@@ -65,6 +66,29 @@ func Save(blocks []result.Block, path string, w io.Writer) error {
 	default:
 		err = savePicture(picture, chart.Format(extension), path, w)
 	}
+	return err
+}
+
+func writePage(w io.Writer, title string, blocks []result.Block) error {
+	parts := make([]string, len(blocks))
+	for i, block := range blocks {
+		var marks any
+		if c, isChart := block.(*result.Chart); isChart {
+			marks = c.Marks
+		}
+		illustration, isOne := marks.(figure.Illustration)
+		if !isOne {
+			parts[i] = blockHTML(block, uncut)
+			continue
+		}
+		picture, err := chart.Draw(illustration.Chart, chart.PNG)
+		if err != nil {
+			return err
+		}
+		parts[i] = fmt.Sprintf(`<p><img width="%d" style="max-width:100%%" alt="%s" src="data:image/png;base64,%s"></p>`,
+			picture.Width, html.EscapeString(illustration.Chart.Alt), base64.StdEncoding.EncodeToString(picture.Data))
+	}
+	_, err := fmt.Fprintf(w, htmlPage, html.EscapeString(title), strings.Join(parts, "\n"))
 	return err
 }
 

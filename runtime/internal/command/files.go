@@ -58,6 +58,17 @@ func (f *Files) Release(ctx context.Context, path string) error {
 
 // SaveBlocks writes tables or a chart to a file, in the format of its extension, replacing it in one step.
 func (f *Files) SaveBlocks(ctx context.Context, typed string, blocks ...result.Block) error {
+	return f.Replace(ctx, typed, func(temporary string) error {
+		file, err := os.Create(temporary)
+		if err != nil {
+			return err
+		}
+		return errors.Join(render.Save(blocks, typed, file), file.Close())
+	})
+}
+
+// Replace has a temporary file written, and puts it in the place of the one that was typed.
+func (f *Files) Replace(ctx context.Context, typed string, write func(temporary string) error) error {
 	path, err := f.Path(typed)
 	if err == nil {
 		err = f.Release(ctx, path)
@@ -65,14 +76,7 @@ func (f *Files) SaveBlocks(ctx context.Context, typed string, blocks ...result.B
 	if err != nil {
 		return err
 	}
-	err = atomicfile.Replace(path, func(temporary string) error {
-		file, err := os.Create(temporary)
-		if err != nil {
-			return err
-		}
-		return errors.Join(render.Save(blocks, path, file), file.Close())
-	})
-	if err != nil {
+	if err = atomicfile.Replace(path, write); err != nil {
 		return lang.Errorf(lang.FileError, "cannot write %s: %w", typed, err)
 	}
 	f.NoteWritten(typed, path)

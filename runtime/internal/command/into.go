@@ -24,14 +24,15 @@ const intoHelp = "keep what is shown as a named table; a second name takes the s
 
 var intoForm = syntax.Form[intoOption]{Usage: "NAME", Offer: syntax.OfferTables, Parse: func(p *syntax.Parser) (into intoOption) {
 	into.names = []syntax.Text{p.NewName()}
-	if p.Peek().IsName() {
-		second := p.NewName()
-		if into.names = append(into.names, second); second.Text == "append" || second.Text == "replace" {
-			p.Fail(lang.Errorf(lang.SyntaxError, "%s needs a comma before it", second.Text).At(second.Span).
-				Hintf("write into(%s, %s)", lang.QuoteName(into.names[0].Text), second.Text))
-		} else if second.Text == into.names[0].Text {
-			p.Failf(second.Span, "two tables need two names")
+	for p.Peek().IsName() {
+		next := p.NewName()
+		if next.Text == "append" || next.Text == "replace" {
+			p.Fail(lang.Errorf(lang.SyntaxError, "%s needs a comma before it", next.Text).At(next.Span).
+				Hintf("write into(%s, %s)", lang.QuoteName(into.names[0].Text), next.Text))
+		} else if slices.ContainsFunc(into.names, func(name syntax.Text) bool { return name.Text == next.Text }) {
+			p.Failf(next.Span, "two tables need two names")
 		}
+		into.names = append(into.names, next)
 	}
 	if p.Accept(",") {
 		into.append = syntax.Choice("append", "replace").Parse(p) == "append"
@@ -87,6 +88,8 @@ func (c *Call) storeTables(ctx context.Context, into intoOption) error {
 		switch {
 		case len(tables) == 0:
 			return lang.Errorf(lang.ExecutionError, "there is no table to store").At(name.Span)
+		case len(tables) == i && i > 1:
+			return lang.Errorf(lang.ExecutionError, "%s has only %d tables to store here", c.Name, i).At(name.Span)
 		case len(tables) == i:
 			return lang.Errorf(lang.ExecutionError, "%s has only one table to store here", c.Name).At(name.Span)
 		}

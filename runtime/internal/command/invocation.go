@@ -20,7 +20,7 @@ type Invocation struct {
 	NewNames []string
 	grammar  *syntax.Grammar
 	run      Run
-	saving   *syntax.Arg[savingOption]
+	saving   *syntax.Arg[Saving]
 	into     *syntax.Arg[intoOption]
 	prefixes
 	// word is the command's name as typed, for a statement that names no known command.
@@ -45,7 +45,7 @@ type prefixes struct {
 }
 
 func (c *Command) instantiate() *Invocation {
-	call := &Invocation{Command: c, grammar: &syntax.Grammar{}, saving: &syntax.Arg[savingOption]{}, into: &syntax.Arg[intoOption]{}}
+	call := &Invocation{Command: c, grammar: &syntax.Grammar{}, saving: &syntax.Arg[Saving]{}, into: &syntax.Arg[intoOption]{}}
 	call.run = c.Declare(call.grammar)
 	if c.Tables {
 		call.saving = syntax.Option(call.grammar, "saving", savingForm,

@@ -102,7 +102,7 @@ func (e *Environment) Page(ctx context.Context, view *View, window Window) (page
 		}
 		view.State.Data = &data
 	}
-	c := e.newCall(&Invocation{word: "the filter", saving: &syntax.Arg[savingOption]{}, into: &syntax.Arg[intoOption]{}}, view.State.Begin(""), job, "")
+	c := e.newCall(&Invocation{word: "the filter", saving: &syntax.Arg[Saving]{}, into: &syntax.Arg[intoOption]{}}, view.State.Begin(""), job, "")
 	if err := view.arrange(ctx, c, window.Filter, window.Sort); err != nil {
 		return page, err
 	}

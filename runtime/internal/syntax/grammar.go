@@ -21,6 +21,8 @@ type Grammar struct {
 	template                    *Arg[Text]
 	// section is the symbol of its Section, or "".
 	section string
+	// isPrefix says that a colon comes before the arguments.
+	isPrefix bool
 	// expected collects the slots that were still open at the end of the text.
 	expected []Slot
 }
@@ -114,6 +116,10 @@ func (g *Grammar) Check(rule func() error) { g.checks = append(g.checks, rule) }
 // Parse reads the rest of a statement into the declared slots.
 func (g *Grammar) Parse(p *Parser) error {
 	p.section = g.section
+	seen := make([]bool, len(g.options))
+	if g.isPrefix {
+		g.parsePrefix(p, seen)
+	}
 	for _, argument := range g.arguments {
 		g.attempt(p, argument.Slot, func() {
 			if argument.sees == nil || argument.sees(p) {
@@ -122,7 +128,7 @@ func (g *Grammar) Parse(p *Parser) error {
 		})
 	}
 	g.parseClauses(p)
-	g.parseOptions(p)
+	g.parseOptions(p, seen)
 	for _, rule := range g.checks {
 		if p.err != nil {
 			break
@@ -203,6 +209,9 @@ func (g *Grammar) Usage() string {
 		} else {
 			parts, comma = append(parts, comma+option.Usage), ""
 		}
+	}
+	if g.isPrefix {
+		return "[, " + strings.Join(optional, " ") + "]: " + strings.Join(parts, " ")
 	}
 	if optional != nil {
 		parts = append(parts, "["+comma+strings.Join(optional, " ")+"]")

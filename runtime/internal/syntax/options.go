@@ -75,8 +75,7 @@ func (g *Grammar) explainRefused(p *Parser) {
 	}
 }
 
-func (g *Grammar) parseOptions(p *Parser) {
-	seen := make([]bool, len(g.options))
+func (g *Grammar) parseOptions(p *Parser, seen []bool) {
 	if p.Accept(",") {
 		for p.Remaining() != "" {
 			if !p.Accept(",") {
@@ -196,3 +195,6 @@ func valueLength(text string, bracketed bool) (length int, closed bool) {
 	}
 	return len(text), false
 }
+
+// Describe gives an option that has been declared another help.
+func (g *Grammar) Describe(name, help string) { g.options[g.findOption(name)].Help = help }

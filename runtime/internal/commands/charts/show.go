@@ -67,18 +67,39 @@ func (o Options) save(ctx context.Context, c *command.Call, chart *result.Chart,
 	if filepath.Ext(path) == "" {
 		path += "." + c.State.Settings.GraphFormat
 	}
+	return saveAndOpen(ctx, c, syntax.Text{Text: path, Span: o.saving.Span}, *o.noOpen, chart)
+}
+
+// Describe gives its alt text to a chart of a Figure that is not shown by Show.
+func Describe(chart *result.Chart) {
+	chart.Alt = altText(chart.Marks.(figure.Figure), chart.Title, chart.XTitle, chart.YTitle)
+}
+
+// SavePage writes tables and illustrations as HTML, to a file that is named as a chart's would be if none is given.
+func SavePage(ctx context.Context, c *command.Call, file syntax.Text, noOpen bool, page []result.Block, subjects ...string) error {
+	if file.Text == "" {
+		file.Text = filepath.Join(c.State.Settings.ArtifactDir, artifactName(c, subjects)+".html")
+	}
+	if c.Files.Rehearsal {
+		return nil
+	}
+	return saveAndOpen(ctx, c, file, noOpen, page...)
+}
+
+func saveAndOpen(ctx context.Context, c *command.Call, file syntax.Text, noOpen bool, blocks ...result.Block) error {
+	path := file.Text
 	absolute, err := c.Files.Path(path)
 	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(absolute), 0o777); err != nil {
-		return lang.Errorf(lang.FileError, "cannot write %s: %w", path, err).At(o.saving.Span)
+		return lang.Errorf(lang.FileError, "cannot write %s: %w", path, err).At(file.Span)
 	}
-	if err := c.Files.SaveBlocks(ctx, path, chart); err != nil {
+	if err := c.Files.SaveBlocks(ctx, path, blocks...); err != nil {
 		return err
 	}
 	c.Out.Asidef("Saved %s.", path)
-	if open := c.Host.Open; open != nil && c.State.Settings.GraphOpen && !*o.noOpen {
+	if open := c.Host.Open; open != nil && c.State.Settings.GraphOpen && !noOpen {
 		if err := open(absolute); err != nil {
 			c.Out.Warnf("The chart is saved, but could not be opened: %v", err)
 		}

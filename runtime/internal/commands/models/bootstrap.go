@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine/philox"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
@@ -23,7 +24,7 @@ type resamplingSyntax struct {
 func declareResampling(g *syntax.Grammar, cluster *syntax.Arg[[]crossed]) resamplingSyntax {
 	return resamplingSyntax{
 		reps:    syntax.Option(g, "reps|rep", syntax.Whole(2, maxReplications), "the samples that vce(bootstrap) draws; 50 by default"),
-		seed:    syntax.Option(g, "seed", syntax.Whole(math.MinInt64, math.MaxInt64), "a seed for vce(bootstrap) alone; without it, the session's random numbers are used"),
+		seed:    syntax.Option(g, "seed", seedForm, "a seed for vce(bootstrap) alone; without it, the session's random numbers are used"),
 		cluster: cluster,
 	}
 }
@@ -46,7 +47,7 @@ func (s varianceSyntax) checkResampling() error {
 	inner := s.vce.Value.bootstrap
 	if inner == nil {
 		for _, option := range []*syntax.Arg[int64]{s.reps, s.seed} {
-			if option.Given {
+			if option.Given && (option == s.reps || !s.ownsSeed) {
 				return lang.Errorf(lang.SyntaxError, "reps() and seed() are for a bootstrap").At(option.Span).Hintf("add the option vce(bootstrap)")
 			}
 		}
@@ -83,17 +84,28 @@ type resampling struct {
 	key string
 }
 
-// chooseResampling takes one turn of the session's random numbers or, with seed(N), the first turn that follows seed N.
 func (e *estimation) chooseResampling(s varianceSyntax) {
 	if e.spec.Weight != nil && e.spec.Weight.Kind == stats.Sampling {
 		e.fail(lang.Errorf(lang.ExecutionError, "a bootstrap does not take sampling weights, since its draws would not follow the survey's design").At(s.vce.Span).
 			Hintf("without vce(bootstrap), the standard errors allow for the weights; svyset and svy: allow for strata and clusters too"))
 	}
-	e.resampling = &resampling{replications: int(s.reps.Or(usualReplications)), key: fmt.Sprintf("%d:1", s.seed.Value)}
-	if !s.seed.Given {
-		e.resampling.key = e.call.Check.ScopeOver(nil).RandomKey()
-	}
+	e.resampling = &resampling{replications: int(s.reps.Or(usualReplications)), key: randomKey(e.call, s.seed)}
 }
+
+// randomKey names one turn of the session's random numbers or, with seed(N), the first turn that follows seed N.
+func randomKey(c *command.Call, seed *syntax.Arg[int64]) string {
+	if seed.Given {
+		return fmt.Sprintf("%d:1", seed.Value)
+	}
+	return c.Check.ScopeOver(nil).RandomKey()
+}
+
+// streamsOf gives the numbered streams of a turn.
+func streamsOf(key string) func(number int) func(draw int64) float64 {
+	return func(number int) func(int64) float64 { return philox.Named(fmt.Sprintf("%s:%d", key, number)).Uniform }
+}
+
+var seedForm = syntax.Whole(math.MinInt64, math.MaxInt64)
 
 // resampled gives the estimator with a bootstrap round it, if one was asked for.
 func (e *estimation) resampled(estimator stats.Model) stats.Model {
@@ -101,13 +113,7 @@ func (e *estimation) resampled(estimator stats.Model) stats.Model {
 	if r == nil {
 		return estimator
 	}
-	b := stats.Bootstrap{
-		Model: estimator, Replications: r.replications,
-		Stream: func(replicate int) func(int64) float64 {
-			return philox.Named(fmt.Sprintf("%s:%d", r.key, replicate)).Uniform
-		},
-		Progress: func(done int) { e.call.Engines.Report(100 * float64(done) / float64(r.replications)) },
-	}
+	b := stats.Bootstrap{Model: estimator, Replications: r.replications, Stream: streamsOf(r.key)}
 	for position, v := range e.variables {
 		if v.levels != nil && v.factor == nil {
 			b.Groups = append(b.Groups, position)

@@ -30,7 +30,7 @@ var hausmanCommand = command.Command{
 
 var firstStageCommand = command.Command{
 	Name: "estat firststage", Tables: true, Reach: command.Looks,
-	Summary: "Show the strength of the instruments, after ivregress",
+	Summary: "Show the strength of the instruments, after ivregress or cfregress",
 	Manual: "For each endogenous term, F tests that the instruments do not predict it, with the model's kind of standard errors. " +
 		"The partial R-squared is net of the exogenous terms, and Shea's is net of the other endogenous ones too.",
 	Examples: []string{"ivregress 2sls income, endog(hours) iv(age urban)\nestat firststage"},
@@ -116,8 +116,8 @@ func hausman(ctx context.Context, c *command.Call, m *model) error {
 }
 
 func firstStages(_ context.Context, c *command.Call, m *model) error {
-	if _, instrumented := m.estimator.(stats.TwoStage); !instrumented {
-		return m.unsuited(c, "ivregress")
+	if _, instrumented := m.estimator.(stats.Instrumented); !instrumented {
+		return m.unsuited(c, "ivregress or cfregress")
 	}
 	table := termTable("First stages", statisticColumns("R-squared", "Adjusted", "Partial", "Shea's partial", "F")...)
 	table.Columns = append(table.Columns, result.Column{Name: "Prob > F", Format: result.PValue},

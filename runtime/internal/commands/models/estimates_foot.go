@@ -82,13 +82,19 @@ func (n naming) footFigures(m *model) map[string]namedFigure {
 var methodNames = map[string]string{
 	"regress": "OLS", "did": "OLS", "ivregress": "2SLS", "xtreg, fe": "Fixed effects", "xtreg, re": "Random effects", "logit": "Logit", "probit": "Probit",
 	"ologit": "Ordered logit", "oprobit": "Ordered probit", "mlogit": "Multinomial logit", "poisson": "Poisson", "nbreg": "Negative binomial",
-	"glm": "GLM", "stcox": "Cox", "mixed": "Mixed",
+	"glm": "GLM", "stcox": "Cox", "mixed": "Mixed", "ivregress gmm": "GMM", "cfregress": "Control function", "qreg": "Quantile", "tobit": "Tobit",
+	"heckman": "Heckman", "zip": "Zero-inflated Poisson", "zinb": "Zero-inflated negative binomial", "streg": "Parametric survival", "nl": "Nonlinear",
+	"xtlogit": "Conditional logit", "xtabond": "Arellano-Bond", "drdid": "Difference in differences", "lasso": "Lasso", "cvlasso": "Lasso", "ridge": "Ridge",
+	"cvridge": "Ridge", "elasticnet": "Elastic net", "cvelasticnet": "Elastic net", "postlasso": "Post-lasso", "dml": "Double machine learning",
+	"bayes": "Bayesian", "bayes linear": "Bayesian ridge", "spregress": "Spatial",
 }
 
 // method names the estimator in a few letters.
 func (n naming) method(m *model) string {
 	method := m.command
-	if m.Panel != nil && m.Panel.Random {
+	if _, isGMM := m.estimator.(stats.TwoStepGMM); isGMM {
+		method += " gmm"
+	} else if m.Panel != nil && m.Panel.Random {
 		method += ", re"
 	} else if m.Panel != nil {
 		method += ", fe"

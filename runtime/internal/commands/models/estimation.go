@@ -8,8 +8,10 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 )
 
 // estimation is a model in the making.
@@ -27,6 +29,10 @@ type estimation struct {
 	resampling *resampling
 	// design is set under svy.
 	design *Design
+	// fitted, when set, is the condition over the data that a row is in the fit. Otherwise that is every chosen row that is complete.
+	fitted *expr.Expr
+	// remedies has the hints that suit this estimator better than the usual ones.
+	remedies map[stats.Cause]string
 }
 
 // begin adds the variables that all estimators have. A command adds its own, and then has fitEach call specify and estimate.
@@ -50,7 +56,9 @@ func (s *modelSyntax) begin(ctx context.Context, c *command.Call) (*estimation, 
 	if s.weight.Given {
 		e.spec.Weight = e.weight(s.weight.Value, weightKinds[s.weight.Kind])
 	}
-	e.chooseVariance(s.variance, s.isForPanels)
+	if s.variance != nil {
+		e.chooseVariance(*s.variance, s.isForPanels)
+	}
 	return e, e.err
 }
 
@@ -75,9 +83,16 @@ func (e *estimation) estimate(ctx context.Context, title string, estimator stats
 	if e.err != nil {
 		return nil, e.err
 	}
+	if holder, holds := estimator.(stats.Holder); holds {
+		if err := e.requireRows(ctx, holder.MostRows()); err != nil {
+			return nil, err
+		}
+	}
 	var sums outcomeSums
-	fit, err := e.resampled(estimator).Fit(ctx, sums.during(e, e.stream()))
-	if err != nil {
+	fit, err := e.resampled(estimator).Fit(reporting(ctx, e.call), sums.during(e, e.stream()))
+	if problem, found := errors.AsType[*stats.Problem](err); found && e.remedies[problem.Cause] != "" {
+		return nil, errorOf(problem).Hintf("%s", e.remedies[problem.Cause])
+	} else if err != nil {
 		return nil, e.explain(err)
 	}
 	if e.design != nil {
@@ -89,6 +104,24 @@ func (e *estimation) estimate(ctx context.Context, title string, estimator stats
 	}
 	e.settleBases(m)
 	return m, nil
+}
+
+// reporting has long work show how far it has come.
+func reporting(ctx context.Context, c *command.Call) context.Context {
+	return stats.WithProgress(ctx, c.Engines.Report)
+}
+
+// requireRows refuses a sample of more rows than a command can hold, before it reads them.
+func (s *selection) requireRows(ctx context.Context, most int) error {
+	if known := s.unchosen.Rows; most == math.MaxInt || known > 0 && known <= int64(most) {
+		return nil
+	}
+	rows, err := s.call.Query.Count(ctx, s.rows.Where(s.complete()))
+	if err == nil && rows > int64(most) {
+		return lang.Errorf(lang.LimitExceeded, "%s holds its rows in memory, and takes at most %s here; these are %s", s.call.Name, wording.Grouped(most), wording.Grouped(rows)).
+			Hintf("choose some with if, or draw some with sample")
+	}
+	return err
 }
 
 // fit estimates a model, shows it and makes it the last.
@@ -116,9 +149,16 @@ var remedies = map[stats.Cause]string{
 // explain words a problem with the data as an error of the language.
 func explain(err error) error {
 	if problem, found := errors.AsType[*stats.Problem](err); found {
-		return lang.Errorf(lang.ExecutionError, "%w", problem).Hintf("%s", remedies[problem.Cause])
+		return errorOf(problem).Hintf("%s", remedies[problem.Cause])
 	}
 	return err
+}
+
+func errorOf(problem *stats.Problem) *lang.Error {
+	if problem.Cause == stats.TooMuchWork {
+		return lang.Errorf(lang.LimitExceeded, "%w", problem)
+	}
+	return lang.Errorf(lang.ExecutionError, "%w", problem)
 }
 
 // explain blames missing values where they may be what left too few rows.

@@ -52,7 +52,11 @@ func (s *selection) findLevels(ctx context.Context) {
 }
 
 func (s *selection) readLevels(ctx context.Context, v *variable) error {
-	distinct := s.rows.Where(s.complete()).Group(expr.Schema{v.Column}).Slice(0, MaxTerms+1)
+	counted := s.complete()
+	if v.needed != nil {
+		counted = expr.All(counted, v.value.Present())
+	}
+	distinct := s.rows.Where(counted).Group(expr.Schema{v.Column}).Slice(0, MaxTerms+1)
 	err := s.call.Query.Stream(ctx, distinct.Select(distinct.Columns.AsHeld()), func(batch *plan.Batch) error {
 		v.levels.Meet(nil, &batch.Vectors[0], everyRow(nil, batch.Rows))
 		return nil

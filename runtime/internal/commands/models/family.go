@@ -14,22 +14,25 @@ var Family = command.Family{
 	Title: "Models and tests",
 	Commands: []command.Command{
 		regressCommand, logitCommand, probitCommand, poissonCommand, nbregCommand,
-		ologitCommand, oprobitCommand, mlogitCommand, glmCommand, ivregressCommand, mixedCommand,
-		panelCommand, panelClearCommand, xtsetCommand, tssetCommand, xtregCommand, didCommand,
+		ologitCommand, oprobitCommand, mlogitCommand, glmCommand, mixedCommand,
+		qregCommand, tobitCommand, heckmanCommand, zipCommand, zinbCommand, nlCommand, lowessCommand, ivregressCommand, cfregressCommand,
+		panelCommand, panelClearCommand, xtsetCommand, tssetCommand, xtdataCommand, xtregCommand, xtlogitCommand, xtabondCommand, didCommand, drdidCommand,
+		lassoCommand, ridgeCommand, elasticnetCommand, cvlassoCommand, cvridgeCommand, cvelasticnetCommand, postlassoCommand, dmlCommand,
+		bayesCommand, bayesLinearCommand, bayesplotCommand, spregressCommand,
 		svysetCommand, meanCommand, totalCommand, proportionCommand,
-		stsetCommand, stsListCommand, stsGraphCommand, stsTestCommand, stcoxCommand,
+		stsetCommand, stsListCommand, stsGraphCommand, stsTestCommand, stcoxCommand, stregCommand,
 		predictCommand, marginsCommand, marginsplotCommand, testCommand, lincomCommand, nlcomCommand,
 		vifCommand, hausmanCommand, firstStageCommand, phtestCommand, effectsCommand, criteriaCommand,
+		residualsCommand, ovtestCommand, reportCommand, gofCommand, overidCommand, endogenousCommand, abondCommand,
+		cellsCommand, drdidOverlapCommand, dmlOverlapCommand, mixingCommand, spatialTestsCommand,
 		ttestCommand, onewayCommand, ranksumCommand, storeCommand, tableCommand, coefplotCommand,
 	},
 	Foreign: foreign(),
 }
 
 // notYet lists the estimators and diagnostics of other programs that have no counterpart here.
-const notYet = `tobit, heckman, qreg, lasso, postlasso, ridge, elasticnet, cvlasso, cvridge, cvelasticnet, bayes, bayesplot, nl,
-	zip, zinb, streg, xtlogit, xtprobit, xtpoisson, xtabond, cfregress, spregress, drdid, dml, lowess, anova,
-	clogit, arima, teffects, intreg, cnsreg, ivprobit, scobit, xtivreg, xtregar, testnl, predictnl, ttesti, sampsi,
-	estat overid, estat endogenous, estat ovtest, estat hettest, estat gof, estat residuals, estimates restore`
+const notYet = `xtprobit, xtpoisson, anova, clogit, arima, teffects, intreg, cnsreg, ivprobit, scobit, xtivreg, xtregar,
+	testnl, predictnl, ttesti, sampsi, estat hettest, estimates restore`
 
 func foreign() map[string]string {
 	const twoStages = "write ivregress 2sls Y TERMS, endog(VARS) iv(VARS)"
@@ -42,6 +45,8 @@ func foreign() map[string]string {
 		"ppmlhdfe": "write poisson Y TERMS, absorb(VARS) robust; groups of one row stay in, as with keepsingletons",
 		"ivreg":    twoStages + " small", "ivreg2": twoStages, "ivreghdfe": twoStages + " absorb(VARS)",
 		"didregress": twoWays, "xtdidregress": twoWays, "logistic": "write logit Y TERMS, or",
+		"bsqreg": "write qreg Y TERMS, vce(bootstrap)", "ovtest": "write estat ovtest", "bayesstats": "write estat bayes", "bayesgraph": "write bayesplot trace",
+		"estat sargan": "write estat overid", "estat moran": "write estat spatial, with the neighbours as for spregress",
 		"vif": "write estat vif", "hausman": "write estat hausman after xtreg",
 		"testparm": "write test i.VAR", "est": "write estimates store NAME, or estimates table NAMES",
 		"eststo": "write estimates store NAME", "esttab": asPaper, "estout": asPaper, "outreg2": asPaper, "etable": asPaper,

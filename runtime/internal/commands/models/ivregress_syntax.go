@@ -6,25 +6,32 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
 
-var methodForm = syntax.Form[string]{Usage: "2sls", Offer: syntax.OfferChoices, Choices: []string{"2sls"}, Parse: func(p *syntax.Parser) string {
-	if p.Sees("gmm") || p.Sees("liml") {
+var methods = syntax.Choice("2sls", "gmm")
+
+var methodForm = syntax.Form[string]{Usage: methods.Usage, Offer: syntax.OfferChoices, Choices: methods.Choices, Parse: func(p *syntax.Parser) string {
+	if p.Sees("liml") {
 		p.Failf(p.Peek().Span, "ivregress %s is not here yet", p.Peek().Text)
 	}
-	return syntax.Choice("2sls").Parse(p)
+	return methods.Parse(p)
 }}
 
 // instrumentBracket is "(TERMS = TERMS)".
 type instrumentBracket struct{ endogenous, instruments syntax.Arg[[]interaction] }
 
-// declareInstrumented is declareModel with endogenous terms and their instruments, in a bracket among the terms or in two options.
-func declareInstrumented(g *syntax.Grammar) (s *modelSyntax, endogenous, instruments *syntax.Arg[[]interaction]) {
+// instrumentedSyntax has endogenous terms and their instruments, in a bracket among the terms or in two options.
+type instrumentedSyntax struct {
+	*modelSyntax
+	endogenous, instruments *syntax.Arg[[]interaction]
+}
+
+func declareInstrumented(g *syntax.Grammar) instrumentedSyntax {
 	var bracket instrumentBracket
 	outcome := syntax.Required(g, syntax.Variable.As("Y"), "the outcome")
 	terms := syntax.Optional(g, syntax.Form[[]interaction]{Usage: "TERMS (TERMS = TERMS)", Offer: syntax.OfferVariables, Parse: bracket.parseAmongTerms},
 		"the exogenous predictors, as for regress, and in brackets the endogenous ones and their instruments")
-	endogenous = syntax.Option(g, "endog", termsForm, "the endogenous terms, if they are not in brackets")
-	instruments = syntax.Option(g, "iv", termsForm, "their instruments")
-	s = declareEstimator(g)
+	endogenous := syntax.Option(g, "endog", termsForm, "the endogenous terms, if they are not in brackets")
+	instruments := syntax.Option(g, "iv", termsForm, "their instruments")
+	s := declareEstimator(g)
 	s.outcome, s.terms, s.readOutcome = outcome, terms, func(e *estimation) stats.Term { return e.measured(outcome.Value) }
 	g.Check(func() error {
 		switch {
@@ -33,12 +40,12 @@ func declareInstrumented(g *syntax.Grammar) (s *modelSyntax, endogenous, instrum
 		case bracket.endogenous.Given:
 			*endogenous, *instruments = bracket.endogenous, bracket.instruments
 		case !endogenous.Given || !instruments.Given:
-			return lang.Errorf(lang.SyntaxError, "ivregress needs endogenous terms and their instruments").At(outcome.Span).
+			return lang.Errorf(lang.SyntaxError, "this model needs endogenous terms and their instruments").At(outcome.Span).
 				Hintf("write (d = z) among the terms, or give both endog(d) and iv(z)")
 		}
 		return nil
 	})
-	return s, endogenous, instruments
+	return instrumentedSyntax{s.withNoConstant(g), endogenous, instruments}
 }
 
 // parseAmongTerms gives the terms that stand outside the bracket.

@@ -41,7 +41,7 @@ var effectsCommand = command.Command{
 		if err != nil {
 			return err
 		}
-		q.addEffects(m.varied())
+		q.addEffects(q.model.varied())
 		table, _, err := q.run(ctx, m.Level)
 		if err == nil {
 			c.Out.Show(table)
@@ -70,12 +70,22 @@ type marginsQuery struct {
 }
 
 func newMarginsQuery(c *command.Call, m *model, asked targetSyntax) (*marginsQuery, error) {
+	if m.Predictor != nil && m.Predictor.Errorless != "" {
+		return nil, lang.Errorf(lang.ExecutionError, "%s estimates one average effect, which is its coefficient, and has no other margins", m.command)
+	}
+	m = m.predicting()
 	targets, err := m.targets(asked, c.Name)
 	q := &marginsQuery{
 		selection: &selection{sample: m.sample, call: c}, model: m, targets: targets, linear: asked.statistic == xbStatistic,
 		asked: stats.Margins{Weight: m.spec.Weight, NoOffset: asked.noOffset, Settings: [][]stats.Fixed{nil}}, settings: []string{""},
 	}
 	q.variables = slices.Clone(q.variables)
+	// A row may have been in the fit without its terms, but has no prediction without them.
+	for _, position := range m.varied() {
+		if v := *q.variables[position]; v.needed != nil {
+			v.needed, q.variables[position] = nil, &v
+		}
+	}
 	for _, t := range targets {
 		q.asked.Predictions = append(q.asked.Predictions, t.formula)
 	}
@@ -133,8 +143,15 @@ func (m *model) varied() (positions []int) {
 // requireMeaning refuses what would need the fixed effects. The model has no variance for those, and
 // they leave an average of xb alone only because they average zero over all rows.
 func (q *marginsQuery) requireMeaning() error {
-	if q.model.Absorbed == nil || q.linear {
+	if twist := q.model.twist; twist != nil {
+		return twist.refuseMargins(q)
+	}
+	if q.model.Absorbed == nil || q.linear || q.targets[0].kind == stats.ProbabilityWithoutEffect {
 		return nil
+	}
+	if _, conditional := q.model.estimator.(stats.ConditionalLogit); conditional {
+		return lang.Errorf(lang.ExecutionError, "%s depends on the fixed effects, which xtlogit does not estimate well enough to average over", q.model.meaning()).
+			Hintf("add predict(xb) for the log odds, or predict(pu0) to take the effects as 0, as Stata does")
 	}
 	if !q.targets[0].isLinear() {
 		return lang.Errorf(lang.ExecutionError, "%s depends on the fixed effects, whose standard errors are not known", q.model.meaning()).

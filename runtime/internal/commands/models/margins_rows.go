@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
@@ -16,7 +17,7 @@ import (
 
 // narrow keeps the fit's rows that if and in choose, and splits them by the variables of over().
 func (q *marginsQuery) narrow(ctx context.Context, rows *syntax.Rows, over syntax.VarList) error {
-	present, err := q.inPresentData(ctx)
+	present, err := q.model.inPresentData(ctx, q.call)
 	if err != nil {
 		return err
 	}
@@ -59,8 +60,8 @@ func (q *marginsQuery) split(ctx context.Context, over syntax.VarList) error {
 
 // inPresentData reports whether the active data still hold all the fit's rows, with the model's variables as they were.
 // Then variables that were made since can choose among them.
-func (q *marginsQuery) inPresentData(ctx context.Context) (bool, error) {
-	m, data := q.model, q.call.State.Data
+func (m *model) inPresentData(ctx context.Context, c *command.Call) (bool, error) {
+	data := c.State.Data
 	if data == nil || !slices.Contains(data.Carried.Fields(), m.mark.Field) {
 		return false, nil
 	}
@@ -70,11 +71,11 @@ func (q *marginsQuery) inPresentData(ctx context.Context) (bool, error) {
 	if !kept || data.Node == m.marked {
 		return kept, nil
 	}
-	then, err := q.call.Query.Count(ctx, m.rows.Where(m.complete()))
+	then, err := c.Query.Count(ctx, m.rows.Where(m.complete()))
 	if err != nil {
 		return false, err
 	}
-	now, err := q.call.Query.Count(ctx, data.Where(m.mark.Ref().IsTrue()))
+	now, err := c.Query.Count(ctx, data.Where(m.mark.Ref().IsTrue()))
 	return now == then, err
 }
 

@@ -26,7 +26,7 @@ func declareMargins(g *syntax.Grammar) *marginsSyntax {
 		effects: syntax.Option(g, "dydx", syntax.Variables, "average the effects of these variables; * for all"),
 		over:    syntax.Option(g, "over", syntax.Variables, "average within each group of these variables"),
 		atMeans: g.Flag("atmeans|atmean", "predict at the means of the variables and indicators, in place of averaging"),
-		predict: syntax.Option(g, "predict|pred|pr", targetForm, "options of predict: xb, pr, n, mu, hr, outcome(VALUE), nooffset"),
+		predict: syntax.Option(g, "predict|pred|pr", targetForm, "options of predict: xb, pr, n, mu, hr, ystar, ycond and their kin, outcome(VALUE), nooffset"),
 		level:   declareLevel(g),
 	}
 	g.Refuse("post", "margins cannot take the model's place", "add into(NAME) to keep the table; dydx(FACTOR) tests each level against the base")
@@ -82,7 +82,7 @@ var targetForm = syntax.Form[targetSyntax]{Usage: "OPTIONS", Parse: func(p *synt
 		case isSpelled(word.Text, outcomeSpellings) && !asked.outcome.Given:
 			asked.outcome = syntax.Arg[syntax.Text]{Value: parseOutcome(p), Given: true}
 			asked.outcome.Span = p.From(word.Span.Start)
-		case s != nil && s != stdpStatistic && s != residualsStatistic && asked.statistic == nil:
+		case s != nil && s != stdpStatistic && s != residualsStatistic && s != spatialStatistic && s != posteriorStatistic && asked.statistic == nil:
 			asked.statistic = s
 		default:
 			p.Failf(word.Span, "predict() takes one of xb, pr, n, mu and hr, one outcome(VALUE), and nooffset")

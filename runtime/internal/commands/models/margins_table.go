@@ -35,7 +35,7 @@ func (q *marginsQuery) run(ctx context.Context, level float64) (*result.Table, [
 	var arbitrary, undefined []string
 	for i, margin := range found {
 		name, estimate := q.rowName(margin), margin.Estimate
-		if number(estimate.Value) == nil || number(estimate.StdErr) == nil {
+		if number(estimate.Value) == nil || number(estimate.StdErr) == nil && q.model.Errorless == "" {
 			estimate, undefined = noEstimate(), append(undefined, name)
 		} else if !margin.Estimable {
 			estimate, arbitrary = noEstimate(), append(arbitrary, name)
@@ -43,13 +43,16 @@ func (q *marginsQuery) run(ctx context.Context, level float64) (*result.Table, [
 		table.Rows, found[i].Estimate = append(table.Rows, estimateRow(name, estimate)), estimate
 	}
 	noteNames(table, "Base: %s.", q.bases)
+	if q.model.Bayesian && !q.targets[0].isLinear() {
+		table.Notes = append(table.Notes, "These are at the posterior means, with normal intervals.")
+	}
 	noteNames(table, "Not estimable, since a term was omitted: %s.", arbitrary)
 	noteNames(table, "Too large, or beyond what the model can predict: %s.", undefined)
 	return table, found, nil
 }
 
 func (q *marginsQuery) title(outcome string) (title, heading string) {
-	subject := q.model.meaningOf(outcome)
+	subject := meaningOf(q.targets[0].kind, outcome)
 	if q.linear {
 		subject = linearMeaning
 	}

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
@@ -31,6 +32,13 @@ type model struct {
 	// What one estimator adds to its report: counts follow the observations, and figures the other statistics.
 	counts, figures figures
 	notes, warnings []string
+	// table is that of the coefficients, and further has those that follow the statistics.
+	table   *result.Table
+	further []*result.Table
+	// stayers is set where the estimator left out some ids of a panel.
+	stayers *stayers
+	// twist is set where a prediction is more than a formula of the row's own terms.
+	twist twist
 	// mark is the carried column that e(sample) reads. It made the data's plan marked out of unmarked.
 	mark             expr.Column
 	marked, unmarked plan.Node
@@ -64,14 +72,19 @@ func (e *estimation) publish(m *model) {
 	statistics.saveIn(saved)
 	state.Saved.Set(c.State, "e", saved)
 	latest.Set(c.State, "", m)
-	c.Out.Show(e.coefficientTable(m), statistics.table(""))
+	m.table = e.coefficientTable(m)
+	// What is shown may be cut.
+	c.Out.Show(new(*m.table), statistics.table(""))
+	for _, table := range m.further {
+		c.Out.Show(table)
+	}
 	e.caution(m)
 }
 
 // markSample has the data carry e(sample). They stay the same version, so there is nothing to undo,
 // and the mark is only a plan, so nothing is read or stored.
 func (e *estimation) markSample(m *model) {
-	data, inSample := *e.call.State.Data, expr.All(e.condition, e.overData(e.complete())).IsTrue()
+	data, inSample := *e.call.State.Data, cmp.Or(e.fitted, expr.All(e.condition, e.overData(e.complete()))).IsTrue()
 	if previous, found := latest.Peek(e.call.State, ""); found && data.Node == previous.marked {
 		// The idiom "if e(sample)" mostly chooses the very same rows again.
 		if c := e.condition; c != nil && c.Op == expr.Coalesce && c.Args[0].Field == previous.mark.Field && m.Rows == previous.Rows {
@@ -85,7 +98,7 @@ func (e *estimation) markSample(m *model) {
 			data.Node = previous.unmarked
 		}
 	}
-	rows, inSample := m.withoutZeros(data.Relation, inSample)
+	rows, inSample := m.withoutLeavers(data.Relation, inSample)
 	marked, mark := rows.Compute(plan.Named{Name: "e(sample)", Expr: inSample})
 	m.mark, m.marked, m.unmarked = mark[0], marked.Node, data.Node
 	marked.Carried = slices.Concat(data.Carried.Without(mark), mark)

@@ -95,7 +95,7 @@ func nlcom(ctx context.Context, c *command.Call, typed []namedExpression, level 
 		case number(estimates[i].Value) == nil:
 			return lang.Errorf(lang.ExecutionError, "this has no value at the estimates").At(one.Where()).
 				Hintf("look for a division by zero, the root or the logarithm of a negative number, and a missing constant")
-		case number(estimates[i].StdErr) == nil:
+		case number(estimates[i].StdErr) == nil && m.Errorless == "":
 			return lang.Errorf(lang.ExecutionError, "this has no derivative at the estimates").At(one.Where())
 		}
 		table.Rows = append(table.Rows, estimateRow(one.name, estimates[i]))

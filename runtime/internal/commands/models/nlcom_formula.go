@@ -18,15 +18,19 @@ const differentiable = "+ - * / ^, exp, ln, log10, sqrt, abs, normal, normalden,
 
 // formulaReader turns a checked expression, in which each coefficient is a column, into a formula. It keeps its first error.
 type formulaReader struct {
-	call  *command.Call
-	terms map[expr.Field]int
-	span  lang.Span
-	err   error
+	call *command.Call
+	// leaves has what each of those columns stands for.
+	leaves map[expr.Field]*stats.Formula
+	// refusal is the error for an operation that has no derivative.
+	refusal *lang.Error
+	err     error
 }
 
 // formulaOf has the language check an expression, so that it means here what it means in display.
 func (m *model) formulaOf(ctx context.Context, c *command.Call, node syntax.Node) (*stats.Formula, error) {
-	r, x, scope := &formulaReader{call: c, terms: map[expr.Field]int{}, span: node.Where()}, m.index(), c.Check.ScopeOver(nil)
+	refusal := lang.Errorf(lang.ExecutionError, "the delta method needs a derivative, and nlcom has none for this").At(node.Where()).
+		Hintf("a coefficient may stand in %s", differentiable)
+	r, x, scope := &formulaReader{call: c, leaves: map[expr.Field]*stats.Formula{}, refusal: refusal}, m.index(), c.Check.ScopeOver(nil)
 	saved := scope.Saved
 	scope.Saved = func(family string, name syntax.Text) (*expr.Expr, *lang.Error) {
 		value, err := saved(family, name)
@@ -35,7 +39,7 @@ func (m *model) formulaOf(ctx context.Context, c *command.Call, node syntax.Node
 			return value, err
 		}
 		column := expr.NewColumn(name.Text, expr.Double)
-		r.terms[column.Field] = term
+		r.leaves[column.Field] = &stats.Formula{Op: stats.Coefficient, Position: term}
 		return column.Ref(), nil
 	}
 	checked, err := scope.Check(node)
@@ -44,8 +48,8 @@ func (m *model) formulaOf(ctx context.Context, c *command.Call, node syntax.Node
 	} else if err != nil {
 		return nil, err
 	}
-	if len(r.terms) == 0 {
-		return nil, lang.Errorf(lang.ExecutionError, "this involves no coefficient").At(r.span).Hintf("a coefficient is written _b[TERM]")
+	if len(r.leaves) == 0 {
+		return nil, lang.Errorf(lang.ExecutionError, "this involves no coefficient").At(node.Where()).Hintf("a coefficient is written _b[TERM]")
 	}
 	formula := r.read(ctx, checked)
 	return formula, r.err
@@ -53,8 +57,8 @@ func (m *model) formulaOf(ctx context.Context, c *command.Call, node syntax.Node
 
 func (r *formulaReader) read(ctx context.Context, e *expr.Expr) *stats.Formula {
 	arg := func(i int) *stats.Formula { return r.read(ctx, e.Args[i]) }
-	if term, found := r.terms[e.Field]; found && e.Op == expr.Ref {
-		return &stats.Formula{Op: stats.Coefficient, Position: term}
+	if leaf, found := r.leaves[e.Field]; found && e.Op == expr.Ref {
+		return leaf
 	}
 	if !e.ReadsRows() && e.Domain() == expr.Numeric {
 		return stats.Constant(r.constant(ctx, e))
@@ -80,8 +84,7 @@ func (r *formulaReader) read(ctx context.Context, e *expr.Expr) *stats.Formula {
 			return stats.Apply(op, arg(0), arg(1))
 		}
 	}
-	r.err = cmp.Or[error](r.err, lang.Errorf(lang.ExecutionError, "the delta method needs a derivative, and nlcom has none for this").At(r.span).
-		Hintf("a coefficient may stand in %s", differentiable))
+	r.err = cmp.Or[error](r.err, r.refusal)
 	return stats.Constant(0)
 }
 

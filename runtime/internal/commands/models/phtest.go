@@ -6,7 +6,6 @@ import (
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/state"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
@@ -60,9 +59,6 @@ func (m *model) testProportionality(ctx context.Context, c *command.Call, detail
 	if !m.isConventional() {
 		table.Notes = []string{"The test uses the conventional variance, and so takes the subjects as independent."}
 	}
-	c.Out.Show(table)
-	var f figures
-	f.test("", "", "df", test.Global)
-	state.Saved.Set(c.State, "r", f.saveIn(map[string]result.Value{}))
+	showTests(c, table, test.Global)
 	return nil
 }

@@ -56,8 +56,7 @@ func (m *model) leaveOutZeros() {
 	if zeros == nil {
 		return
 	}
-	rows, kept := m.withoutZeros(m.rows, expr.Bool(true))
-	m.rows = rows.Where(kept)
+	m.narrowRows()
 	var groups []string
 	for way, count := range zeros.Groups {
 		if count > 0 {
@@ -70,15 +69,6 @@ func (m *model) leaveOutZeros() {
 	if zeros.Between > 0 {
 		m.notes = append(m.notes, fmt.Sprintf("Left out %s where the fixed effects together predict %s = 0 perfectly.", wording.Plural(zeros.Between, "row"), outcome))
 	}
-}
-
-// withoutZeros narrows a condition on the fit's data by the rows that it left out for their zeros, and gives the data in which it holds.
-func (m *model) withoutZeros(rows plan.Relation, condition *expr.Expr) (plan.Relation, *expr.Expr) {
-	if m.Absorbed == nil || m.Absorbed.Zeros == nil {
-		return rows, condition
-	}
-	kept := levelFinder{m.sample, &rows, func(position int) *expr.Expr { return m.variables[position].value }}.besideZeros(m.Absorbed)
-	return rows, expr.All(condition, kept).IsTrue()
 }
 
 // besideZeros is true in the rows that are of no kind that was left out for its zeros.

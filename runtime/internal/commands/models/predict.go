@@ -17,7 +17,7 @@ var predictCommand = command.Command{
 	Summary: "Add a variable with the last model's predictions",
 	Manual: `Without an option, this is what the model is about: a mean, a probability, an expected count or a relative hazard, with any offset or exposure. After a model of categories, give a name for each of them, or a stub such as p*, or choose one with outcome().
 
-It uses the variables' present values in every row, so it works on other data too; if e(sample) keeps it to the rows of the fit. It is missing where a predictor is, and at a level that the fit never saw. Fixed effects are left out of xb, but count in the residuals and in an expected count.`,
+It uses the variables' present values in every row, so it works on other data too; if e(sample) keeps it to the rows of the fit. It is missing where a predictor is, and at a level that the fit never saw. Fixed effects are left out of xb, but count in the residuals, in an expected count and in a probability.`,
 	Examples: []string{
 		"regress income age i.region\npredict fitted\npredict miss if e(sample), residuals\npredict doubt, stdp", "probit urban age\npredict chance, pr",
 		"mlogit region hours\npredict p*\npredict northern, outcome(north)",
@@ -25,7 +25,8 @@ It uses the variables' present values in every row, so it works on other data to
 	Declare: func(g *syntax.Grammar) command.Run {
 		names, rows := syntax.Required(g, predictedNamesForm, "the new variable; one for each category, or p* for p1, p2 and so on"), g.Rows()
 		asked := declareTarget(g, names)
-		return func(ctx context.Context, c *command.Call) error { return predict(ctx, c, names, rows, *asked) }
+		draws := declarePredictive(g, asked)
+		return func(ctx context.Context, c *command.Call) error { return predict(ctx, c, names, rows, *asked, draws) }
 	},
 }
 
@@ -79,7 +80,7 @@ func (n predictedNames) forEach(targets []target, m *model) ([]syntax.Text, *lan
 		Hintf("write predict p* for all of them, or choose one with outcome(%s)", m.outcome().names[0])
 }
 
-func predict(ctx context.Context, c *command.Call, typed *syntax.Arg[predictedNames], rows *syntax.Rows, asked targetSyntax) error {
+func predict(ctx context.Context, c *command.Call, typed *syntax.Arg[predictedNames], rows *syntax.Rows, asked targetSyntax, draws predictiveSyntax) error {
 	p, err := newPrediction(c)
 	if err != nil {
 		return err
@@ -99,9 +100,12 @@ func predict(ctx context.Context, c *command.Call, typed *syntax.Arg[predictedNa
 	if err != nil {
 		return err
 	}
+	if asked.statistic == posteriorStatistic {
+		return p.fromPosterior(ctx, names[0], condition, draws)
+	}
 	values := make([]plan.Named, len(targets))
 	for i, t := range targets {
-		value, meaning := p.of(t, asked)
+		value, meaning := p.of(ctx, t, asked)
 		if p.err != nil {
 			return p.err
 		}
@@ -111,8 +115,12 @@ func predict(ctx context.Context, c *command.Call, typed *syntax.Arg[predictedNa
 		values[i] = plan.Named{Name: names[i].Text, Expr: value}
 		c.Out.Notef("Generated %s: %s.", lang.QuoteName(names[i].Text), meaning)
 	}
-	if p.changed != nil {
-		c.Out.Warnf("Changed since the fit: %s. The prediction uses the present values.", wording.Listed(p.changed))
-	}
+	p.warnOfChanges()
 	return c.Data.Set(ctx, p.relation.With(values...))
+}
+
+func (p *prediction) warnOfChanges() {
+	if p.changed != nil {
+		p.call.Out.Warnf("Changed since the fit: %s. The prediction uses the present values.", wording.Listed(p.changed))
+	}
 }

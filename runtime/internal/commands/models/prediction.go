@@ -1,6 +1,7 @@
 package models
 
 import (
+	"context"
 	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
@@ -32,13 +33,16 @@ func newPrediction(c *command.Call) (*prediction, error) {
 		return nil, err
 	}
 	m, err := lastModel(c)
-	return &prediction{model: m, call: c, relation: data.Relation, codes: map[int]*expr.Expr{}, operated: map[expr.Field]expr.Column{}, indices: map[int]*expr.Expr{}}, err
+	return &prediction{model: m.predicting(), call: c, relation: data.Relation, codes: map[int]*expr.Expr{}, operated: map[expr.Field]expr.Column{}, indices: map[int]*expr.Expr{}}, err
 }
 
 // of gives the statistic that was asked for, and says what it is.
-func (p *prediction) of(t target, asked targetSyntax) (value *expr.Expr, meaning string) {
+func (p *prediction) of(ctx context.Context, t target, asked targetSyntax) (value *expr.Expr, meaning string) {
+	if p.twist != nil && (p.twist.altersIndex() || asked.statistic != xbStatistic && asked.statistic != stdpStatistic) {
+		return p.twisted(ctx, asked)
+	}
 	// Fixed effects that only add to xb are left out, as in Stata. Without them, any other prediction would mean nothing.
-	effects := p.Absorbed != nil && (asked.statistic == residualsStatistic || !t.isLinear())
+	effects := p.Absorbed != nil && (asked.statistic == residualsStatistic || !t.isLinear() && t.kind != stats.ProbabilityWithoutEffect)
 	index := func(equation int) *expr.Expr { return p.index(equation, !asked.noOffset, effects, !t.isLinear()) }
 	switch meaning = t.meaning; {
 	case asked.statistic == stdpStatistic:
@@ -52,7 +56,7 @@ func (p *prediction) of(t target, asked targetSyntax) (value *expr.Expr, meaning
 	if asked.noOffset && p.Offset != nil {
 		meaning += ", without " + p.Offset.Name
 	}
-	if p.Absorbed != nil && !effects {
+	if p.Absorbed != nil && !effects && t.isLinear() {
 		meaning += ", without the fixed effects"
 	}
 	return p.translate(t.formula, index), meaning

@@ -29,6 +29,8 @@ func (p *prediction) translate(formula *stats.Formula, index func(equation int) 
 			return index(f.Position)
 		case stats.Coefficient:
 			return expr.Real(p.Coefficients[f.Position])
+		case stats.LnGamma:
+			return expr.Real(p.Transform(f, p.DF).Value)
 		case stats.LogisticOf:
 			return raw(expr.Divide, expr.Real(1), raw(expr.Add, expr.Real(1), raw(expr.Exp, raw(expr.Negate, args[0]))))
 		case stats.NormalOf:

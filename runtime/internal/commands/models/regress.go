@@ -22,8 +22,12 @@ Under by, each group has its own fit. One that fails is reported, and the others
 	Declare: func(g *syntax.Grammar) command.Run {
 		typed := declareModel(g, "the outcome").withNoConstant(g)
 		weight := syntax.Option(g, "wls", syntax.Variable, "weights that are inversely proportional to the rows' variances, as aweight's are")
+		variance := syntax.Option(g, "gls", syntax.Variable, "a positive variable that is proportional to the rows' variances; the same as wls() of its inverse")
 		absorb := typed.declareAbsorb(g)
 		g.Check(func() error {
+			if variance.Given && (weight.Given || typed.weight.Given) {
+				return lang.Errorf(lang.SyntaxError, "gls() gives the weights, so it goes with no others").At(variance.Span)
+			}
 			if weight.Given && typed.weight.Given {
 				return lang.Errorf(lang.SyntaxError, "give wls() or a weight in square brackets, not both").At(weight.Span)
 			}
@@ -37,6 +41,8 @@ Under by, each group has its own fit. One that fails is reported, and the others
 			linear := stats.Linear{Absorb: e.absorb(absorb)}
 			if weight.Given {
 				e.spec.Weight = e.weight(weight.Value, stats.Analytic)
+			} else if variance.Given {
+				e.spec.Weight = e.inverseWeight(variance.Value)
 			}
 			return e.fitEach(ctx, func(e *estimation) error {
 				linear.Spec = e.specify(ctx)

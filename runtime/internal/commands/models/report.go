@@ -11,11 +11,16 @@ import (
 
 func (e *estimation) coefficientTable(m *model) *result.Table {
 	table := estimateTable(m.title, cmp.Or(m.ratio, m.heading, "Coefficient"), m.DF, m.Level)
+	if m.Bayesian {
+		m.headPosterior(table)
+	}
 	var omitted []string
 	for _, j := range slices.Concat(m.shown(), m.ancillary()) {
 		estimate := m.reported(j)
 		if m.Omitted[j] {
 			estimate, omitted = noEstimate(), append(omitted, m.Terms[j].Name)
+		} else if m.Posterior != nil {
+			estimate = m.withSampling(j, estimate)
 		}
 		table.Rows = append(table.Rows, estimateRow(m.Terms[j].Name, estimate))
 	}
@@ -26,9 +31,9 @@ func (e *estimation) coefficientTable(m *model) *result.Table {
 		table.Notes = append(table.Notes, "An omitted level that has rows serves as a base too.")
 	}
 	noteNames(table, "Fixed effects: %s.", m.absorbedLevels())
-	if iv, instrumented := m.estimator.(stats.TwoStage); instrumented {
-		noteNames(table, "Endogenous: %s.", namesOf(iv.Endogenous))
-		noteNames(table, "Instruments: %s.", namesOf(iv.Instruments))
+	if iv, instrumented := m.estimator.(stats.Instrumented); instrumented {
+		noteNames(table, "Endogenous: %s.", namesOf(iv.TwoStages().Endogenous))
+		noteNames(table, "Instruments: %s.", namesOf(iv.TwoStages().Instruments))
 	}
 	if offset := m.Offset; offset != nil && offset.Logged {
 		noteNames(table, "Exposure: %s.", []string{offset.Name})
@@ -40,7 +45,7 @@ func (e *estimation) coefficientTable(m *model) *result.Table {
 	}
 	if m.design != nil {
 		table.Notes = append(table.Notes, m.design.Note())
-	} else {
+	} else if m.Errorless == "" {
 		table.Notes = append(table.Notes, e.varianceNotes(m)...)
 	}
 	table.Notes = append(table.Notes, e.leftOutNotes()...)

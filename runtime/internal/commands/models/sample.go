@@ -27,6 +27,8 @@ type variable struct {
 	admit func(float64) error
 	// lack says why a row has no value.
 	lack string
+	// needed, when set, is true in the rows that must have a value. In the others, one that is missing is read as 0.
+	needed *expr.Expr
 	// pair, when set, has the positions of two categorical variables, whose combinations are this one's levels.
 	pair []int
 }
@@ -51,9 +53,17 @@ type sample struct {
 func (s sample) complete() *expr.Expr {
 	conditions := make([]*expr.Expr, len(s.variables))
 	for i, v := range s.variables {
-		conditions[i] = v.value.Present()
+		conditions[i] = v.sufficient()
 	}
 	return expr.All(conditions...)
+}
+
+// sufficient is the condition that a row has a value, or needs none.
+func (v *variable) sufficient() *expr.Expr {
+	if v.needed == nil {
+		return v.value.Present()
+	}
+	return expr.Any(v.value.Present(), v.needed.IsTrue().Not())
 }
 
 // leftOut counts the rows that one scan passed over, and marks the variables to blame.
@@ -65,9 +75,12 @@ type leftOut struct {
 // source streams the sample. Incomplete rows are dropped here and not by the engine, so that the
 // same scan can count them into left.
 func (s sample) source(c *command.Call, left *leftOut) stats.Source {
-	values := make([]plan.Named, len(s.variables))
+	// deciding has, for each variable, the column whose being missing leaves a row out.
+	values, deciding := make([]plan.Named, len(s.variables)), everyRow(nil, len(s.variables))
 	for i, v := range s.variables {
-		values[i].Expr = v.value
+		if values[i].Expr = v.value; v.needed != nil {
+			deciding[i], values = len(values), append(values, plan.Named{Expr: expr.Bool(true).Only(v.sufficient())})
+		}
 	}
 	relation := s.rows.Project(values...)
 	// Exact whole numbers then arrive as the machine integers that hold them.
@@ -77,7 +90,7 @@ func (s sample) source(c *command.Call, left *leftOut) stats.Source {
 		var kept []int
 		chunk, buffers := make([][]float64, len(s.variables)), make([]buffer, len(s.variables))
 		return c.Query.Stream(ctx, relation, func(batch *plan.Batch) error {
-			kept = left.keep(kept, batch)
+			kept = left.keep(kept, batch, deciding)
 			for j, v := range s.variables {
 				if v.pair != nil {
 					chunk[j] = v.readPair(&buffers[j], chunk)
@@ -105,6 +118,15 @@ type buffer struct {
 
 func (v *variable) read(room *buffer, vector *plan.Vector, kept []int, rows int) []float64 {
 	switch room.numbers = room.numbers[:0]; {
+	case v.needed != nil && slices.ContainsFunc(kept, vector.IsMissing):
+		room.rows = slices.DeleteFunc(append(room.rows[:0], kept...), vector.IsMissing)
+		present := slices.Clone(v.read(room, vector, room.rows, rows))
+		room.numbers = room.numbers[:0]
+		for _, row := range kept {
+			if room.numbers = append(room.numbers, 0); !vector.IsMissing(row) {
+				room.numbers[len(room.numbers)-1], present = present[0], present[1:]
+			}
+		}
 	case v.levels != nil:
 		room.codes = v.levels.Meet(room.codes[:0], vector, kept)
 		for _, code := range room.codes {
@@ -121,10 +143,10 @@ func (v *variable) read(room *buffer, vector *plan.Vector, kept []int, rows int)
 }
 
 // keep lists a batch's complete rows, in the room of an earlier list.
-func (l *leftOut) keep(kept []int, batch *plan.Batch) []int {
+func (l *leftOut) keep(kept []int, batch *plan.Batch, deciding []int) []int {
 	kept = everyRow(kept, batch.Rows)
-	for j, vector := range batch.Vectors {
-		if slices.Contains(vector.Missing, true) {
+	for j, column := range deciding {
+		if vector := batch.Vectors[column]; slices.Contains(vector.Missing, true) {
 			l.lacking[j] = true
 			kept = slices.DeleteFunc(kept, func(row int) bool { return vector.Missing[row] })
 		}
@@ -218,6 +240,12 @@ func (s *selection) quantity(column expr.Column, span lang.Span, hint string) in
 func (s *selection) measured(name syntax.Text) stats.Term {
 	position := s.quantity(s.column(name), name.Span, "generate a number or a true-or-false variable from it")
 	return s.term(stats.Part{Variable: position})
+}
+
+// made adds a number that is computed from the data. Its field is new, so that a term of the variable that it is named after gets its own values.
+func (s *selection) made(name string, value *expr.Expr) stats.Term {
+	s.variables = append(s.variables, &variable{Column: expr.NewColumn(name, expr.Double), value: value, lack: "missing"})
+	return s.term(stats.Part{Variable: len(s.variables) - 1})
 }
 
 // grouping adds a variable whose values are categories.

@@ -32,13 +32,18 @@ func (m *model) statistics() (f figures) {
 		f.test("Wald ", "Model df", "df_m", m.Overall)
 		f.panel(m.Panel)
 	case m.Squares != nil:
-		f.test("Wald ", "Model df", "df_m", m.Overall)
+		// A model whose parameters are no slopes has no overall test.
+		if m.Predictor == nil {
+			f.test("Wald ", "Model df", "df_m", m.Overall)
+		}
 		f.real("R-squared", "r2", m.Squares.R2)
 		f.real("Adjusted R-squared", "r2_a", m.Squares.AdjustedR2)
 		if m.Absorbed != nil {
 			f.real("Within R-squared", "r2_w", m.Absorbed.WithinR2)
 		}
 		f.real("Root MSE", "rmse", m.Squares.RootMSE)
+	case m.Overall.DF1 > 0:
+		f.test("Wald ", "Model df", "df_m", m.Overall)
 	}
 	if m.Likelihood == nil && !math.IsNaN(m.LogLikelihood) {
 		f.real("", "ll", m.LogLikelihood)
@@ -50,6 +55,8 @@ func (f *figures) likelihood(logLikelihood float64, l *stats.LikelihoodSummary) 
 	f.real("Log likelihood", "ll", logLikelihood)
 	if !math.IsNaN(l.Null) {
 		f.real("", "ll_0", l.Null)
+	}
+	if !math.IsNaN(l.PseudoR2) {
 		f.real("Pseudo R-squared", "r2_p", l.PseudoR2)
 	}
 }

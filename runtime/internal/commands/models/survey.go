@@ -13,7 +13,7 @@ import (
 
 // refuseVarianceUnderSurvey covers every option by which an estimator is given weights or a kind of variance.
 func refuseVarianceUnderSurvey(g *syntax.Grammar) {
-	g.RefuseUnderSurvey("robust|r|cluster|cl|vce|reps|seed|small|wls", "under svy, the design decides the weights, the standard errors and the tests",
+	g.RefuseUnderSurvey("robust|r|cluster|cl|vce|reps|seed|small|wls|gls", "under svy, the design decides the weights, the standard errors and the tests",
 		"leave this option out; svyset declares the units, which are the clusters")
 }
 

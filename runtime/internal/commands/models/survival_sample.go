@@ -22,10 +22,7 @@ func (s *selection) survival() (time, failure stats.Term) {
 	v.value, v.lack = v.value.Only(expr.Relate(expr.Greater, v.value, expr.Real(0))), noTimeAtRisk
 	time = s.term(stats.Part{Variable: at})
 	if column, named := data.Declared(data.Survival.Failure); named {
-		// The field is new, so that a term of the same variable gets its values and not these.
-		failed := data.Survival.Failed(column).Number().Stored()
-		s.variables = append(s.variables, &variable{Column: expr.NewColumn(column.Name, expr.Double), value: failed, lack: "missing"})
-		failure = s.term(stats.Part{Variable: len(s.variables) - 1})
+		failure = s.made(column.Name, data.Survival.Failed(column).Number().Stored())
 	}
 	return time, failure
 }

@@ -42,7 +42,7 @@ func (m *model) index() termIndex {
 			x.byName[termKey{parts: "/" + strings.TrimPrefix(term.Name, "/")}] = j
 		case term.IsIntercept():
 			x.byName[termKey{term.Equation, "_cons"}] = j
-		default:
+		case !term.Named:
 			// A mean within a group has a name of another form, and must not be taken for a base.
 			if plain := (termKey{term.Equation, keyOf(m.term(term.Parts...).Name)}); !x.has(plain) {
 				x.byName[plain] = j

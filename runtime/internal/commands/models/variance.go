@@ -2,6 +2,7 @@ package models
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
@@ -19,6 +20,8 @@ type varianceSyntax struct {
 	robust *bool
 	vce    *syntax.Arg[vceOption]
 	resamplingSyntax
+	// ownsSeed says that the estimator itself has a use for seed().
+	ownsSeed bool
 }
 
 // crossed is a variable, or the cells of several, as in a#b.
@@ -58,11 +61,11 @@ var vceForm = syntax.Form[vceOption]{Usage: "robust|cluster VAR [VAR]|bootstrap"
 	return vceOption{}
 }}
 
-func declareVariance(g *syntax.Grammar) varianceSyntax {
+func declareVariance(g *syntax.Grammar) *varianceSyntax {
 	robust := g.Flag("robust|r", "standard errors that allow for unequal variances; after panel, they are clustered by its id")
 	cluster := syntax.Option(g, "cluster|cl", clustersForm, "standard errors that also allow for correlation within this variable's groups, or those of either of two; a#b has a group for each pair of values")
 	vce := syntax.Option(g, "vce", vceForm, "another spelling of robust and cluster(); or standard errors from refitting to samples of the rows, or of the clusters of cluster()")
-	s := varianceSyntax{robust, vce, declareResampling(g, cluster)}
+	s := &varianceSyntax{robust: robust, vce: vce, resamplingSyntax: declareResampling(g, cluster)}
 	g.Check(func() error {
 		if s.vce.Given && s.cluster.Given && s.vce.Value.bootstrap == nil {
 			return lang.Errorf(lang.SyntaxError, "give vce() or cluster(), not both").At(s.vce.Span)
@@ -139,4 +142,10 @@ func (e *estimation) cautionOfVariance(m *model) {
 	if m.Repaired {
 		e.call.Out.Asidef("The two-way covariance matrix had negative eigenvalues, which were set to 0.")
 	}
+}
+
+// clustersBy reports whether a variable is one of the clusters, or a part of one.
+func (e *estimation) clustersBy(position int) bool {
+	return slices.ContainsFunc(e.spec.Clusters, func(cluster stats.Grouping) bool { return cluster.Variable == position }) ||
+		slices.ContainsFunc(e.variables, func(v *variable) bool { return slices.Contains(v.pair, position) })
 }

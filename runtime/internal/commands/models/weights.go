@@ -38,6 +38,20 @@ func (s *selection) weight(name syntax.Text, kind stats.WeightKind) *stats.Weigh
 	return &stats.Weight{Term: term, Kind: kind}
 }
 
+// inverseWeight adds weights that are 1 over the variable of that name.
+func (s *selection) inverseWeight(name syntax.Text) *stats.Weight {
+	variance := s.variables[s.measured(name).Parts[0].Variable]
+	variance.require(func(value float64) error {
+		if value > 0 && value < math.Inf(1) {
+			return nil
+		}
+		return lang.Errorf(lang.ExecutionError, "a variance must be positive, but %s is %g in a row", lang.QuoteName(variance.Name), value).At(name.Span)
+	})
+	weight := s.made(variance.Name, raw(expr.Divide, expr.Real(1), variance.value))
+	weight.Name = "1/" + weight.Name
+	return &stats.Weight{Term: weight, Kind: stats.Analytic}
+}
+
 func (m *model) weightRemark() string {
 	switch weight := m.spec.Weight; weight.Kind {
 	case stats.Frequency:

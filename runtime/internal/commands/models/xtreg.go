@@ -39,11 +39,7 @@ var xtregCommand = command.Command{
 			if err != nil {
 				return err
 			}
-			ids := c.State.Data.PanelIDs()
-			if ids == nil {
-				return lang.Errorf(lang.ExecutionError, "xtreg needs a panel, and none is declared").Hintf("write xtset ID TIME first")
-			}
-			unit, title := e.grouping(ids[0], lang.Span{}), "Fixed-effects regression"
+			unit, title := e.unit(), "Fixed-effects regression"
 			if *random {
 				title = "Random-effects regression"
 			}
@@ -52,4 +48,28 @@ var xtregCommand = command.Command{
 			})
 		}
 	},
+}
+
+func needsPanel(user string) error {
+	return lang.Errorf(lang.ExecutionError, "%s needs a panel, and none is declared", user).Hintf("write xtset ID TIME first")
+}
+
+// unit adds the panel's id.
+func (s *selection) unit() stats.Grouping {
+	ids := s.call.State.Data.PanelIDs()
+	if ids == nil {
+		s.fail(needsPanel(s.call.Name))
+		return stats.Grouping{}
+	}
+	return s.grouping(ids[0], lang.Span{})
+}
+
+// period adds the number of each row's period in the panel.
+func (s *selection) period() stats.Term {
+	time, declared := s.call.State.Data.PanelTime()
+	if !declared {
+		s.fail(lang.Errorf(lang.ExecutionError, "%s needs a panel with a time, and none is declared", s.call.Name).Hintf("write xtset ID TIME first"))
+		return stats.Term{}
+	}
+	return s.made(time.Name, s.call.State.Data.Panel.PeriodOf(time).Number().Stored())
 }
