@@ -37,7 +37,8 @@ func Open(options Options) (*Session, error) {
 	return &Session{session}, nil
 }
 
-// Configure applies the settings in a TOML file. With no path it reads .tabdat.toml in the working folder, if that exists.
+// Configure applies the settings in a TOML file. With no path it reads .tabdat.toml in the working folder or,
+// if there is none, the user's tabdat/config.toml in $XDG_CONFIG_HOME or ~/.config.
 func (s *Session) Configure(path string) error { return config.Apply(s.script, path) }
 
 // Close frees the session's data and removes its private files.
@@ -52,6 +53,8 @@ type Cell struct {
 	ID string
 	// KeepGoing runs the remaining commands after one fails, with no syntax check beforehand.
 	KeepGoing bool
+	// OnlyParse checks the syntax and says what each command is, and runs none.
+	OnlyParse bool
 }
 
 // Listener hears what a cell does. Its functions are never called at the same time.

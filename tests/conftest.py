@@ -11,10 +11,10 @@ pytest_plugins = ["lab"]
 
 @pytest.fixture(scope="session", autouse=True)
 def installed(tmp_path_factory):
-    """Install the kernel where only these tests see it, and keep the user's Jupyter settings out."""
+    """Install the kernel where only these tests see it, and keep the user's own settings out."""
     home = tmp_path_factory.mktemp("jupyter")
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"):
+        for name in ("JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR", "XDG_CONFIG_HOME"):
             patch.setenv(name, str(home / name.lower()))
         patch.setenv("JUPYTER_PATH", str(home / "jupyter_data_dir"))
         subprocess.run([BINARY, "install"], check=True, capture_output=True)

@@ -26,7 +26,13 @@ Options:
   -f SCRIPT        run a script
   --json           print one line of JSON for each command
   --keep-going     go on after a command fails
-  --config FILE    read settings from FILE in place of ./.tabdat.toml
+  --config FILE    read settings from FILE, and not from ./.tabdat.toml or ~/.config/tabdat/config.toml
+  --explain        check the syntax and say what each command is, and run none
+  --list-commands  list the commands, with their syntax
+  --list-command-effects
+                   say of each whether it is read, write, control, plot or unknown
+  --help-topic NAME
+                   explain a command or a function
   --version        print the version
   -h, --help       print this text
 

@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/cmd/tabdat/internal/terminal"
+	"github.com/tabdat/tabdat-jupyter/internal/lexical"
 	"github.com/tabdat/tabdat-jupyter/internal/version"
 	"github.com/tabdat/tabdat-jupyter/kernelspec"
 	"github.com/tabdat/tabdat-jupyter/lang"
@@ -25,10 +28,23 @@ func runScripts(args []string) error {
 		return nil
 	}
 	flags.Func("f", "", addScript)
-	flags.Func("c", "", func(text string) error {
+	addCommand := func(text string) error {
 		cells = append(cells, runtime.Cell{Text: text})
 		return nil
-	})
+	}
+	flags.Func("c", "", addCommand)
+	questions := 0
+	ask := func(topic string) error {
+		if strings.TrimSpace(topic) == "" || strings.ContainsAny(topic, "\r\n") {
+			return errors.New("expected the name of a command or a function")
+		}
+		questions++
+		return addCommand("help " + lexical.Quote(topic))
+	}
+	flags.BoolFunc("list-commands", "", func(string) error { return ask("commands") })
+	flags.BoolFunc("list-command-effects", "", func(string) error { return ask("effects") })
+	flags.Func("help-topic", "", ask)
+	explain := flags.Bool("explain", false, "")
 	runner := terminal.Runner{Out: os.Stdout, Errors: os.Stderr}
 	flags.BoolVar(&runner.JSON, "json", false, "")
 	flags.BoolVar(&runner.KeepGoing, "keep-going", false, "")
@@ -44,6 +60,13 @@ func runScripts(args []string) error {
 	}
 	if err := readScripts(cells); err != nil {
 		return err
+	}
+	if questions == len(cells) {
+		// Settings could only cut the answer short.
+		*configPath = cmp.Or(*configPath, os.DevNull)
+	}
+	for i := range cells {
+		cells[i].OnlyParse = *explain
 	}
 	return terminal.UntilSignalled(func(ctx context.Context) error {
 		session, err := openSession(runtime.Options{Viewer: terminal.Viewer()}, *configPath)

@@ -67,7 +67,8 @@ func tableOf(block result.Block) *result.Table {
 // abridged keeps the first few rows of a chart of points, which nobody reads one by one.
 func abridged(chart *result.Chart) *result.Chart {
 	const kept = 20
-	if f, _ := chart.Marks.(figure.Figure); f.Layered() && chart.Numbers != nil && len(chart.Numbers.Rows) > kept {
+	_, combined := chart.Marks.(figure.Combined)
+	if f, _ := chart.Marks.(figure.Figure); (f.Layered() || combined) && chart.Numbers != nil && len(chart.Numbers.Rows) > kept {
 		short, table := *chart, *chart.Numbers
 		short.Numbers, table.Rows, table.Notes = &table, table.Rows[:kept], []string{"The chart has more points than these."}
 		return &short

@@ -13,6 +13,8 @@ import (
 type Family struct {
 	Title    string
 	Commands []Command
+	// Purpose is that of its commands, but for those that state their own.
+	Purpose Purpose
 	// Foreign maps commands of other programs, of one word or two, to advice on what to write here.
 	Foreign map[string]string
 }

@@ -34,6 +34,8 @@ type Command struct {
 	Into bool
 	// Reach says what the command may do to the state. It tells what a notebook's cell will do before the cell has run.
 	Reach Reach
+	// Purpose is set where it is not that of the command's Family.
+	Purpose Purpose
 	// ReadsResults is true when it reads what the last summary saved, although its statement does not say r().
 	ReadsResults bool
 	// Setting admits a subcommand of set as a key of the settings file.

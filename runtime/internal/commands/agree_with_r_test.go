@@ -44,6 +44,9 @@ func TestCommandsAgreeWithR(t *testing.T) {
 					session.Must(fmt.Sprintf(`use "%s"`, filepath.Join(folder, c.Data)), "save "+c.Data+".parquet")
 					converted[c.Data] = true
 				}
+				for i, command := range c.Commands {
+					c.Commands[i] = strings.ReplaceAll(command, "$HERE", folder)
+				}
 				for _, mode := range commandtest.Modes() {
 					c.check(t, mode.Name, session.Must(append([]string{"use " + c.Data + ".parquet" + mode.Options}, c.Commands...)...))
 				}

@@ -3,14 +3,16 @@
 package config
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/BurntSushi/toml"
 
@@ -21,15 +23,37 @@ import (
 
 const defaultPath = ".tabdat.toml"
 
-// Apply gives a session the settings in a file. With no path it reads .tabdat.toml in the
-// working folder, if that exists.
+// Apply gives a session the settings in a file. With no path it reads the first that exists of
+// .tabdat.toml in the working folder and the user's own.
 func Apply(session *script.Session, path string) error {
-	var settings map[string]any
-	file := cmp.Or(path, defaultPath)
-	if _, err := toml.DecodeFile(file, &settings); err != nil {
-		if path == "" && errors.Is(err, fs.ErrNotExist) {
+	if path != "" {
+		return applyFile(session, path)
+	}
+	for _, file := range append([]string{defaultPath}, usersPath()...) {
+		if err := applyFile(session, file); !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+			return err
+		}
+	}
+	return nil
+}
+
+// usersPath gives none for a user without a home. It follows the XDG Base Directory Specification on
+// every system, which os.UserConfigDir does not on macOS.
+func usersPath() []string {
+	folder := os.Getenv("XDG_CONFIG_HOME")
+	if !filepath.IsAbs(folder) {
+		home, err := os.UserHomeDir()
+		if err != nil {
 			return nil
 		}
+		folder = filepath.Join(home, ".config")
+	}
+	return []string{filepath.Join(folder, "tabdat", "config.toml")}
+}
+
+func applyFile(session *script.Session, file string) error {
+	var settings map[string]any
+	if _, err := toml.DecodeFile(file, &settings); err != nil {
 		return fmt.Errorf("cannot read the settings in %s: %w", file, err)
 	}
 	for _, name := range slices.Sorted(maps.Keys(settings)) {

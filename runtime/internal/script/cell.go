@@ -14,8 +14,8 @@ import (
 
 // Cell is runtime.Cell.
 type Cell struct {
-	Text, File, ID string
-	KeepGoing      bool
+	Text, File, ID       string
+	KeepGoing, OnlyParse bool
 }
 
 // Listener is runtime.Listener.
@@ -40,8 +40,12 @@ func (s *Session) Run(ctx context.Context, cell Cell, listener Listener) Status 
 	x := &execution{session: s, audience: listen(listener, s.commands.Engines.Percent), keepGoing: cell.KeepGoing, cell: cell.ID, frame: frame{file: cell.File}}
 	defer x.audience.leave()
 	defer s.holding(s.state)()
-	s.views.closeThoseOf(cell.ID)
 	text := syntax.FromParameters(cell.Text)
+	if cell.OnlyParse {
+		x.explain(ctx, text)
+		return x.status
+	}
+	s.views.closeThoseOf(cell.ID)
 	run, err := s.notebook.Begin(notebook.Cell{ID: cell.ID, Text: cell.Text}, s.state, func(text string, from state.State) state.State {
 		end, _ := s.Rehearse(ctx, text, from)
 		return end

@@ -26,6 +26,8 @@ type SelectionSummary struct {
 	Independent Test
 	// Truncated says that two steps gave a ρ beyond ±1, which was set to that.
 	Truncated bool
+	// Rival is the ρ of a lower maximum of the likelihood, or nil if none was found.
+	Rival *float64
 }
 
 const selectionEquation = "select"
@@ -133,6 +135,9 @@ func (f selectedNormal) finish(_ context.Context, s *likelihoodSearch, fit *Fit)
 		floats.Scale(f.sigma, fit.basis.RawRowView(j))
 	}
 	summary := SelectionSummary{Selected: f.selected}
+	if rivals := s.top.rivals; rivals != nil {
+		summary.Rival = new(math.Tanh(rivals[0][s.objective.coefficients()]))
+	}
 	if s.model.sandwiched() {
 		r := fit.Coefficients[rho]
 		summary.Independent = newTest(squared(math.Atanh(r)*(1-r*r)/fit.stdErr(fit.Zero(rho).Weights)), 1, math.Inf(1))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -49,22 +50,30 @@ func (o objective) highestFrom(ctx context.Context, starts [][]float64) (top *po
 		rough.anchor = starts[0]
 		if near, err := rough.highestFrom(ctx, starts); err == nil {
 			if top, err = o.maximize(ctx, near.parameters); !isProblem(err) {
+				if err == nil {
+					top.rivals = near.rivals
+				}
 				return top, err
 			}
 		}
 	}
+	var maxima []*point
 	for _, start := range starts {
-		switch found, err := o.maximizeFrom(ctx, start); {
-		case isProblem(err):
-			failure = cmp.Or(failure, err)
-		case err != nil:
+		found, err := o.maximizeFrom(ctx, start)
+		if failure = cmp.Or(failure, err); err == nil {
+			maxima = append(maxima, found)
+		} else if !isProblem(err) {
 			return nil, err
-		case top == nil || found.value > top.value+1e-9*math.Abs(top.value):
-			top = found
 		}
 	}
-	if top == nil {
+	if maxima == nil {
 		return nil, failure
+	}
+	top = slices.MaxFunc(maxima, func(a, b *point) int { return cmp.Compare(a.value, b.value) })
+	for _, other := range maxima {
+		if other.value < top.value-1e-9*math.Abs(top.value) {
+			top.rivals = append(top.rivals, other.parameters)
+		}
 	}
 	return top, nil
 }

@@ -68,6 +68,8 @@ type point struct {
 	rows                 int
 	// leverage is the largest of any row. A step moves no row's xb by more than its length times the root of this.
 	leverage float64
+	// rivals has the parameters of any lower maxima that a search from several starts found.
+	rivals [][]float64
 }
 
 // predict orthonormalizes a block, and gives its rows' linear predictions. For each equation, it also gives the columns that its parameters multiply.

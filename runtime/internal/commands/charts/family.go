@@ -9,6 +9,7 @@ import (
 // Family lists the commands.
 var Family = command.Family{
 	Title:    "Charts",
+	Purpose:  command.Plots,
 	Commands: []command.Command{barCommand, histogramCommand, kdensityCommand, scatterCommand, binscatterCommand, lineCommand, boxCommand, heatmapCommand, twowayCommand, combineCommand},
 	Foreign: map[string]string{
 		"graph bar":    "write bar GROUP, values(VAR) stat(mean)",

@@ -14,6 +14,7 @@ import (
 // Family lists the commands.
 var Family = command.Family{
 	Title:    "Files",
+	Purpose:  command.Writes,
 	Commands: []command.Command{useCommand, saveCommand, exportCommand},
 	Foreign: map[string]string{
 		"import": "use FILE reads every format, by its extension", "insheet": "write use FILE.csv",

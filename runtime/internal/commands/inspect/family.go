@@ -11,6 +11,7 @@ import (
 // Family lists the commands.
 var Family = command.Family{
 	Title:    "Looking at the data",
+	Purpose:  command.Reads,
 	Commands: []command.Command{describeCommand, countCommand, headCommand, tailCommand, listCommand, browseCommand, codebookCommand, misstableCommand, statusCommand},
 	Foreign: map[string]string{"edit": "write replace … in N; browse shows the data", "dir": "the file browser or the shell lists files",
 		"ds": "write describe", "inspect": "write codebook"},

@@ -18,6 +18,7 @@ import (
 // Family lists the commands.
 var Family = command.Family{
 	Title:    "Labels",
+	Purpose:  command.Writes,
 	Commands: []command.Command{variableCommand, defineCommand, valuesCommand, listCommand, dropCommand, encodeCommand, decodeCommand, formatCommand},
 	Foreign: map[string]string{
 		"label dir": "write label list", "labelbook": "write label list", "label data": "only variables and their values have labels",

@@ -13,7 +13,7 @@ import (
 var setNamesForm = syntax.Form[[]syntax.Text]{Usage: "SETS", Parse: syntax.List(setName.Parse)}
 
 var listCommand = command.Command{
-	Name: "label list", Aliases: []string{"lab list", "la list"}, Tables: true, Reach: command.Looks,
+	Name: "label list", Purpose: command.Reads, Aliases: []string{"lab list", "la list"}, Tables: true, Reach: command.Looks,
 	Summary:  "List sets of value labels",
 	Manual:   "Lists the sets that the data use and those that label define made. describe shows which variables use which.",
 	Examples: []string{"encode region, generate(area)\nlabel list"},

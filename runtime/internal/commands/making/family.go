@@ -15,6 +15,7 @@ const MaxAddedRows = 100_000_000
 // Family lists the commands.
 var Family = command.Family{
 	Title:    "Making rows",
+	Purpose:  command.Writes,
 	Commands: []command.Command{clearCommand, setObsCommand, inputCommand, expandCommand, fillinCommand, tsfillCommand},
 }
 

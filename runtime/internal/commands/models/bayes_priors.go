@@ -21,8 +21,6 @@ type typedPrior struct {
 
 const varianceName = "sigma2"
 
-var priorKinds = syntax.Choice("normal", "uniform", "igamma")
-
 var priorForm = syntax.Form[typedPrior]{Usage: "TERM, normal(MEAN, SD)|uniform(A, B)|igamma(A, B)", Offer: syntax.OfferVariables, Parse: func(p *syntax.Parser) (prior typedPrior) {
 	start := p.Offset()
 	if strings.HasPrefix(p.Remaining(), "{") {
@@ -37,7 +35,15 @@ var priorForm = syntax.Form[typedPrior]{Usage: "TERM, normal(MEAN, SD)|uniform(A
 		prior.term = syntax.Text{Text: withoutBackticks(p.Source(p.From(start))), Span: p.From(start)}
 	}
 	p.Expect(",")
-	start, prior.distribution = p.Offset(), priorKinds.Parse(p)
+	start = p.Offset()
+	for _, kind := range []string{"normal", "uniform", "igamma"} {
+		if prior.distribution == "" && p.Accept(kind) {
+			prior.distribution = kind
+		}
+	}
+	if prior.distribution == "" {
+		p.Expected("normal, uniform or igamma")
+	}
 	p.Expect("(")
 	prior.a = p.Float()
 	p.Expect(",")
@@ -115,7 +121,10 @@ func (m *model) describePriors(sampled stats.Sampled, given map[int]typedPrior) 
 		}
 	}
 	if defaulted {
-		stated = append(stated, fmt.Sprintf("other coefficients normal(0, %g)", usual))
+		stated = append(stated, fmt.Sprintf("all else normal(0, %g)", usual))
+	}
+	if defaulted && len(stated) == 1 {
+		stated[0] = strings.TrimPrefix(stated[0], "all else ")
 	}
 	m.notes = append(m.notes, "Priors: "+strings.Join(stated, "; ")+". A normal has its mean and SD.")
 	if strong != nil {

@@ -22,7 +22,7 @@ import (
 const mostTraced, densityPlaces, mostLags = 500, 80, 40
 
 var bayesplotCommand = command.Command{
-	Name: "bayesplot", Into: true, Reach: command.Looks,
+	Name: "bayesplot", Purpose: command.Plots, Into: true, Reach: command.Looks,
 	Summary: "Draw the chains of the last model, after bayes:",
 	Manual: "Each parameter has a panel, and each chain a line. Chains that have mixed have traces that overlap and do not drift, densities that agree, " +
 		"and autocorrelations that soon fall to 0.",
@@ -54,7 +54,7 @@ var bayesplotCommand = command.Command{
 			}
 			c.Out.StoreInstead(numbers)
 			alt := fmt.Sprintf("%s of %s, with a panel for each of %s.", view.title, wording.Plural(m.Posterior.Chains, "chain"), wording.Listed(namesOf(termsAt(m.Terms, terms))))
-			chart := &result.Chart{Title: view.title, Marks: marks, Numbers: tabular.Cut(new(*numbers), 20), Alt: alt, Notes: notes}
+			chart := &result.Chart{Title: view.title, Marks: marks, Numbers: tabular.Cut(new(*numbers), c.State.Settings.MaxRows), Alt: alt, Notes: notes}
 			return options.Show(ctx, c, chart, kind.Value)
 		}
 	},

@@ -14,7 +14,7 @@ import (
 const maxPlottedModels = 8
 
 var coefplotCommand = command.Command{
-	Name: "coefplot", Into: true, Reach: command.Looks,
+	Name: "coefplot", Purpose: command.Plots, Into: true, Reach: command.Looks,
 	Summary: "Draw coefficients with their 95% intervals",
 	Manual: "The intercept is left out unless keep() names it. Models that showed ratios are drawn as ratios, against a line at 1.\n\n" +
 		"vertical draws each base too, as a hollow point on that line. If the terms are then the levels of one factor of numbers, alone or in a product, " +

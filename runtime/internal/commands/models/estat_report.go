@@ -21,7 +21,7 @@ import (
 const mostReported = 2000
 
 var reportCommand = command.Command{
-	Name: "estat report", Reach: command.Looks,
+	Name: "estat report", Purpose: command.Writes, Reach: command.Looks,
 	Summary: "Write a page with the last regression's tables and charts of its residuals",
 	Manual: "The page is one HTML file, which needs no other. Its charts are the residuals against the fitted values, their quantiles against a normal distribution's, and the outcome against the fitted values. " +
 		"Without saving(), a notebook shows the charts, and a script writes the page in artifact_dir.",

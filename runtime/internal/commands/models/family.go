@@ -11,7 +11,8 @@ import (
 
 // Family lists the commands.
 var Family = command.Family{
-	Title: "Models and tests",
+	Title:   "Models and tests",
+	Purpose: command.Reads,
 	Commands: []command.Command{
 		regressCommand, logitCommand, probitCommand, poissonCommand, nbregCommand,
 		ologitCommand, oprobitCommand, mlogitCommand, glmCommand, mixedCommand,

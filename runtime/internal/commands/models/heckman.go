@@ -2,6 +2,7 @@ package models
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
@@ -124,6 +125,9 @@ func (m *model) describeSelection(heckman stats.Heckman) {
 	}
 	if !heckman.TwoStep {
 		m.figures.p("Prob, rho=0", "p_c", summary.Independent.P)
+	}
+	if summary.Rival != nil {
+		m.warnings = append(m.warnings, fmt.Sprintf("The likelihood also has a lower maximum, at rho = %.2f, where other programs may stop.", *summary.Rival))
 	}
 	if summary.Truncated {
 		m.warnings = append(m.warnings, "The two steps give a rho beyond 1 or -1, which was cut back to that. The model fits poorly.")

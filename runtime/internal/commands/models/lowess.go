@@ -14,7 +14,7 @@ import (
 )
 
 var lowessCommand = command.Command{
-	Name:    "lowess",
+	Name: "lowess", Purpose: command.Writes,
 	Summary: "Add a variable that is one smoothed along another",
 	Manual: "Cleveland's smoother, as in R: at each X, a line through the nearest rows, with weights that fall with their distance, and then three refits that give outliers less weight. " +
 		"Stata's differs, and depends on the order of ties. The result is missing where Y or X is. The rows are held in memory.",

@@ -18,7 +18,7 @@ import (
 )
 
 var marginsplotCommand = command.Command{
-	Name: "marginsplot", Into: true, Reach: command.Looks, ReadsResults: true,
+	Name: "marginsplot", Purpose: command.Plots, Into: true, Reach: command.Looks, ReadsResults: true,
 	Summary: "Draw the last margins with their intervals",
 	Manual: "It follows margins, before another command replaces r(). The horizontal axis is the first variable of at() that varies, or else the first factor or group, " +
 		"or else the outcome's categories, _outcome, or the effects, _deriv. Whatever else varies gets colours. Effects are drawn against a line at 0.",

@@ -14,7 +14,7 @@ import (
 )
 
 var panelCommand = command.Command{
-	Name: "panel", Into: true,
+	Name: "panel", Purpose: command.Writes, Into: true,
 	Summary: "Declare the data a panel, or describe the panel",
 	Manual: `No two rows may have the same id and time. The time is a whole number or a date, and the rows may be in any order.
 
@@ -43,7 +43,7 @@ The option robust clusters by the id. The panel is cleared when its id or time c
 }
 
 var panelClearCommand = command.Command{
-	Name:     "panel clear",
+	Name: "panel clear", Purpose: command.Writes,
 	Summary:  "Forget the panel",
 	Manual:   "lag and lead go by the order of the rows again.",
 	Examples: []string{examplePanel + "panel clear"},

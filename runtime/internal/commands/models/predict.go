@@ -13,7 +13,7 @@ import (
 )
 
 var predictCommand = command.Command{
-	Name:    "predict",
+	Name: "predict", Purpose: command.Writes,
 	Summary: "Add a variable with the last model's predictions",
 	Manual: `Without an option, this is what the model is about: a mean, a probability, an expected count or a relative hazard, with any offset or exposure. After a model of categories, give a name for each of them, or a stub such as p*, or choose one with outcome().
 

@@ -16,7 +16,7 @@ import (
 )
 
 var stsGraphCommand = command.Command{
-	Name: "sts graph", Aliases: []string{"sts g"}, Into: true, Reach: command.Looks,
+	Name: "sts graph", Purpose: command.Plots, Aliases: []string{"sts g"}, Into: true, Reach: command.Looks,
 	Summary: "Draw the Kaplan-Meier survivor function",
 	Manual: "Declare the times first, with stset. A curve steps down at each failure, and ends at its group's last time. into() stores the table of sts list.\n\n" +
 		"risktable counts, at each tick of the horizontal axis, the subjects whose time is that or later. xlabel() chooses the ticks.",

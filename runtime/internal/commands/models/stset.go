@@ -19,7 +19,7 @@ import (
 const exampleSurvival = "stset age, failure(urban)\n"
 
 var stsetCommand = command.Command{
-	Name: "stset", Into: true,
+	Name: "stset", Purpose: command.Writes, Into: true,
 	Summary: "Declare survival times, or describe them",
 	Manual: `Each row is a subject, who is at risk from 0 to TIME, and then fails or is censored. A failure is any value of failure(VAR) but 0 or false; failure(VAR == 2 3) names the values instead. Without the option all fail.
 

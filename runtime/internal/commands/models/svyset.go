@@ -17,7 +17,7 @@ import (
 )
 
 var svysetCommand = command.Command{
-	Name: "svyset", Into: true,
+	Name: "svyset", Purpose: command.Writes, Into: true,
 	Summary: "Declare a survey's design, or describe it",
 	Manual: `The design has one stage, and is used by commands after svy:. Units are numbered within strata. With _n, or with no unit, each row is one. The weight is written [pweight=VAR].
 

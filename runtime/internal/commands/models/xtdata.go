@@ -12,7 +12,7 @@ import (
 )
 
 var xtdataCommand = command.Command{
-	Name:    "xtdata",
+	Name: "xtdata", Purpose: command.Writes,
 	Summary: "Add variables that are a panel's means, or the differences from those",
 	Manual: "within adds VAR_within, the value less the mean of its id; unlike in Stata, the overall mean is not added back. between adds VAR_between, that mean, in every row of the id. " +
 		"Each mean is of the values that the variable has. The rows stay as they are.",

@@ -18,7 +18,7 @@ const setManual = "As in Stata, and unlike panel, it sorts the rows by the id an
 	"A time that is a number counts the periods, whatever unit is named. For a date the unit is the period, and a day by default."
 
 var xtsetCommand = command.Command{
-	Name: "xtset", Into: true,
+	Name: "xtset", Purpose: command.Writes, Into: true,
 	Summary:  "Declare the data a panel, as Stata does",
 	Manual:   "An id alone is enough for xtreg. " + setManual,
 	Examples: []string{exampleShopYears + "xtset shop year, yearly\ngenerate growth = D.income / L.income", exampleShopYears + "xtset shop\nxtreg income age, fe"},
@@ -30,7 +30,7 @@ var xtsetCommand = command.Command{
 }
 
 var tssetCommand = command.Command{
-	Name: "tsset", Into: true,
+	Name: "tsset", Purpose: command.Writes, Into: true,
 	Summary:  "Declare the data a time series, or a panel",
 	Manual:   "One variable is the time of a single series; two are an id and a time. " + setManual,
 	Examples: []string{"tsset id\nregress income L.income", "generate year = 1960 + 5 * id\ntsset year, delta(5)\ngenerate change = D.hours"},

@@ -8,5 +8,6 @@ import (
 // Family lists the commands.
 var Family = command.Family{
 	Title:    "Going back",
+	Purpose:  command.Writes,
 	Commands: []command.Command{undoCommand, preserveCommand, restoreCommand, historyCommand, flowCommand, flowTableCommand},
 }

@@ -15,7 +15,7 @@ import (
 )
 
 var flowCommand = command.Command{
-	Name: "flow", Into: true, Reach: command.Looks,
+	Name: "flow", Purpose: command.Plots, Into: true, Reach: command.Looks,
 	Summary: "Draw how the sample came about",
 	Manual: "Draws the flow diagram of the data, as in CONSORT or STROBE: each filter and join, with the rows that were dropped, added and repeated. " +
 		"Nothing that was taken back is in it. Lazy data are counted now. With if or in it ends with those rows, as in flow if e(sample).\n\n" +
@@ -44,7 +44,7 @@ var flowCommand = command.Command{
 }
 
 var flowTableCommand = command.Command{
-	Name: "flow table", Tables: true, Reach: command.Looks,
+	Name: "flow table", Purpose: command.Reads, Tables: true, Reach: command.Looks,
 	Summary: "List the numbers of the sample's flow",
 	Manual: "Each line is a text of flow's diagram, with its rows and those that then remain in the table that it is about. Its kind is stage for a box in the middle, " +
 		"dropped, added or repeated for a change, table for one that took part, unused for that table's rows that a join left out, and arm for a group of by().",

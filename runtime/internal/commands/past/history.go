@@ -12,7 +12,7 @@ import (
 )
 
 var historyCommand = command.Command{
-	Name: "history", Reach: command.Looks,
+	Name: "history", Purpose: command.Reads, Reach: command.Looks,
 	Summary:  "List the commands that made the data",
 	Manual:   "The list is a script that makes the data again from their files. It has what they depend on, such as named tables, seeds, scalars, summaries and time zones, with macros, loops and programs written out, and nothing that failed or was taken back. It warns of a file that has since been overwritten.",
 	Examples: []string{"summarize income\ngenerate gap = income - r(mean)\nhistory"},

@@ -15,7 +15,7 @@ import (
 const MaxPreserved = 100
 
 var preserveCommand = command.Command{
-	Name:     "preserve",
+	Name: "preserve", Purpose: command.Controls,
 	Summary:  "Set the data aside until restore",
 	Manual:   "It copies nothing, and pairs of preserve and restore may nest. Preserved data outlast the cell, but the end of a program restores what it preserved.",
 	Examples: []string{"preserve\ncollapse (mean) income, by(region)\nlist\nrestore"},

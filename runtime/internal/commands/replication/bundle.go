@@ -21,7 +21,7 @@ import (
 )
 
 // Family lists the commands.
-var Family = command.Family{Title: "Replication", Commands: []command.Command{bundleCommand}}
+var Family = command.Family{Title: "Replication", Purpose: command.Writes, Commands: []command.Command{bundleCommand}}
 
 var bundleCommand = command.Command{
 	Name: "bundle", Reach: command.Looks,

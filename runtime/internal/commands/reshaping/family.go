@@ -14,6 +14,7 @@ const MaxReshapeColumns = 10_000
 // Family lists the commands.
 var Family = command.Family{
 	Title:    "Reshaping",
+	Purpose:  command.Writes,
 	Commands: []command.Command{longCommand, wideCommand},
 	Foreign:  map[string]string{"melt": "write reshape long", "pivot": "write reshape wide"},
 }

@@ -13,7 +13,7 @@ import (
 )
 
 var assertCommand = command.Command{
-	Name: "assert", By: true, Reach: command.Looks, ReturnCode: 9,
+	Name: "assert", Purpose: command.Reads, By: true, Reach: command.Looks, ReturnCode: 9,
 	Summary:  "Check that a condition is true in every row",
 	Manual:   "A row whose condition is missing fails too; leave such rows out with if.",
 	Examples: []string{"assert age > 0", "assert income >= 0 if income != null", "count\nassert r(N) == 12"},

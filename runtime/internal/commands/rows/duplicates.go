@@ -16,7 +16,7 @@ import (
 const comparedHelp = "the variables to compare; all by default"
 
 var duplicatesReportCommand = command.Command{
-	Name: "duplicates report", Tables: true, Reach: command.Reports,
+	Name: "duplicates report", Purpose: command.Reads, Tables: true, Reach: command.Reports,
 	Summary:  "Count the rows that repeat",
 	Manual:   "Two missing values count as equal. Saves the number of rows as r(N), and of distinct ones as r(unique_value).",
 	Examples: []string{"duplicates report", "duplicates report region urban"},

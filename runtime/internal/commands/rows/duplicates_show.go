@@ -35,7 +35,7 @@ var duplicatesTagCommand = command.Command{
 }
 
 var duplicatesListCommand = command.Command{
-	Name: "duplicates list", Tables: true, Reach: command.Looks,
+	Name: "duplicates list", Purpose: command.Reads, Tables: true, Reach: command.Looks,
 	Summary:  "Show the rows that repeat",
 	Manual:   "Shows them group by group, in the order of their values, each with its number in the data. Two missing values count as equal.",
 	Examples: []string{"duplicates list region urban"},

@@ -8,5 +8,6 @@ import (
 // Family lists the commands.
 var Family = command.Family{
 	Title:    "Ordering and checking rows",
+	Purpose:  command.Writes,
 	Commands: []command.Command{sortCommand, duplicatesReportCommand, duplicatesListCommand, duplicatesTagCommand, duplicatesDropCommand, isidCommand, assertCommand, sampleCommand},
 }

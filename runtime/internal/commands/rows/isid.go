@@ -12,7 +12,7 @@ import (
 )
 
 var isidCommand = command.Command{
-	Name: "isid", Reach: command.Looks, ReturnCode: 459,
+	Name: "isid", Purpose: command.Reads, Reach: command.Looks, ReturnCode: 459,
 	Summary:  "Check that variables tell all rows apart",
 	Manual:   "Fails when two rows agree on all the variables, or when one of them is missing.",
 	Examples: []string{"isid id", "isid region age, missok"},

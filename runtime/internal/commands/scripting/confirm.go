@@ -11,7 +11,7 @@ import (
 )
 
 var confirmCommand = command.Command{
-	Name: "confirm", Reach: command.Looks, ReturnCode: 7,
+	Name: "confirm", Purpose: command.Reads, Reach: command.Looks, ReturnCode: 7,
 	Summary:  "Check that variables or a file exist",
 	Manual:   "It fails if they do not, which capture turns into _rc. With new they must not exist, and with numeric or string the variables must be of that kind, or _rc is 7.",
 	Examples: []string{"confirm numeric variable age income", "capture confirm variable total\nif _rc != 0 {\n  generate total = income * 12\n}", "confirm file shops.parquet"},

@@ -12,7 +12,7 @@ import (
 )
 
 var displayCommand = command.Command{
-	Name: "display", Aliases: []string{"di", "dis"}, Reach: command.Looks,
+	Name: "display", Purpose: command.Reads, Aliases: []string{"di", "dis"}, Reach: command.Looks,
 	Summary: "Print a value",
 	Manual: "A variable may appear only inside a statistic, as in mean(income). Several expressions are printed one after another. Fractions are rounded to 12 digits, unless a format such as %9.2f stands before them.\n\n" +
 		"As in Stata, _n or _newline starts a new line. Its styles, such as \"as text\", are accepted and change nothing.",

@@ -14,7 +14,8 @@ const (
 
 // Family lists the commands.
 var Family = command.Family{
-	Title: "Scripts and settings",
+	Title:   "Scripts and settings",
+	Purpose: command.Controls,
 	Commands: slices.Concat(
 		[]command.Command{
 			helpCommand, displayCommand, letCommand, scalarCommand, scalarListCommand, scalarDropCommand, levelsofCommand,

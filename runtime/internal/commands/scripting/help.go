@@ -17,10 +17,11 @@ import (
 )
 
 var helpCommand = command.Command{
-	Name: "help", Reach: command.Looks,
-	Summary:  "Explain a command, a function, a variable, a scalar or a program",
-	Manual:   "Alone, lists the commands. help functions lists the functions, and a name followed by () asks for the function of that name.",
-	Examples: []string{"help", "help generate", "help functions", "help count()", "help income"},
+	Name: "help", Purpose: command.Reads, Reach: command.Looks,
+	Summary: "Explain a command, a function, a variable, a scalar or a program",
+	Manual: "Alone, lists the commands. help functions lists the functions, and a name followed by () asks for the function of that name. " +
+		"help commands gives a table of the commands with their syntax, and help effects one that says whether each reads, writes, plots or controls the session.",
+	Examples: []string{"help", "help generate", "help functions", "help effects", "help count()", "help income"},
 	Declare: func(g *syntax.Grammar) command.Run {
 		topic := syntax.Optional(g, topicForm, "what to explain")
 		return func(ctx context.Context, c *command.Call) error {
@@ -39,7 +40,10 @@ var helpCommand = command.Command{
 			if scalar, defined := state.Scalars.Peek(c.State, topic.Value.Text); defined {
 				pages = append(pages, fmt.Sprintf("%s: scalar, %s\n%s", topic.Value.Text, scalar.Constant.Declared(), scalar.Text()))
 			}
-			if pages == nil {
+			if table := commandTable(c.Script.Catalog, strings.ToLower(topic.Value.Text)); pages == nil && table != nil {
+				c.Out.Show(table)
+				return nil
+			} else if pages == nil {
 				err := lang.Errorf(lang.SyntaxError, "there is no help on %s", topic.Value.Text).At(topic.Span)
 				if advice := c.Script.Catalog.Advice(topic.Value.Text); advice != "" {
 					return err.Hintf("%s", advice)

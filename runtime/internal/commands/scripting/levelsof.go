@@ -19,7 +19,7 @@ import (
 const maxLevels = 50_000
 
 var levelsofCommand = command.Command{
-	Name: "levelsof", Script: command.ComputesMacro, Reach: command.Reports, MakesOnlyMacros: true,
+	Name: "levelsof", Purpose: command.Reads, Script: command.ComputesMacro, Reach: command.Reports, MakesOnlyMacros: true,
 	Summary: "List a variable's distinct values, for a loop",
 	Manual: "The values are in their own order, with every digit and without their labels. A text is in quotes unless it is one plain word, " +
 		"so in a loop write \"$NAME\" to compare with it, and date(\"$NAME\") for a date.\n\n" +

@@ -58,7 +58,7 @@ func isReserved(name string, known *command.Command) bool {
 }
 
 var programListCommand = command.Command{
-	Name: "program list", Aliases: []string{"program dir", "prog list", "prog dir"}, Reach: command.Looks,
+	Name: "program list", Purpose: command.Reads, Aliases: []string{"program dir", "prog list", "prog dir"}, Reach: command.Looks,
 	Summary:  "Show the programs",
 	Manual:   "Each is shown as it was typed. help NAME does the same for one.",
 	Examples: []string{"program hello\n  display \"hello\"\nend\nprogram list"},

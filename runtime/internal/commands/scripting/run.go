@@ -12,7 +12,7 @@ import (
 )
 
 var runCommand = command.Command{
-	Name: "run", Script: command.RunsScript,
+	Name: "run", Purpose: command.Unknown, Script: command.RunsScript,
 	Summary: "Run a script",
 	Manual: "The script's syntax is checked first; then it runs up to its first error, which names the file and the line. " +
 		"A script that another runs is looked for beside that one, and then in the working folder. A script cannot run itself, however indirectly.",

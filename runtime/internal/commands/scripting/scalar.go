@@ -80,7 +80,7 @@ func checkScalarLimits(c *command.Call) error {
 }
 
 var scalarListCommand = command.Command{
-	Name: "scalar list", Aliases: []string{"scalar dir"}, Tables: true, Reach: command.Looks,
+	Name: "scalar list", Purpose: command.Reads, Aliases: []string{"scalar dir"}, Tables: true, Reach: command.Looks,
 	Summary:  "Show the scalars",
 	Manual:   "Each is shown with its type, and with its value as $NAME gives it.",
 	Examples: []string{"scalar average = mean(income)\nscalar first = min(opened)\nscalar list"},

@@ -16,7 +16,7 @@ import (
 )
 
 var collapseCommand = command.Command{
-	Name:    "collapse",
+	Name: "collapse", Purpose: command.Writes,
 	Summary: "Replace the data with a row of statistics for each group",
 	Manual: "collapse mean a b names its results mean_a and mean_b. With statistics in brackets, as in collapse (mean) a (median) m=b, " +
 		"each result keeps its variable's name or takes the one before =. The statistics are " + statisticNames + "; the mean is the default.\n\n" +

@@ -8,6 +8,7 @@ import (
 // Family lists the commands.
 var Family = command.Family{
 	Title:    "Summaries",
+	Purpose:  command.Reads,
 	Commands: []command.Command{summarizeCommand, tabulateCommand, tabstatCommand, correlateCommand, table1Command, collapseCommand},
 	Foreign: map[string]string{
 		"table": "write tabulate, rows(a) columns(b) values(x) stat(mean)", "tab1": "write tabulate in a foreach loop",

@@ -11,6 +11,7 @@ const activeName = "active"
 // Family lists the commands.
 var Family = command.Family{
 	Title:    "Several tables",
+	Purpose:  command.Writes,
 	Commands: []command.Command{storeCommand, tablesCommand, joinCommand, mergeCommand, appendCommand, combineCommand, insertCommand, sqlCommand},
 	Foreign: map[string]string{
 		"joinby":   "write join TABLE on KEYS, validate(m:m). A missing key matches nothing, and a variable that both tables have is kept twice",

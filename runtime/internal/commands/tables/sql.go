@@ -22,7 +22,7 @@ import (
 )
 
 var sqlCommand = command.Command{
-	Name: "sql", Reach: command.Looks,
+	Name: "sql", Purpose: command.Unknown, Reach: command.Looks,
 	Summary: "Run a read-only query in DuckDB's SQL",
 	Manual: `The query sees the data as active, and every named table. Between triple quotes (""") it may run over several lines. ` +
 		"Functions that do more than read, such as checkpoint(), are refused, and no extension is loaded." + "\n\n" +

@@ -10,7 +10,7 @@ import (
 )
 
 var tablesCommand = command.Command{
-	Name: "tables", Tables: true, Reach: command.Looks,
+	Name: "tables", Purpose: command.Reads, Tables: true, Reach: command.Looks,
 	Summary:  "List the named tables",
 	Manual:   "drop table NAME forgets one.",
 	Examples: []string{"store everything\ntables"},

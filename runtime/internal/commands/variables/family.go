@@ -7,7 +7,8 @@ import (
 
 // Family lists the commands.
 var Family = command.Family{
-	Title: "Making and changing variables",
+	Title:   "Making and changing variables",
+	Purpose: command.Writes,
 	Commands: []command.Command{
 		generateCommand, egenCommand, replaceCommand, keepCommand, dropCommand, selectCommand, renameCommand, orderCommand,
 		recodeCommand, xtileCommand, destringCommand, constructCommand, transformCommand, acrossCommand,

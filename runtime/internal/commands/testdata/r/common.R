@@ -26,3 +26,23 @@ write_cases <- function(file) {
   lines <- vapply(cases, jsonlite::toJSON, "", auto_unbox = TRUE, digits = I(12), na = "null")
   writeLines(c("[", paste(lines, collapse = ",\n"), "]"), file)
 }
+
+# R's names for terms, as TabDat has them.
+term_names <- function(names, equation = NULL) {
+  names <- sub("^(region|mode|year|kind)(.+)", "\\1=\\2", sub("(Intercept)", "intercept", names, fixed = TRUE))
+  if (is.null(equation)) names else paste0(equation, ":", names)
+}
+
+# A row of summarize.
+summary_row <- function(name, values) {
+  values <- na.omit(values)
+  row(name, length(values), mean(values), sd(values), min(values), max(values))
+}
+
+# The inverse of minus a numerical Hessian. Its steps are a share of rough standard errors, since those in proportion to an estimate fail near 0.
+inverse_curvature <- function(total, b) {
+  over <- function(steps) {
+    solve(-numDeriv::hessian(function(u) total(b + steps * u), 0 * b, method.args = list(eps = 1, r = 4))) * outer(steps, steps)
+  }
+  over(sqrt(diag(over(0 * b + 1e-3))) / 5)
+}
