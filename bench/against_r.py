@@ -15,14 +15,15 @@ from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 
 THREADS = 2
 NO_R = """Rscript was not found. Get R with these packages, and name it with --rscript renv/bin/Rscript:
-    micromamba create -p ./renv -c conda-forge r-base r-data.table r-fixest r-survival r-survey r-ordinal"""
+    micromamba create -p ./renv -c conda-forge r-base r-data.table r-fixest r-survival r-survey r-ordinal \\
+        r-quantreg r-glmnet r-aer"""
 PEER = """
 d <- data.table::fread(commandArgs(TRUE)[1], data.table = FALSE)
 suppressMessages(library({package}))
 {prepare}
 took <- system.time({{
   fit <- {fit}
-  estimates <- cbind(coef(fit), sqrt(diag(vcov(fit))))[c({terms}), ]
+  estimates <- {estimates}[c({terms}), ]
 }})
 peak <- gsub("[^0-9]", "", grep("VmHWM", readLines("/proc/self/status"), value = TRUE))
 cat(sprintf("%.17g", c(1000 * took[3], 1000 * (took[1] + took[2]), as.numeric(peak) / 1024, t(estimates))))
@@ -40,6 +41,8 @@ class Race:
     # What each side declares before the clock starts.
     declare: str = ""
     prepare: str = ""
+    # This has a row for each term, with its estimate and any standard error.
+    estimates: str = "cbind(coef(fit), sqrt(diag(vcov(fit))))"
 
 
 def find_r(parser: argparse.ArgumentParser) -> argparse.Namespace:
@@ -77,11 +80,12 @@ def run(race: Race, file: Path, arguments: argparse.Namespace) -> None:
             yield "fit, CPU", cpu_milliseconds(kernel) - used
             yield MEMORY, kernel.peak_mebibytes()
         terms = {row[0]: row[1:3] for row in csv.reader(table.read_text().splitlines()) if row}
-        ours[:] = [float(number) for x in race.terms for number in terms[x]]
+        ours[:] = [float(number) for x in race.terms for number in terms[x] if number]
 
     def peer() -> Figures:
         terms = ", ".join(f'"{x}"' for x in race.terms)
-        script = PEER.format(package=race.package, prepare=race.prepare or "invisible()", fit=race.fit, terms=terms)
+        prepare = race.prepare or "invisible()"
+        script = PEER.format(package=race.package, prepare=prepare, fit=race.fit, estimates=race.estimates, terms=terms)
         output = subprocess.check_output([arguments.rscript, "-e", script, str(file.with_suffix(".csv"))], text=True)
         wall, cpu, memory, *theirs = map(float, output.split())
         # Where moves are local, fixest's default tolerance leaves its standard errors only four good digits.

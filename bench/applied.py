@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time stcox, svy: logit, ologit and poisson with absorb() against R's survival, survey, ordinal and fixest.
+"""Time stcox, svy: logit, ologit, poisson with absorb(), qreg, cvlasso and tobit against R's packages.
 
     bench/applied.py [--models NAME ...] [--rows N] [--rounds N] [--rscript PATH] [--binary bin/tabdat]
 
@@ -48,6 +48,31 @@ RACES = {
         ' fixef.rm = "infinite_coef", ssc = ssc(K.adj = FALSE), notes = FALSE)',
         TERMS,
     ),
+    # This is the quickest of quantreg's exact methods on so many rows.
+    "qreg": Race(
+        f"qreg y {LISTED}, robust",
+        "quantreg",
+        f'suppressWarnings(summary(rq(y ~ {ADDED}, data = d, method = "pfn"), se = "nid"))',
+        TERMS,
+        estimates="coef(fit)[, 1:2]",
+    ),
+    # glmnet is given TabDat's folds and penalties, and a tolerance at which it has as many digits as are compared.
+    "cvlasso": Race(
+        f"cvlasso linear y {LISTED},",
+        "glmnet",
+        "cv.glmnet(x, d$y, lambda = sizes, foldid = (seq_along(d$y) - 1) %% 10 + 1, control = list(thresh = 1e-12))",
+        TERMS,
+        prepare=f"x <- model.matrix(~ 0 + {ADDED}, d); n <- nrow(x);"
+        " sizes <- max(abs(crossprod(scale(x), d$y))) / sqrt(n * (n - 1)) * 10^seq(0, -4, length.out = 100)",
+        estimates='as.matrix(coef(fit, s = "lambda.min"))',
+    ),
+    "tobit": Race(
+        f"tobit spent {LISTED}, ll(0)",
+        "AER",
+        f"tobit(spent ~ {ADDED}, data = d)",
+        TERMS,
+        estimates="cbind(coef(fit), sqrt(diag(vcov(fit)))[names(coef(fit))])",
+    ),
 }
 
 
@@ -73,6 +98,8 @@ def simulate(rows: int) -> duckdb.DuckDBPyRelation:
         "stratum": random.integers(STRATA, size=rows),
         "unit": random.integers(UNITS_PER_STRATUM, size=rows),
         "w": random.lognormal(5, 0.7, size=rows),
+        "y": xb + random.normal(size=rows) * np.exp(terms["x1"] / 4),
+        "spent": np.maximum(xb + random.normal(size=rows), 0),
     }
     duckdb.register("people", columns)
     return duckdb.sql("from people")
