@@ -106,6 +106,60 @@ def test_settings_come_from_the_folder_or_the_named_file():
     assert [path.suffix for path in Path("other").rglob("*.*")] == [".png"]
 
 
+def test_the_users_settings_count_where_the_folder_has_none(folder, monkeypatch):
+    for home, rows in (("xdg", 2), ("home/.config", 3)):
+        (folder / home / "tabdat").mkdir(parents=True)
+        (folder / home / "tabdat" / "config.toml").write_text(f"max_rows = {rows}\n")
+    listing = commands("use penguins.csv", "list")
+    monkeypatch.setenv("HOME", str(folder / "home"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(folder / "xdg"))
+    assert "342 more rows" in tabdat(*listing).stdout
+    assert "more rows" not in tabdat("--list-commands").stdout
+    monkeypatch.delenv("XDG_CONFIG_HOME")
+    assert "341 more rows" in tabdat(*listing).stdout
+    Path(".tabdat.toml").write_text("graph_open = false\n")
+    assert "more rows" not in tabdat(*listing).stdout
+
+
+def answer(*arguments):
+    done = tabdat("--json", *arguments)
+    return done.returncode, [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def test_questions_about_the_commands():
+    (_, [listed]), (_, [effects]) = answer("--list-commands"), answer("--list-command-effects")
+    syntax = {name: usage for name, _, usage in listed["tables"][0]["rows"]}
+    effect = dict(effects["tables"][0]["rows"])
+    assert list(effect) == list(syntax) and "ll(NUMBER)" in syntax["tobit"]
+    assert set(effect.values()) == {"read", "write", "control", "plot", "unknown"}
+    wanted = {
+        "regress": "read",
+        "predict": "write",
+        "save": "write",
+        "coefplot": "plot",
+        "if": "control",
+        "run": "unknown",
+    }
+    assert {name: effect[name] for name in wanted} == wanted
+    status, [page] = answer("--help-topic", "estat gof")
+    assert status == 0 and page["text"].startswith("estat gof: ")
+    status, [page] = answer("--help-topic", 'no"such')
+    assert status == 1 and page["error"]["message"] == 'there is no help on no"such'
+    assert tabdat("--help-topic", "count\nexit").returncode == 2
+
+
+def test_explain_parses_and_runs_nothing():
+    status, lines = answer("--explain", *commands("use penguins.csv", "if true {\nquietly save out.parquet\n}"))
+    assert status == 0 and not Path("out.parquet").exists()
+    assert [line["tables"][0]["rows"][0][:2] for line in lines] == [
+        ["use", "write"],
+        ["if", "control"],
+        ["save", "write"],
+    ]
+    status, [line] = answer("--explain", "--keep-going", "-c", "regress y x, robst")
+    assert status == 1 and (line["command"], line["error"]["type"]) == ("regress", "SyntaxError")
+
+
 @pytest.mark.parametrize(
     "text, says",
     [

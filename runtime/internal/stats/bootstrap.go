@@ -62,7 +62,7 @@ func (b Bootstrap) Fit(ctx context.Context, data Source) (*Fit, error) {
 		return nil, err
 	}
 	f := *full
-	f.Replicates, f.DF = summary, math.Inf(1)
+	f.Replicates, f.DF, f.Errorless = summary, math.Inf(1), ""
 	f.setCovarianceOf(estimates)
 	if f.Predictor != nil && f.Predictor.Errorless == "" {
 		f.Predictor = f.Predictor.withCovarianceOf(&f)

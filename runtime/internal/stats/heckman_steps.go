@@ -2,6 +2,7 @@ package stats
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -35,7 +36,9 @@ func (m Heckman) takeTwoSteps(ctx context.Context, data Source) (*twoSteps, erro
 		plain.Weight = &Weight{m.Weight.Term, Analytic}
 	}
 	probit, err := Likelihood{Spec: plain, Family: Binary{Normal}}.Fit(ctx, data)
-	if err != nil {
+	if constant, is := errors.AsType[*Problem](err); is && constant.Cause == BadOutcome {
+		return nil, problem(BadOutcome, "every row is selected, or none is, so there is no selection to allow for")
+	} else if err != nil {
 		return nil, err
 	}
 	s, terms := &twoSteps{Heckman: m, probit: probit}, append(m.regressors(), Term{Name: "lambda", Named: true}, m.Outcome)

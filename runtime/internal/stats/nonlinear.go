@@ -49,6 +49,11 @@ func (m Nonlinear) Fit(ctx context.Context, data Source) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
+	for j, value := range least.parameters {
+		if length(least.triangle.columns[j])*math.Abs(value) <= 1e-11*length(y) && math.Abs(value) > max(math.Abs(m.Start[j]), 1) {
+			return nil, problem(NoConvergence, "the fit did not converge: %s runs away, to where it no longer changes the mean; the search ended at %s", m.Parameters[j], m.spell(least.parameters))
+		}
+	}
 	if least.squares <= squared(1e-14*length(y)) {
 		clear(least.triangle.columns[least.outcome])
 	}

@@ -60,6 +60,12 @@ func (m QuantileRegression) Fit(ctx context.Context, data Source) (*Fit, error) 
 	}
 	f := newFit(terms, s, s.solve(vertices[0].at), n)
 	f.DF, f.Predictions[0].Kind = float64(n-s.rank()), Quantile
+	for i, j := range s.kept {
+		// Among ties a coefficient is often exactly 0.
+		if math.Abs(f.Coefficients[j]) <= 1e-14*length(s.inverse().RawRowView(i))*length(vertices[0].at) {
+			f.Coefficients[j] = 0
+		}
+	}
 	if m.estimatesOnly {
 		return f, nil
 	}
@@ -104,7 +110,7 @@ func (m QuantileRegression) setVariance(ctx context.Context, data Source, f *Fit
 	}
 	// The columns are orthonormal, so only a lack of density makes this singular.
 	if values, _ := eigen(information); len(values) == 0 || values[0] <= 1e-13*values[k-1] {
-		f.withoutErrors(m.Outcome.Name + " has so many ties, or so few rows, that it has no density at this quantile")
+		f.withoutErrors("so many rows lie on the fitted line that " + m.Outcome.Name + " has no density there")
 		return nil
 	}
 	bread, err := (&point{information: information}).bread()

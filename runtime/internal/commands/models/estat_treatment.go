@@ -19,7 +19,7 @@ var cellsCommand = command.Command{
 // poorOverlap is how near to 0 or 1 a chance of treatment may come before it gets a warning.
 const (
 	poorOverlap    = 0.01
-	overlapWarning = "Overlap is poor: some fitted chances of treatment are within 0.01 of certainty, so the estimate rests on rows that have few like them in the other group."
+	overlapWarning = "Overlap is poor: some fitted chances of treatment are below 0.01 or above 0.99, so the estimate rests on rows that have few like them in the other group."
 )
 
 var drdidOverlapCommand = command.Command{

@@ -62,8 +62,6 @@ func declarePlaces(g *syntax.Grammar) placeSyntax {
 			return lang.Errorf(lang.SyntaxError, "neighbours are read from a .gal, .gwt or .shp file, and %s is none of these", s.file.Value.Text).At(s.file.Span)
 		case s.contiguity.Given && !s.file.Given:
 			return lang.Errorf(lang.SyntaxError, "contiguity() goes with weights()").At(s.contiguity.Span)
-		case s.contiguity.Value == "rook" && extension != ".shp":
-			return lang.Errorf(lang.SyntaxError, "contiguity() is for a .shp file, since the others say who the neighbours are").At(s.contiguity.Span)
 		}
 		return nil
 	})
@@ -100,6 +98,9 @@ func (s placeSyntax) read(ctx context.Context, c *command.Call) (*placing, error
 	if table := []string{links.Table}; links.Table != "" {
 		c.Files.NoteRead(filepath.Join(filepath.Dir(name), filepath.Base(links.Table)), table, func(context.Context) []string { return table })
 		c.State.NoteFoundBeside()
+	}
+	if s.contiguity.Given && links.Table == "" {
+		c.Out.Warnf("%s says who the neighbours are, so contiguity() changes nothing.", name)
 	}
 	if links.Unequal {
 		c.Out.Warnf("The third column of %s is taken as the weights. If it holds distances, as GeoDa writes, add the option binary.", name)

@@ -53,7 +53,9 @@ func (m *model) describeQuantile(share float64) {
 	if summary.Ambiguous {
 		m.notes = append(m.notes, "Other coefficients near these fit just as well.")
 	}
-	if m.Errorless != "" {
-		m.warnings = append(m.warnings, "There are no standard errors: "+m.Errorless+". vce(bootstrap) needs none.")
+	if summary.Loss == 0 {
+		m.warnings = append(m.warnings, "The terms fit "+m.outcome().Name+" exactly, so there is nothing to test.")
+	} else if m.Errorless != "" {
+		m.warnings = append(m.warnings, "There are no standard errors: "+m.Errorless+". Those of vce(bootstrap) need no density.")
 	}
 }

@@ -23,7 +23,7 @@ var (
 	xbStatistic        = &predictedStatistic{spellings: "xb", help: "the linear prediction"}
 	stdpStatistic      = &predictedStatistic{spellings: "stdp", help: "the standard error of the linear prediction"}
 	residualsStatistic = &predictedStatistic{"residuals|residual|resid|res|r", "the outcome less its predicted mean", append(slices.Clip(kindsOfMean), stats.Quantile), "a model of a mean"}
-	spatialStatistic   = &predictedStatistic{"spatial_lag|rform", "the mean with all that spills over from other places, after spregress", kindsOfMean, "spregress with rho"}
+	spatialStatistic   = &predictedStatistic{"spatial_lag|rform", "the mean with all that spills over from other places, after spregress", kindsOfMean, "a spatial model that has rho"}
 	posteriorStatistic = &predictedStatistic{"posterior_predictive", "the mean of new outcomes, one for each of the draws of bayes:", kindsOfMean, "bayes:"}
 
 	predictedStatistics = []*predictedStatistic{

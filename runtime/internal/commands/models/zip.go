@@ -48,7 +48,7 @@ func declareInflated(title string, family stats.Inflated, plain string) func(*sy
 				return err
 			}
 			terms := e.explanatory(inflation)
-			e.remedies = map[stats.Cause]string{stats.Vanishing: "take fewer terms in inflate(), or fit the count alone, with " + plain}
+			e.remedies = map[stats.Cause]string{stats.Vanishing: "fit the count alone, with " + plain + "; or take fewer terms in inflate()"}
 			return e.fitEach(ctx, func(e *estimation) error {
 				m, err := e.estimate(ctx, title, stats.Likelihood{Spec: e.specify(ctx), Family: family, Others: [][]stats.Term{e.terms(terms)}})
 				if err != nil {

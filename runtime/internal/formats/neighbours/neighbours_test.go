@@ -37,7 +37,7 @@ func TestTextFilesAsPeopleSaveThem(t *testing.T) {
 		for name, variant := range map[string]string{
 			"a byte-order mark": "\ufeff" + clean, "UTF-16": wide, "CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "tabs": strings.ReplaceAll(clean, " ", "\t"),
 			"no last line end": strings.TrimSpace(clean), "no empty lines": strings.ReplaceAll(clean, "\n\n", "\n"), "the old header": "94\n" + body,
-			"a name with spaces": "0 94 \"my map\" FIPS\n" + body,
+			"a name with spaces": "0 94 \"my map\" FIPS\n" + body, "an old GeoDa's flag": "1 94 places FIPS\n" + body,
 		} {
 			if got, err := read(t, "a"+strings.ToUpper(extension), variant); err != nil || !reflect.DeepEqual(got, want) {
 				t.Errorf("%s with %s: %v", extension, name, err)

@@ -35,12 +35,12 @@ func (l *lines) err(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// openLines reads the first, which is the number of places, or 0, that number, the map's name and the id's.
+// openLines reads the first, which is the number of places, or a flag of 0 or 1, that number, the map's name and the id's.
 func openLines(ctx context.Context, file *os.File) (*lines, int, error) {
 	l := &lines{scanner: bufio.NewScanner(formats.Decode(file, nil))}
 	l.scanner.Buffer(nil, 1<<26)
 	head := l.next(ctx)
-	if len(head) > 1 && head[0] == "0" {
+	if len(head) > 1 && (head[0] == "0" || head[0] == "1") {
 		head = head[1:2]
 	}
 	if len(head) == 1 {

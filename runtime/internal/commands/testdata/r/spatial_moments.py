@@ -22,5 +22,7 @@ for nearest in (3, 6):
         rows = zip(names, fit.betas[:, 0], np.sqrt(np.diag(fit.vm)), strict=True)
         command = f"spregress y x z, coord(north east) knn({nearest}) model({kind}) robust"
         # PySAL stops its search for lambda at about five digits.
-        cases.append({"data": "places.csv", "commands": [command], "tolerance": 1e-4, "has": [list(row) for row in rows]})
+        cases.append(
+            {"data": "places.csv", "commands": [command], "tolerance": 1e-4, "has": [list(row) for row in rows]}
+        )
 Path("spatial_moments.json").write_text("[\n" + ",\n".join(map(json.dumps, cases)) + "\n]\n")
