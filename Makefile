@@ -87,7 +87,7 @@ soak: env
 	$(IN_ENV) TABDAT_BINARY=bin/tabdat-race TABDAT_SOAK_CELLS=$(SOAK_CELLS) pytest -s tests/test_soak.py::test_soak
 
 bench: build env
-	for name in cleaning analysis kernel operations csv_load models scaling loops browse; do $(IN_ENV) python bench/$$name.py || exit; done
+	for name in cleaning analysis kernel operations csv_load models spatial scaling loops browse; do $(IN_ENV) python bench/$$name.py || exit; done
 
 lint: env $(EXTENSION)/node_modules
 	! gofmt -l $$(git ls-files '*.go') | grep .

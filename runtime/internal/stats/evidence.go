@@ -31,6 +31,8 @@ func (m BayesianRidge) Fit(ctx context.Context, data Source) (*Fit, error) {
 	r, err := newRegression(ctx, frame{source: data, terms: append(m.regressors(), m.Outcome), weight: m.Weight})
 	if err != nil {
 		return nil, err
+	} else if len(m.Terms) == 0 {
+		return nil, nothingToShrink()
 	}
 	k, first, n := len(m.Terms), m.constants(), float64(r.observations)
 	x, y := mat.NewDense(k+1, k, nil), floats.ScaleTo(make([]float64, k+1), 1/math.Sqrt(r.meanWeight), r.triangle.columns[r.outcome][first:])

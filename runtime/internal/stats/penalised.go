@@ -55,6 +55,8 @@ func (m Penalised) Fit(ctx context.Context, data Source) (*Fit, error) {
 		return nil, tooFewRows(n, 1)
 	} else if all.isConstant(k, m.Outcome) {
 		return nil, problem(BadOutcome, "%s does not vary: it is %s in every row", m.Outcome.Name, roughly(all.means[k]))
+	} else if !all.anyVaries(m.Terms) {
+		return nil, nothingToShrink()
 	}
 	l, summary, err := m.fitParts(ctx, parts, k)
 	if err != nil {
@@ -65,6 +67,10 @@ func (m Penalised) Fit(ctx context.Context, data Source) (*Fit, error) {
 	f := newPlainFit(m.regressors(), append([]float64{l.intercept}[:m.constants()], l.slopes...), n)
 	f.Details = summary
 	return f.withoutErrors("a penalty shrinks the coefficients, and they have no standard errors"), nil
+}
+
+func nothingToShrink() error {
+	return problem(NotIdentified, "no term varies, so there is no coefficient to shrink")
 }
 
 // fitParts fits one column of the rows of all the parts, which are the folds if there are any.

@@ -30,6 +30,16 @@ func (c *centred) isConstant(column int, term Term) bool {
 	return math.Sqrt(c.products.At(column, column)/c.weight) <= term.precision()*math.Abs(c.means[column])
 }
 
+// anyVaries is given the terms of the first columns.
+func (c *centred) anyVaries(terms []Term) bool {
+	for j, term := range terms {
+		if !c.isConstant(j, term) {
+			return true
+		}
+	}
+	return false
+}
+
 func (m Penalised) newSlopeSearch(c *centred, outcome int) *slopeSearch {
 	k := len(m.Terms)
 	room := newColumns(7, k)

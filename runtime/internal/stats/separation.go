@@ -53,7 +53,10 @@ func (o objective) separation(step []float64) error {
 			speeds, names = append(speeds, math.Abs(change)*length(d.span.column(j)[centre:])), append(names, d.terms[d.span.kept[j]].in(e.name).Name)
 		}
 	}
-	if o.runaway != nil {
+	if o.runaway != nil && floats.Max(speeds) < 1e-4*length(step[:o.coefficients()]) {
+		// Only constants run away, and the terms' coefficients are settling.
+		return o.runaway("")
+	} else if o.runaway != nil {
 		return o.runaway(fastest(names, speeds))
 	}
 	return problem(Separation, "perfect separation: %s predicts %s perfectly in some or all rows, so no finite estimate exists",

@@ -138,9 +138,10 @@ func foldsOf(c *command.Call, count int, seed *syntax.Arg[int64]) stats.Folds {
 // penaltyNote states the convention, in which programs differ.
 func penaltyNote(ratio float64, raw bool) string {
 	penalty, terms := "Penalty × (L1 ratio × Σ|b| + (1 − L1 ratio)/2 × Σb²)", "scaled to variance 1; the table has their own units"
-	if ratio == 1 {
+	switch ratio {
+	case 1:
 		penalty = "Penalty × Σ|b|"
-	} else if ratio == 0 {
+	case 0:
 		penalty = "Penalty/2 × Σb²"
 	}
 	if raw {
