@@ -1,4 +1,5 @@
-# bayes linear, against the maximum of the evidence, and bayes:, against the posterior on a grid. mixing.csv has chains with what the posterior package says of them.
+# bayes linear, against the maximum of the evidence, and bayes:, against the posterior on a grid.
+# mixing.csv has chains with what the posterior package says of them.
 source("common.R")
 people <- read_data("people.csv")
 d <- people[complete.cases(people[c("y", "age", "x")]), ]

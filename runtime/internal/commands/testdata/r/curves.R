@@ -81,7 +81,8 @@ for (terms in c("", ", noconstant")) {
   fit <- lm(if (terms == "") cost ~ age + x else cost ~ 0 + age + x, people)
   reset <- lmtest::resettest(fit, 2:4)
   e <- resid(fit)
-  case(c(paste0("regress cost age x", terms), "estat ovtest"), row("F", reset$statistic), row("Residual df", reset$parameter[2]), row("Prob > F", reset$p.value))
+  case(c(paste0("regress cost age x", terms), "estat ovtest"), row("F", reset$statistic), row("Residual df", reset$parameter[2]),
+       row("Prob > F", reset$p.value))
   case(c(paste0("regress cost age x", terms), "estat residuals"), row("SD", sd(e)), row("Min", min(e)), row("Median", median(e)), row("Max", max(e)))
 }
 e <- resid(lm(y ~ x + factor(site), expanded))

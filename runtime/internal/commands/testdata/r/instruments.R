@@ -38,7 +38,8 @@ fit <- ivreg(y ~ age + region + x | age + region + z1 + z2 + female, data = d)
 n <- nrow(d)
 plain <- summary(fit, diagnostics = TRUE)$diagnostics
 sargan <- plain["Sargan", "statistic"]
-case(c(paste("ivregress 2sls", model), "estat overid"), row("Sargan chi2", sargan, 2, plain["Sargan", "p-value"]), row("Basmann chi2", sargan * (n - 8) / (n - sargan)))
+case(c(paste("ivregress 2sls", model), "estat overid"), row("Sargan chi2", sargan, 2, plain["Sargan", "p-value"]),
+     row("Basmann chi2", sargan * (n - 8) / (n - sargan)))
 
 # Wooldridge's test regresses 1 on the residuals times what the fitted regressors leave of two of the instruments.
 left <- resid(lm(cbind(z1, z2) ~ 0 + model.matrix(fit, "projected"), d)) * resid(fit)

@@ -12,7 +12,8 @@ named_rows <- function(b, variance) coefficient_rows(term_names(names(b)), b, va
 sorted <- firms[order(firms$firm, firms$year), ]
 
 between <- ave(firms$x, firms$firm, FUN = function(x) mean(x, na.rm = TRUE))
-on_firms(c("xtdata x y, between", "xtdata x, within", "summarize x_between x_within"), summary_row("x_between", between), summary_row("x_within", firms$x - between))
+on_firms(c("xtdata x y, between", "xtdata x, within", "summarize x_between x_within"),
+         summary_row("x_between", between), summary_row("x_within", firms$x - between))
 
 d <- sorted[complete.cases(sorted[c("hired", "x")]), ]
 changes <- ave(d$hired, d$firm) %% 1 != 0
@@ -27,7 +28,8 @@ on_firms(c(sprintf(command, ""), "count if e(sample)"), row(sum(changes)))
 used <- d[changes, ]
 xb <- drop(as.matrix(used[c("x", "z", "late")]) %*% coef(fit))
 chance <- fitted(glm(hired ~ 0 + factor(firm) + offset(xb), binomial, used, control = glm.control(1e-14)))
-on_firms(c(sprintf(command, ""), "predict p if e(sample)", "predict p0 if e(sample), pu0", "summarize p p0"), summary_row("p", chance), summary_row("p0", plogis(xb)))
+on_firms(c(sprintf(command, ""), "predict p if e(sample)", "predict p0 if e(sample), pu0", "summarize p p0"),
+         summary_row("p", chance), summary_row("p0", plogis(xb)))
 
 # A firm's score is its total of the terms where it hired, less the mean of that over all its possible choices of years.
 scores <- t(vapply(split(used, used$firm), function(one) {
@@ -92,7 +94,8 @@ for (method in names(estimators)) {
 }
 command <- "drdid y size x i.kind, treat(aided) post(late)"
 chances <- fitted(glm(aided ~ size + x + kind, binomial, d, control = glm.control(1e-14)))
-on_firms(c(command, "estat drdid"), row("Treated", sum(d$aided)), row("Least chance of treatment", min(chances)), row("Greatest chance of treatment", max(chances)))
+on_firms(c(command, "estat drdid"), row("Treated", sum(d$aided)),
+         row("Least chance of treatment", min(chances)), row("Greatest chance of treatment", max(chances)))
 att <- treatment(drdid_panel, d)$ATT
 left <- d$after - d$before - predict(lm(after - before ~ size + x + kind, d[d$aided == 0, ]), d) - att * d$aided
 on_firms(c("keep if y + x != null", command, "predict e, residuals", "by firm: keep in 1", "summarize e"), summary_row("e", left))

@@ -12,7 +12,8 @@ terms <- "age x z1 z2 i.region i.mode cost visits c.age#c.age"
 net <- function(X, y, sizes, ratio, k = rep(1, length(y)), intercept = TRUE, standardize = TRUE) {
   s <- sqrt(weighted.mean((y - intercept * weighted.mean(y, k))^2, k))
   mixed <- ratio + (1 - ratio) * s
-  fit <- glmnet(X, y, weights = k, alpha = ratio / mixed, lambda = sizes * mixed, intercept = intercept, standardize = standardize, control = list(thresh = 1e-24, maxit = 1e8))
+  fit <- glmnet(X, y, weights = k, alpha = ratio / mixed, lambda = sizes * mixed, intercept = intercept, standardize = standardize,
+                control = list(thresh = 1e-24, maxit = 1e8))
   as.matrix(coef(fit))
 }
 estimate_rows <- function(b) Map(row, term_names(rownames(b)), b[, 1], USE.NAMES = FALSE)
@@ -25,7 +26,8 @@ case(sprintf("ridge linear y %s, nostandardize", terms), estimate_rows(net(X, d$
 case(sprintf("elasticnet linear y %s, alpha(0.1)", terms), estimate_rows(net(X, d$y, 0.1, 0.5)))
 case(sprintf("elasticnet linear y %s [aweight=w], alpha(0.1) l1_ratio(0.8)", terms), estimate_rows(net(X, d$y, 0.1, 0.8, d$w)))
 b <- net(X, d$y, 0.08, 1)
-case(c(sprintf("lasso linear y %s, alpha(0.08)", terms), "predict e if e(sample), residuals", "summarize e"), row("e", nrow(d), NA, sd(d$y - cbind(1, X) %*% b)))
+case(c(sprintf("lasso linear y %s, alpha(0.08)", terms), "predict e if e(sample), residuals", "summarize e"),
+     row("e", nrow(d), NA, sd(d$y - cbind(1, X) %*% b)))
 case(c(sprintf("lasso linear y %s, alpha(0.08)", terms), "margins, dydx(age)"), row("age", b["age", ] + 2 * mean(d$age) * b["age#age", ]))
 
 kept <- X[, b[-1] != 0]
