@@ -170,6 +170,7 @@ var adviceOnCommands = map[string]following{
 	"postfile":     {"summarize x if k == 1, «into(NAME→posted, append)»; summarize x if k == 2, into(posted, append); «use NAME→posted»; list mean", "1.33333|5.5"},
 	"simulate":     {"«forvalues» i = 1/2; use rows; generate v = id * $i; «quietly regress Y→v TERMS→{}, into(NAME→draws, append)»; end; «use NAME→draws»; list coefficient", "3.5|7"},
 	"bootstrap":    {"«regress Y→id TERMS→{}, vce(bootstrap, reps(200) seed(1))»; generate n = e(N_reps); list n in 1", "200"},
+	"bsqreg":       {"«qreg Y→id TERMS→{}, vce(bootstrap)»; generate b = _b[intercept]; count if inrange(b, 3, 4) & e(N_reps) > 0", "6"},
 	"estat icc":    {"mixed k || x:; generate share = «e(icc)» - _b[`var(x)`] / (_b[`var(x)`] + _b[`var(residual)`]); count if abs(share) < 1e-12", "6"},
 	"graph export": {"bar x, «saving(FILE→{x.png})»", "1 2|2 2|9 1"},
 }

@@ -18,7 +18,7 @@ var dmlCommand = command.Command{
 	Manual: "In each fold, lassos on the other folds predict Y and the treatment from the terms, and the effect is the slope of what they leave. " +
 		"Without alpha(), each lasso chooses its penalty as cvlasso does. Row i, from 0, is in fold i mod K; with clusters, those are dealt out whole. " +
 		"The standard error always allows for unequal variances.",
-	Examples: []string{exampleRows + "generate trained = skill + rnormal() > 0\ngenerate wage = skill + trained + rnormal()\ndml linear wage c.skill##c.skill, treat(trained) seed(1)\nestat dml"},
+	Examples: []string{exampleRows + "generate trained = real(skill + rnormal() > 0)\ngenerate wage = skill + trained + rnormal()\ndml linear wage c.skill##c.skill, treat(trained) seed(1)\nestat dml"},
 	Declare: func(g *syntax.Grammar) command.Run {
 		declareLinear(g)
 		treat := syntax.RequiredOption(g, "treat", syntax.Variable, "1 or true in the treated rows")

@@ -13,7 +13,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
 
-const exampleDynamic = exampleYears + "generate sales = skill + rnormal()\nreplace sales = sales + L.sales / 2 if L.sales != null\n"
+const exampleDynamic = exampleYears + "generate shock = skill + rnormal()\ngenerate sales = shock + coalesce(L.shock, 0) / 2 + coalesce(L2.shock, 0) / 4\n"
 
 var xtabondCommand = command.Command{
 	Name: "xtabond", Tables: true,

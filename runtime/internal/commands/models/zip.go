@@ -11,7 +11,7 @@ import (
 const asInflated = "A logit, whose terms are those of inflate(), gives the chance of an excess zero. Otherwise the outcome is a count, which may be 0 too. " +
 	"The overall test is of the count's slopes." + asForRegress
 
-const exampleZeros = exampleRows + "generate far = rnormal()\ngenerate visits = floor(exp(1 + skill / 3 + rnormal() / 2)) * (far + rnormal() < 1)\n"
+const exampleZeros = exampleRows + "generate far = rnormal()\ngenerate visits = floor(exp(1 + skill / 3 + rnormal() / 2)) * real(far + rnormal() < 1)\n"
 
 var zipCommand = command.Command{
 	Name: "zip", By: true, Survey: true, Tables: true,
