@@ -99,6 +99,9 @@ func (m ConditionalLogit) Fit(ctx context.Context, data Source) (*Fit, error) {
 func (c *conditional) centre(ctx context.Context, m ConditionalLogit) (s *span, means [][]float64, err error) {
 	means, noise, work := newColumns(len(m.Terms), len(c.units)), make([]float64, len(m.Terms)), 0.0
 	for j, column := range c.columns[1:] {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
 		noise[j], c.columns[1+j] = m.Terms[j].precision()*length(column), make([]float64, len(column))
 		for n, u := range c.units {
 			means[j][n] = floats.Sum(u.of(column)) / float64(u.to-u.from)

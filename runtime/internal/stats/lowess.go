@@ -35,10 +35,11 @@ func Lowess(ctx context.Context, data Source, y, x Term, share float64) (places,
 	if err != nil {
 		return nil, nil, err
 	}
-	s := newSmoother(columns[0], columns[1])
-	if work := s.findReaches(min(max(int(share*float64(len(s.x))+1e-7), 2), len(s.x))); work > maxSmoothingWork {
-		return nil, nil, problem(TooMuchWork, "%s has too many different values: their number times those in a window is %s, and the limit is %g", x.Name, roughly(work), maxSmoothingWork)
+	s := newSmoother(columns[0])
+	if s.findReaches(min(max(int(share*float64(len(s.x))+1e-7), 2), len(s.x))) > maxSmoothingWork {
+		return nil, nil, problem(TooMuchWork, "%s has too many different values: their number, %d, times those in a window is past the limit of %g", x.Name, len(s.places), maxSmoothingWork)
 	}
+	s.placeOutcomes(columns[0], columns[1])
 	const rounds = 4
 	smoothed, robustness := make([]float64, len(s.places)), slices.Repeat([]float64{1}, len(s.x))
 	pieces := (len(s.places) + blockRows - 1) / blockRows
@@ -59,19 +60,27 @@ func Lowess(ctx context.Context, data Source, y, x Term, share float64) (places,
 	return s.places, smoothed, nil
 }
 
-func newSmoother(x, y []float64) *smoother {
-	order := make([]int32, len(x))
-	for i := range order {
-		order[i] = int32(i)
-	}
-	slices.SortFunc(order, func(i, j int32) int { return cmp.Or(cmp.Compare(x[i], x[j]), cmp.Compare(y[i], y[j])) })
-	s := &smoother{x: gather(nil, x, order), y: gather(nil, y, order)}
+// newSmoother sorts x alone, which is quick, and enough to tell whether the work is too much.
+func newSmoother(x []float64) *smoother {
+	s := &smoother{x: slices.Clone(x)}
+	slices.Sort(s.x)
 	for i, place := range s.x {
 		if i+1 == len(s.x) || s.x[i+1] != place {
 			s.places, s.ends = append(s.places, place), append(s.ends, i+1)
 		}
 	}
 	return s
+}
+
+// placeOutcomes is given the rows in their own order.
+func (s *smoother) placeOutcomes(x, y []float64) {
+	free := slices.Clone(s.ends)
+	s.y = make([]float64, len(y))
+	for i := range x {
+		place, _ := slices.BinarySearch(s.places, x[i])
+		free[place]--
+		s.y[free[place]] = y[i]
+	}
 }
 
 func (s *smoother) ties(place int, values []float64) []float64 {
@@ -81,7 +90,7 @@ func (s *smoother) ties(place int, values []float64) []float64 {
 	return values[s.ends[place-1]:s.ends[place]]
 }
 
-// findReaches slides a window of so many rows along, and counts the places that all the windows have.
+// findReaches slides a window of so many rows along, and counts the places that all the windows have, until they are too many.
 func (s *smoother) findReaches(rows int) (work float64) {
 	first := 0
 	for place, x := range s.places {
@@ -90,7 +99,9 @@ func (s *smoother) findReaches(rows int) (work float64) {
 		}
 		s.reaches = append(s.reaches, max(x-s.x[first], s.x[first+rows-1]-x))
 		from, to := s.window(place)
-		work += float64(to - from)
+		if work += float64(to - from); work > maxSmoothingWork {
+			break
+		}
 	}
 	return work
 }

@@ -112,6 +112,9 @@ func holdColumns(ctx context.Context, f frame) ([][]float64, error) {
 	}
 	columns, parts := make([][]float64, len(f.terms)), make([][]float64, len(batches))
 	for j := range columns {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		for n, batch := range batches {
 			parts[n] = batch[j]
 		}

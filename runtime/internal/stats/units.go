@@ -35,14 +35,11 @@ func holdPanel(ctx context.Context, data Source, spec Spec, id Grouping, terms .
 	if err != nil {
 		return nil, err
 	}
-	ids, order := columns[len(terms)], make([]int32, len(columns[0]))
-	for i := range order {
-		order[i] = int32(i)
-	}
-	slices.SortFunc(order, func(i, j int32) int {
-		return cmp.Or(cmp.Compare(ids[i], ids[j]), cmp.Compare(columns[0][i], columns[0][j]), cmp.Compare(i, j))
-	})
+	order := orderByUnit(columns[len(terms)], columns[0])
 	for j, column := range columns {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		columns[j] = gather(nil, column, order)
 	}
 	ids, weights, clusters := columns[len(terms)], columns[len(terms)+1], columns[len(terms)+2:]
@@ -63,6 +60,25 @@ func holdPanel(ctx context.Context, data Source, spec Spec, id Grouping, terms .
 		p.units = append(p.units, u)
 	}
 	return p, ctx.Err()
+}
+
+// orderByUnit orders the rows by their codes, by counting, and then by their values. Ties keep their order.
+func orderByUnit(codes, values []float64) []int32 {
+	order, ends := make([]int32, len(codes)), make([]int, int(slices.Max(codes))+1)
+	for _, code := range codes {
+		ends[int(code)]++
+	}
+	countsToStarts(ends)
+	for row, code := range codes {
+		order[ends[int(code)]] = int32(row)
+		ends[int(code)]++
+	}
+	from := 0
+	for _, to := range ends {
+		slices.SortStableFunc(order[from:to], func(i, j int32) int { return cmp.Compare(values[i], values[j]) })
+		from = to
+	}
+	return order
 }
 
 func varies(values []float64) bool {
