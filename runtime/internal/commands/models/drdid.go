@@ -11,7 +11,7 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
 )
 
-const exampleTreatment = exampleYears + "generate late = real(year > 2020)\nby firm: generate size = mean(skill)\ngenerate aided = real(size + mod(firm, 3) > 1.2)\ngenerate sales = (size + aided) * late + rnormal()\n"
+const exampleTreatment = exampleYears + "generate late = real(year > 2020)\nby firm: generate size = max(skill) - 1\ngenerate aided = real(size + mod(firm, 3) > 1.2)\ngenerate sales = (size + aided) * late + rnormal()\n"
 
 var drdidCommand = command.Command{
 	Name: "drdid", By: true, Tables: true,
