@@ -84,7 +84,8 @@ func (m Sampled) Fit(ctx context.Context, data Source) (*Fit, error) {
 	}
 	p.Mixing = make([]Mixing, len(f.Terms))
 	err = sideBySide(ctx, len(kept), func(_ context.Context, i int) error {
-		f.Coefficients[kept[i]], p.Mixing[kept[i]] = floats.Sum(p.Of(kept[i]))/float64(len(p.Draws)), mixingOf(p.Of(kept[i]), m.Chains)
+		draws := p.Of(kept[i])
+		f.Coefficients[kept[i]], p.Mixing[kept[i]] = floats.Sum(draws)/float64(len(draws)), mixingOf(draws, m.Chains)
 		return nil
 	})
 	copies := make([][]float64, len(p.Draws))
@@ -111,7 +112,7 @@ func newWhitening(priors []Prior, root [][]float64) whitening {
 		copy(stacked[j], root[j])
 		stacked[j][len(root[j])+j] = 1 / prior.asNormal().SD
 	}
-	return whitening{priors, newSpan(stacked, make([]float64, k), interval(0, k)).inverse()}
+	return whitening{priors, spanOfAll(stacked, 0).inverse()}
 }
 
 func (p Prior) isUniform() bool { return p.SD == 0 }

@@ -63,7 +63,7 @@ func (w whitening) independent(root [][]float64) (directions, images, pulls [][]
 		}
 		stacked[j][k+j] = precisions[j]
 	}
-	axes := newSpan(stacked, make([]float64, k), interval(0, k)).inverse()
+	axes := spanOfAll(stacked, 0).inverse()
 	var pulled mat.Dense
 	pulled.Mul(mat.NewDiagDense(k, precisions), axes)
 	_, turns := eigen(sandwich(pulled.T(), scaledIdentity(k, 1)))

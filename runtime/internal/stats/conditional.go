@@ -109,7 +109,7 @@ func (c *conditional) centre(ctx context.Context, m ConditionalLogit) (s *span, 
 			floats.AddConst(-means[j][n], u.of(c.columns[1+j]))
 		}
 	}
-	t, err := factorize(ctx, frame{source: sourceOf(c.columns[1:]...), terms: termsOver(m.Terms)})
+	t, err := triangleOver(ctx, c.columns[1:], m.Terms)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -110,12 +110,11 @@ func denseOf(rows [][]float64) *mat.Dense {
 
 func (d *differences) step(root [][]float64) (*gmmStep, error) {
 	k, all := len(d.x), stretch{to: len(d.y)}
-	whitened, noise := make([][]float64, k), make([]float64, k)
+	whitened := make([][]float64, k)
 	for j, column := range d.x {
 		whitened[j] = dots(d.total(column, all), root)
-		noise[j] = 1e-10 * length(whitened[j])
 	}
-	s := newSpan(whitened, noise, interval(0, k))
+	s := spanOfAll(whitened, 1e-10)
 	if s.rank() < k {
 		return nil, problem(NotIdentified, "the model is not identified: the panel has too few periods or too few ids for its instruments to tell the terms apart")
 	}

@@ -51,7 +51,7 @@ func (m Dynamic) difference(ctx context.Context, data Source) (*differences, err
 			noise[j-1] = m.Terms[j-1].precision() * length(gather(nil, column, rows))
 		}
 	}
-	t, err := factorize(ctx, frame{source: sourceOf(changes[1:]...), terms: termsOver(m.Terms)})
+	t, err := triangleOver(ctx, changes[1:], m.Terms)
 	if err != nil {
 		return nil, err
 	}

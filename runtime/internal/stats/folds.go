@@ -38,10 +38,7 @@ func (f Folds) placer(ctx context.Context, data Source) (placer, error) {
 	}); err != nil {
 		return nil, err
 	}
-	places := make([]int, count)
-	for i := range places {
-		places[i] = i
-	}
+	places := interval(0, count)
 	for i := count - 1; i > 0; i-- {
 		if err := interrupted(ctx, i); err != nil {
 			return nil, err

@@ -35,7 +35,7 @@ func mixingOf(draws []float64, chains int) Mixing {
 		return values
 	}
 	below := func(share float64) float64 {
-		limit := QuantileOf(sorted, share)
+		limit := quantileOf(sorted, share)
 		return effectiveSize(halves(func(draw float64) float64 {
 			if draw <= limit {
 				return 1
@@ -43,7 +43,7 @@ func mixingOf(draws []float64, chains int) Mixing {
 			return 0
 		}), 2*chains)
 	}
-	median, plain := QuantileOf(sorted, 0.5), halves(func(draw float64) float64 { return draw })
+	median, plain := quantileOf(sorted, 0.5), halves(func(draw float64) float64 { return draw })
 	scores, folded := normalScores(plain), normalScores(halves(func(draw float64) float64 { return math.Abs(draw - median) }))
 	return Mixing{
 		RHat: max(scaleReduction(scores, 2*chains), scaleReduction(folded, 2*chains)), Bulk: effectiveSize(scores, 2*chains), Tail: min(below(0.05), below(0.95)),

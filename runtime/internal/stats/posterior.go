@@ -44,11 +44,11 @@ func (p *Posterior) summarize(level float64, of func(draw []float64) float64) Es
 func summarizeDraws(level float64, values []float64) Estimate {
 	mean, sd := stat.MeanStdDev(values, nil)
 	slices.Sort(values)
-	return Estimate{mean, sd, math.NaN(), math.NaN(), QuantileOf(values, (100-level)/200), QuantileOf(values, (100+level)/200)}
+	return Estimate{mean, sd, math.NaN(), math.NaN(), quantileOf(values, (100-level)/200), quantileOf(values, (100+level)/200)}
 }
 
-// QuantileOf interpolates in sorted values, of which the first is at 0 and the last at 1. gonum's LinInterp puts the first at 1/n.
-func QuantileOf(sorted []float64, share float64) float64 {
+// quantileOf interpolates in sorted values, of which the first is at 0 and the last at 1. gonum's LinInterp puts the first at 1/n.
+func quantileOf(sorted []float64, share float64) float64 {
 	place, fraction := math.Modf(share * float64(len(sorted)-1))
 	if fraction == 0 {
 		return sorted[int(place)]
@@ -106,7 +106,7 @@ func (p Predictive) Summarize(ctx context.Context, rows []int64, terms [][]float
 func Density(draws, places []float64) []float64 {
 	sorted, density := slices.Sorted(slices.Values(draws)), make([]float64, len(places))
 	n := float64(len(draws))
-	width := 0.9 * min(stat.StdDev(draws, nil), (QuantileOf(sorted, 0.75)-QuantileOf(sorted, 0.25))/1.34) * math.Pow(n, -0.2)
+	width := 0.9 * min(stat.StdDev(draws, nil), (quantileOf(sorted, 0.75)-quantileOf(sorted, 0.25))/1.34) * math.Pow(n, -0.2)
 	for i, place := range places {
 		from, _ := slices.BinarySearch(sorted, place-8*width)
 		to, _ := slices.BinarySearch(sorted, place+8*width)

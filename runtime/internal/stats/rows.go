@@ -139,9 +139,14 @@ func termsOver(terms []Term) []Term {
 	return over
 }
 
-// spanOver gives the span of the first columns, which are those terms, and leaves the columns as they are.
+// triangleOver factorizes the first columns, which are those terms, and leaves the columns as they are.
+func triangleOver(ctx context.Context, columns [][]float64, terms []Term) (*triangle, error) {
+	return factorize(ctx, frame{source: sourceOf(columns[:len(terms)]...), terms: termsOver(terms)})
+}
+
+// spanOver gives the span of such columns.
 func spanOver(ctx context.Context, columns [][]float64, terms []Term) (*span, error) {
-	t, err := factorize(ctx, frame{source: sourceOf(columns[:len(terms)]...), terms: termsOver(terms)})
+	t, err := triangleOver(ctx, columns, terms)
 	if err != nil {
 		return nil, err
 	}

@@ -137,3 +137,12 @@ func (s *span) inflation(centre int) []float64 {
 	}
 	return factors
 }
+
+// spanOfAll leaves out the columns that the earlier ones explain to within a share of their length.
+func spanOfAll(columns [][]float64, share float64) *span {
+	noise := make([]float64, len(columns))
+	for j, column := range columns {
+		noise[j] = share * length(column)
+	}
+	return newSpan(columns, noise, interval(0, len(columns)))
+}

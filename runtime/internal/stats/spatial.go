@@ -81,21 +81,3 @@ func (p *places) newFit(parameters []float64) *Fit {
 	}
 	return f
 }
-
-// shorten gives columns with the lengths and the angles of some long ones.
-func shorten(ctx context.Context, columns ...[]float64) ([][]float64, error) {
-	t, err := factorize(ctx, frame{source: sourceOf(columns...), terms: termsOver(make([]Term, len(columns)))})
-	if err != nil {
-		return nil, err
-	}
-	return t.columns, nil
-}
-
-// spanOfAll leaves out the columns that the earlier ones explain to within a share of their length.
-func spanOfAll(columns [][]float64, share float64) *span {
-	noise := make([]float64, len(columns))
-	for j, column := range columns {
-		noise[j] = share * length(column)
-	}
-	return newSpan(columns, noise, interval(0, len(columns)))
-}

@@ -30,11 +30,12 @@ type spatialPoint struct {
 
 func (p *places) fitByLikelihood(ctx context.Context) (*Fit, error) {
 	k, lag := len(p.x), p.W.times(p.y)
-	columns, err := shorten(ctx, slices.Concat(p.x, p.W.timesEach(p.x), [][]float64{p.y, lag, p.W.times(lag)})...)
+	long := slices.Concat(p.x, p.W.timesEach(p.x), [][]float64{p.y, lag, p.W.times(lag)})
+	t, err := triangleOver(ctx, long, make([]Term, len(long)))
 	if err != nil {
 		return nil, err
 	}
-	l := &spatialLikelihood{places: p, short: columns[:k], lagged: columns[k : 2*k], lags: columns[2*k:], known: map[float64]float64{0: 0}}
+	l := &spatialLikelihood{places: p, short: t.columns[:k], lagged: t.columns[k : 2*k], lags: t.columns[2*k:], known: map[float64]float64{0: 0}}
 	if l.filter, err = newFilter(ctx, p.W); err != nil {
 		return nil, err
 	}

@@ -135,3 +135,18 @@ func Choice(choices ...string) Form[string] {
 		return choice
 	}}
 }
+
+// ChoiceOr is a Choice that also takes other spellings, which it does not offer. Each maps to its choice.
+func ChoiceOr(spellings map[string]string, choices ...string) Form[string] {
+	form := Choice(choices...)
+	parseChoice := form.Parse
+	form.Parse = func(p *Parser) string {
+		for spelling, choice := range spellings {
+			if p.Accept(spelling) {
+				return choice
+			}
+		}
+		return parseChoice(p)
+	}
+	return form
+}

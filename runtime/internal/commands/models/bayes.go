@@ -68,14 +68,7 @@ var bayesCommand = command.Command{
 	},
 }
 
-var sampledKinds = syntax.Choice("regress", "logit")
-
-var sampledForm = syntax.Form[string]{Usage: sampledKinds.Usage, Offer: syntax.OfferChoices, Choices: sampledKinds.Choices, Parse: func(p *syntax.Parser) string {
-	if p.Accept("reg") {
-		return "regress"
-	}
-	return sampledKinds.Parse(p)
-}}
+var sampledForm = syntax.ChoiceOr(map[string]string{"reg": "regress"}, "regress", "logit")
 
 type chainSyntax struct{ draws, burnIn, chains, thin, seed *syntax.Arg[int64] }
 

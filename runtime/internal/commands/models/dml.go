@@ -27,7 +27,7 @@ var dmlCommand = command.Command{
 		typed.variance.ownsSeed = true
 		g.Describe("seed", "shuffle the rows before they are dealt into folds; it also seeds vce(bootstrap)")
 		g.Check(func() error {
-			if clusters := typed.variance.cluster.Or(typed.variance.vce.Value.clusters); len(clusters) > 1 {
+			if clusters := typed.variance.clusters(); len(clusters) > 1 {
 				return lang.Errorf(lang.SyntaxError, "dml clusters by one variable, since its folds must keep the clusters whole").At(clusters[1][0].Span)
 			}
 			return nil

@@ -49,7 +49,7 @@ var drdidCommand = command.Command{
 				Unit: e.unit(), Period: e.period(), Treated: e.term(stats.Part{Variable: treated}), After: e.term(stats.Part{Variable: after}),
 				Regress: method.Value != "ipw", Reweight: method.Value != "or",
 			}
-			e.remedies = map[stats.Cause]string{stats.UnequalWeights: "give each id one weight, such as that of its first row"}
+			e.remedies = map[stats.Cause]string{stats.UnequalWeights: oneWeightEach}
 			return e.fitEach(ctx, func(e *estimation) error {
 				estimator.Spec = e.specify(ctx)
 				m, err := e.estimate(ctx, "Difference in differences", estimator)

@@ -68,17 +68,7 @@ var stregCommand = command.Command{
 	},
 }
 
-var distributions = syntax.Choice("weibull", "exponential")
-
-var distributionForm = syntax.Form[string]{Usage: distributions.Usage, Offer: syntax.OfferChoices, Choices: distributions.Choices, Parse: func(p *syntax.Parser) string {
-	switch {
-	case p.Accept("w") || p.Accept("weib"):
-		return "weibull"
-	case p.Accept("e") || p.Accept("exp"):
-		return "exponential"
-	}
-	return distributions.Parse(p)
-}}
+var distributionForm = syntax.ChoiceOr(map[string]string{"w": "weibull", "weib": "weibull", "e": "exponential", "exp": "exponential"}, "weibull", "exponential")
 
 // cutTime takes the first of some terms, which must be one variable.
 func cutTime(terms *syntax.Arg[[]interaction], option lang.Span) (syntax.Text, error) {

@@ -61,6 +61,9 @@ var vceForm = syntax.Form[vceOption]{Usage: "robust|cluster VAR [VAR]|bootstrap"
 	return vceOption{}
 }}
 
+// clusters gives those of cluster() or of vce(cluster).
+func (s varianceSyntax) clusters() []crossed { return s.cluster.Or(s.vce.Value.clusters) }
+
 func declareVariance(g *syntax.Grammar) *varianceSyntax {
 	robust := g.Flag("robust|r", "standard errors that allow for unequal variances; after panel, they are clustered by its id")
 	cluster := syntax.Option(g, "cluster|cl", clustersForm, "standard errors that also allow for correlation within this variable's groups, or those of either of two; a#b has a group for each pair of values")
@@ -79,7 +82,7 @@ func declareVariance(g *syntax.Grammar) *varianceSyntax {
 func (e *estimation) chooseVariance(s varianceSyntax, isForPanels bool) {
 	data := e.call.State.Data
 	e.spec.Robust = *s.robust || s.vce.Given || e.spec.Weight != nil && e.spec.Weight.Kind == stats.Sampling
-	for _, names := range s.cluster.Or(s.vce.Value.clusters) {
+	for _, names := range s.clusters() {
 		var positions []int
 		for _, name := range names {
 			positions = append(positions, e.grouping(e.column(name), name.Span).Variable)

@@ -32,7 +32,7 @@ var xtabondCommand = command.Command{
 		g.Flag("noconstant|nocons|noconst", "changes nothing, since there is never an intercept")
 		g.Refuse("pre|endogenous|endog|inst|diffvars", "the terms of xtabond are all strictly exogenous here", "for one that is not, use ivregress on differences, with its lags as instruments")
 		g.Check(func() error {
-			if clusters := typed.variance.cluster.Or(typed.variance.vce.Value.clusters); len(clusters) > 1 {
+			if clusters := typed.variance.clusters(); len(clusters) > 1 {
 				return lang.Errorf(lang.SyntaxError, "xtabond clusters by one variable").At(clusters[1][0].Span)
 			}
 			return nil

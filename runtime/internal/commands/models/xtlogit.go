@@ -11,6 +11,8 @@ import (
 
 const exampleYears = exampleRows + "generate firm = ceil(_n / 6)\ngenerate year = 2018 + mod(_n, 6)\nxtset firm year\n"
 
+const oneWeightEach = "give each id one weight, such as that of its first row"
+
 var xtlogitCommand = command.Command{
 	Name: "xtlogit", By: true, Tables: true,
 	Summary: "Fit a logit to a panel, with fixed effects",
@@ -37,7 +39,7 @@ var xtlogitCommand = command.Command{
 			unit := e.unit()
 			e.remedies = map[stats.Cause]string{
 				stats.TooMuchWork:    "with so many rows each, logit with i." + lang.QuoteName(unit.Name) + " gives nearly the same",
-				stats.UnequalWeights: "give each id one weight, such as that of its first row",
+				stats.UnequalWeights: oneWeightEach,
 			}
 			return e.fitEach(ctx, func(e *estimation) error {
 				m, err := e.estimate(ctx, "Fixed-effects logistic regression", stats.ConditionalLogit{Spec: e.specify(ctx), Unit: unit})

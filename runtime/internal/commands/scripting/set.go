@@ -34,18 +34,8 @@ var settingCommands = []command.Command{
 		"2", syntax.Whole(1, 1024), func(s *state.Settings, n int64) { s.Threads = int(n) })),
 }
 
-var switches = syntax.Choice("on", "off")
-
 // onOff also takes true and false, as the settings file does.
-var onOff = syntax.Form[string]{Usage: switches.Usage, Offer: syntax.OfferChoices, Choices: switches.Choices, Parse: func(p *syntax.Parser) string {
-	switch {
-	case p.Accept("true"):
-		return "on"
-	case p.Accept("false"):
-		return "off"
-	}
-	return switches.Parse(p)
-}}
+var onOff = syntax.ChoiceOr(map[string]string{"true": "on", "false": "off"}, "on", "off")
 
 // lasting marks a setting that stays when a cell is taken back: see state.State.WithLasting.
 func lasting(set command.Command) command.Command {
