@@ -64,3 +64,6 @@ func (q *Query) fetchInStrips(ctx context.Context, relation plan.Relation) (rows
 	}
 	return rows, nil
 }
+
+// IsRemote reports whether a relation's rows lie on a cluster. Only small results may then be streamed or fetched.
+func (q *Query) IsRemote(relation plan.Relation) bool { return q.engines.RemoteOf(relation) != nil }
