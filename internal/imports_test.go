@@ -70,7 +70,7 @@ func TestImportsPointOneWay(t *testing.T) {
 
 // Manuals and messages may speak of an engine, but no code above package engine may pick one.
 func TestNothingAboveTheEnginesNamesOne(t *testing.T) {
-	named, files := regexp.MustCompile(`(?i)^"(duckdb|polars)"$|^\w*(duckdb|polars)\w*$`), 0
+	named, files := regexp.MustCompile(`(?i)^"(duckdb|polars|spark)"$|^\w*(duckdb|polars|spark)\w*$`), 0
 	err := filepath.WalkDir("../runtime", func(path string, entry fs.DirEntry, err error) error {
 		if entry.Name() == "engine" || entry.Name() == "commandtest" || entry.Name() == "formats" {
 			return fs.SkipDir

@@ -71,6 +71,8 @@ type Progress struct {
 	Elapsed time.Duration
 	// Percent is how far the loop or the present query has come, or negative when the engine does not know.
 	Percent float64
+	// Tasks counts the parts into which a cluster has cut the present query so far, and TasksDone those that have ended. Elsewhere both are 0.
+	Tasks, TasksDone int64
 }
 
 // Status is how a cell ended.

@@ -34,6 +34,11 @@ var (
 	// opaque matches what may be a key under any name.
 	opaque = regexp.MustCompile(`[\w%+/=~-]{20}`)
 
+	connectSetting = regexp.MustCompile(`;([\w-]*=)?([^;]*)`)
+	// looseToken finds one whose address is mistyped.
+	looseToken   = regexp.MustCompile(`(?i)[;/] ?token=([^=\s;"][^\s;"]*)`)
+	plainSetting = regexp.MustCompile(`(?i)^;(use_ssl|user_id|user_agent)=`)
+
 	// Other programs take "host=h password=p" or "Server=h;Pwd=p" in the place of an address.
 	setting         = regexp.MustCompile(`(?i)\b(?:host|dbname|server)=[^=]`)
 	passwordSetting = regexp.MustCompile(`(?i)\b(?:password|pwd)=('[^']*'|[^=\s;"][^\s;"]*)`)
@@ -56,7 +61,15 @@ func In(text string) Places {
 			if password := passwordIn(text[start:end], line, web); password.Start < password.End {
 				found = append(found, Place{start + password.Start, start + password.End})
 			}
+			if strings.HasPrefix(strings.ToLower(text[match[0]:]), "sc:") {
+				found = append(found, settingsIn(text[start:end], start)...)
+			}
 			found = append(found, parametersIn(text[start:end], start, web)...)
+		}
+	}
+	if strings.Contains(text, "=") && strings.ContainsAny(text, ";/") {
+		for _, match := range looseToken.FindAllStringSubmatchIndex(text, -1) {
+			found = append(found, Place{match[2], match[3]})
 		}
 	}
 	if strings.Contains(text, "=") && setting.MatchString(text) {
@@ -128,6 +141,16 @@ func parametersIn(address string, offset int, web bool) (found Places) {
 	for _, match := range parameter.FindAllStringSubmatchIndex(address, -1) {
 		name, value := address[match[0]+1:match[4]], address[match[4]:match[5]]
 		if value != "" && secretName.MatchString(name) || web && (value == Mask || opaque.MatchString(value)) {
+			found = append(found, Place{offset + match[4], offset + match[5]})
+		}
+	}
+	return found
+}
+
+// settingsIn is for Spark Connect's ;name=value. Any but the plain ones may be a header that a proxy takes for a key.
+func settingsIn(address string, offset int) (found Places) {
+	for _, match := range connectSetting.FindAllStringSubmatchIndex(address, -1) {
+		if match[4] < match[5] && !plainSetting.MatchString(address[match[0]:]) {
 			found = append(found, Place{offset + match[4], offset + match[5]})
 		}
 	}

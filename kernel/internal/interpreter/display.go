@@ -65,6 +65,9 @@ func progressDisplay(progress runtime.Progress) jupyter.Display {
 	if progress.Percent > 0 {
 		text, value = fmt.Sprintf("%s, %d%%", text, int(progress.Percent)), fmt.Sprintf(` value="%.1f"`, progress.Percent)
 	}
+	if progress.Tasks > 0 {
+		text += fmt.Sprintf(", %d of %d tasks", progress.TasksDone, progress.Tasks)
+	}
 	// The mark lets the extension remove a bar that its kernel did not live to replace.
 	return jupyter.Display{Metadata: map[string]any{"tabdat": "progress"}, Data: jupyter.Bundle{
 		"text/plain": text,

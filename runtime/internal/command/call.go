@@ -124,6 +124,7 @@ func (e *Environment) Run(ctx context.Context, parsed *Invocation, from state.St
 
 func (e *Environment) newCall(parsed *Invocation, draft *state.Draft, job *engine.Job, file string) *Call {
 	c := &Call{Name: parsed.Name(), State: draft, Engines: job, Host: e.Host, invocation: parsed, environment: e}
+	job.Command = c.Name
 	c.Out = &Output{settings: &draft.Settings, saved: parsed.saving.Given, notebook: e.Host.Notebook}
 	if parsed.into.Given {
 		c.Out.storing = newStoring()

@@ -59,7 +59,7 @@ func (d *Data) activate(ctx context.Context, data state.Dataset) (err error) {
 	if wasJustSorted := len(data.Order) > 1; wasJustSorted {
 		data.Bysorted = nil
 	}
-	data.Columns = d.withSetsApart(data.Columns)
+	data.Columns, data.Lazy = d.withSetsApart(data.Columns), data.Lazy || d.query.IsRemote(data.Relation)
 	d.meetSets(data.Columns)
 	if d.postponed {
 		d.state.Advance(data)
@@ -115,7 +115,8 @@ func (d *Data) ReplaceRows(ctx context.Context, relation plan.Relation) error {
 	if err := d.Set(ctx, relation); err != nil {
 		return err
 	}
-	if _, stored := d.state.Data.Node.(*plan.ScanStored); stored && !d.state.Data.Lazy {
+	// On a cluster, what Set left a plan costs less to run again than to store.
+	if _, stored := d.state.Data.Node.(*plan.ScanStored); stored && !d.state.Data.Lazy || d.query.IsRemote(d.state.Data.Relation) {
 		return nil
 	}
 	return d.materializeActive(ctx)
@@ -138,15 +139,18 @@ func (d *Data) forget(causeOf func(state.Declaration) string) {
 	}
 }
 
-// materialize stores a dataset and makes it eager.
+// materialize stores a dataset, which makes it eager unless it stays on a cluster.
 func (d *Data) materialize(ctx context.Context, data *state.Dataset) (err error) {
 	from := d.engines.Of(data.Relation)
-	if len(data.Columns)+len(data.Carried) == 0 {
-		// An engine's table needs a column to have rows.
-		data.Relation, data.Carried = data.Compute(plan.Named{Expr: expr.Bool(true)})
-	}
-	if data.Relation, err = d.engines.Store(ctx, data.Relation); err != nil {
+	if data.Relation, err = d.engines.Store(ctx, withAColumn(data.Relation)); err != nil {
 		return err
+	}
+	if d.query.IsRemote(data.Relation) {
+		data.Lazy = true
+		return nil
+	}
+	if _, wasRemote := from.(engine.Remote); wasRemote {
+		d.out.Asidef("The data moved here, and are eager: %s %s.", from.Name(), d.engines.WhyHome())
 	}
 	if from != d.engines.Of(data.Relation) {
 		data.Reason = engine.Keyword(from) + " fallback"
@@ -167,6 +171,27 @@ func (d *Data) materializeActive(ctx context.Context) error {
 	return nil
 }
 
+// Collect stores the active data at home, however large they are.
+func (d *Data) Collect(ctx context.Context) (err error) {
+	data := *d.state.Data
+	if data.Relation, err = d.engines.Collect(ctx, withAColumn(data.Relation)); err != nil {
+		return err
+	}
+	data.Lazy, data.Reason = false, "collect"
+	data.Passage.Rows.Settle(data.Rows)
+	return d.activate(ctx, data)
+}
+
+// withAColumn carries one if there is none, since an engine's table needs a column to have rows.
+func withAColumn(relation plan.Relation) plan.Relation {
+	if len(relation.Columns)+len(relation.Carried) == 0 {
+		computed, column := relation.Compute(plan.Named{Expr: expr.Bool(true)})
+		computed.Carried = column
+		return computed
+	}
+	return relation
+}
+
 // followFallback stores the active data at home if their own engine declined any of the command's work on them.
 func (d *Data) followFallback(ctx context.Context) error {
 	if d.state.Data == nil || !d.engines.FellBack(d.state.Data.Relation) {
@@ -176,13 +201,20 @@ func (d *Data) followFallback(ctx context.Context) error {
 }
 
 // freeze gives a relation that is at home and no longer depends on any file of the user's, fit to be a named table.
-func (d *Data) freeze(ctx context.Context, relation plan.Relation) (plan.Relation, error) {
+// One on a cluster stays there, and goes on reading its files.
+func (d *Data) freeze(ctx context.Context, relation plan.Relation) (_ plan.Relation, err error) {
+	if d.query.IsRemote(relation) {
+		if holds, err := d.engines.Holds(ctx, relation); err != nil || !holds || plan.NeedsStoring(relation) {
+			return d.engines.Store(ctx, relation)
+		}
+		relation.Rows, err = d.query.Count(ctx, relation)
+		return relation, err
+	}
 	_, files := plan.Sources(relation.Node)
 	if plan.NeedsStoring(relation) || slices.ContainsFunc(files, func(file *plan.File) bool { return !file.Private }) {
 		return d.engines.Store(ctx, relation)
 	}
-	relation, err := d.engines.Move(ctx, relation, d.engines.Home())
-	if err == nil {
+	if relation, err = d.engines.Move(ctx, relation, d.engines.Home()); err == nil {
 		relation.Rows, err = d.query.Count(ctx, relation)
 	}
 	return relation, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/render"
@@ -38,7 +39,7 @@ func (f *Files) NoteRead(name string, paths []string, list func(context.Context)
 // NoteWritten says that the command has written the whole of a file.
 func (f *Files) NoteWritten(name, path string) { f.state.NoteOutput(name, path, f.written) }
 
-// Release must be called before a file is replaced. Whatever still reads that file, be it lazy
+// Release must be called before a file or a folder is replaced. Whatever still reads that, be it lazy
 // data or something that undo can reach, moves to a private copy.
 func (f *Files) Release(ctx context.Context, path string) error {
 	target, err := os.Stat(path)
@@ -47,13 +48,27 @@ func (f *Files) Release(ctx context.Context, path string) error {
 	}
 	_, files := plan.Sources(append(f.others(), f.state.Plans()...)...)
 	for _, file := range files {
-		if os.SameFile(file.Info, target) && file.Verify() == nil {
-			if err := f.Workspace.Snapshot(ctx, file); err != nil {
-				return err
-			}
+		replaced := file.Path
+		for target.IsDir() && replaced != filepath.Dir(replaced) && !isSame(replaced, target) {
+			replaced = filepath.Dir(replaced)
+		}
+		switch {
+		case file.Info == nil || !isSame(replaced, target) || file.Verify() != nil:
+		case file.Listed != nil:
+			err = f.Workspace.SetAside(file, filepath.Dir(replaced))
+		default:
+			err = f.Workspace.Snapshot(ctx, file)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func isSame(path string, other os.FileInfo) bool {
+	info, err := os.Stat(path)
+	return err == nil && os.SameFile(info, other)
 }
 
 // SaveBlocks writes tables or a chart to a file, in the format of its extension, replacing it in one step.

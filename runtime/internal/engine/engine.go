@@ -2,7 +2,7 @@
 //
 // Every source of a plan, a stored table or a scan of files, belongs to one engine. One engine is
 // the home: it runs all that the language has. Another may decline a plan, whose sources then
-// move home. Nothing above this package names an engine.
+// move home; from a Remote only what is small does. Nothing above this package names an engine.
 package engine
 
 import (
@@ -63,6 +63,8 @@ type Limits struct {
 type Progress struct {
 	// Percent is how far the newest query has come, or negative when that is not known.
 	Percent float64
+	// Tasks counts the parts into which a cluster has cut that query so far, and TasksDone those that have ended.
+	Tasks, TasksDone int64
 	// StillPlanning is true while it works on a query that was interrupted, and that it cannot stop.
 	StillPlanning bool
 }

@@ -16,13 +16,18 @@ import (
 // does not mix two engines' last digits, and moves nothing twice.
 type Job struct {
 	*Set
-	moved map[move]plan.Node
+	// Command is what messages call the work.
+	Command string
+	moved   map[move]plan.Node
+	shipped map[move]shipment
+	// declined is the latest reason for which rows came from a Remote.
+	declined error
 }
 
 // NewJob starts a command's work.
 func (s *Set) NewJob() *Job {
 	s.reported.Store(nil)
-	return &Job{Set: s, moved: map[move]plan.Node{}}
+	return &Job{Set: s, Command: "this", moved: map[move]plan.Node{}, shipped: map[move]shipment{}}
 }
 
 // FellBack reports whether any of a relation's sources has moved home.
@@ -53,6 +58,9 @@ func (j *Job) Holds(ctx context.Context, relation plan.Relation) (bool, error) {
 // run gives work the engine that some relations belong to, and if that declines, the home and the relations as they are there.
 func (j *Job) run(ctx context.Context, work func(Engine, []plan.Relation) error, relations ...plan.Relation) error {
 	return Reading(func() (err error) {
+		if remote := j.RemoteOf(relations...); remote != nil {
+			return j.runRemotely(ctx, remote, work, relations)
+		}
 		if owner := j.soleOwner(relations...); owner != nil {
 			if err := work(owner, relations); owner == j.Home() || !errors.Is(err, ErrUnsupported) {
 				return err
@@ -92,8 +100,14 @@ func Reading(work func() error, relations ...plan.Relation) error {
 }
 
 // Stream hands a relation's shown columns to each, in order and in the layouts of their declared types.
+// From a Remote they must be few.
 func (j *Job) Stream(ctx context.Context, relation plan.Relation, each func(*plan.Batch) error) error {
-	return j.run(ctx, func(e Engine, there []plan.Relation) error { return e.Stream(ctx, there[0], each) }, relation)
+	return j.run(ctx, func(e Engine, there []plan.Relation) error {
+		if _, isRemote := e.(Remote); isRemote {
+			return j.streamFew(ctx, e, there[0], each)
+		}
+		return e.Stream(ctx, there[0], each)
+	}, relation)
 }
 
 // WriteParquet writes a relation's shown columns to a file, in order, with their names and labels.

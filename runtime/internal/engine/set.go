@@ -58,19 +58,21 @@ func (s *Set) Limit(ctx context.Context, limits Limits) error {
 	return nil
 }
 
-// Report is for a command whose long work is no query. Percent gives the figure until the next Job. It may be called from any goroutine.
+// Report is for a command whose long work is no query. Progress gives the figure until the next Job. It may be called from any goroutine.
 func (s *Set) Report(percent float64) { s.reported.Store(&percent) }
 
-// Percent gives how far the running query has come, or a negative number. It may be called from any goroutine.
-func (s *Set) Percent() float64 {
+// Progress gives how far the running query has come. It may be called from any goroutine.
+func (s *Set) Progress() Progress {
 	if reported := s.reported.Load(); reported != nil {
-		return *reported
+		return Progress{Percent: *reported}
 	}
-	percent := -1.0
+	furthest := Progress{Percent: -1}
 	for _, e := range s.engines {
-		percent = max(percent, e.Progress().Percent)
+		if progress := e.Progress(); progress.Percent > furthest.Percent {
+			furthest = progress
+		}
 	}
-	return percent
+	return furthest
 }
 
 // StillPlanning gives an engine that is at work on a query that was interrupted, or nil.

@@ -138,11 +138,17 @@ func (r Relation) Pick(offsets []int64) Relation {
 // by 1. It is cheaper than a row number, since a source's own positions will do. Its values may differ from query to query.
 func (r Relation) Positioned() (Relation, expr.Column) {
 	position := expr.RowID(expr.Over{})
-	if key := r.Order; len(key) == 1 && key[0].Expr.Op == expr.Ref && !key[0].Descending && isPosition(r.Node, key[0].Expr.Field) {
-		position = key[0].Expr
+	if r.IsByPosition() {
+		position = r.Order[0].Expr
 	}
 	r, columns := r.Compute(Named{"position", position})
 	return r, columns[0]
+}
+
+// IsByPosition reports whether the rows are in the order of a source.
+func (r Relation) IsByPosition() bool {
+	key := r.Order
+	return len(key) == 1 && key[0].Expr.Op == expr.Ref && !key[0].Descending && isPosition(r.Node, key[0].Expr.Field)
 }
 
 // isPosition reports whether a field is that of a source, and so is never missing.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"os"
+	"time"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
@@ -52,16 +53,31 @@ func BytesOf(tables []*Table) (bytes int64) {
 // File is a Parquet file that plans read. Its bytes never change, but Path moves to a private
 // copy when the data become eager or the original is about to be replaced.
 type File struct {
-	// Path is absolute.
+	// Path is absolute, or is the address of a file that only a cluster sees.
 	Path string
-	// Info is the file at Path as it was when first read.
+	// Info is the file at Path as it was when first read. It is nil if only a cluster sees the file.
 	Info os.FileInfo
 	// Private is true when the session owns the file at Path.
 	Private bool
+	// Listed is set on a file that a cluster reads.
+	Listed *Listing
 }
 
-// Verify fails when the file is no longer the one that was opened.
+// Listing is a file as a cluster saw it.
+type Listing struct {
+	// URI is percent-encoded, as the cluster spells it.
+	URI      string
+	Size     int64
+	Modified time.Time
+	// Rows is UnknownRows unless the file's footer was read.
+	Rows int64
+}
+
+// Verify fails when the file is no longer the one that was opened. A cluster checks those that only it sees.
 func (f *File) Verify() error {
+	if f.Info == nil {
+		return nil
+	}
 	const hint = "use the file again; without lazy, use keeps a private copy"
 	now, err := os.Stat(f.Path)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
@@ -16,8 +17,8 @@ const (
 // audience hands a cell's outcomes to its Listener, and reports progress between them.
 type audience struct {
 	listener Listener
-	// percent gives how far the present query has come.
-	percent func() float64
+	// query gives how far the present query has come.
+	query func() engine.Progress
 
 	mutex sync.Mutex
 	timer *time.Timer
@@ -34,8 +35,8 @@ type activity struct {
 	done, turns int
 }
 
-func listen(listener Listener, percent func() float64) *audience {
-	a := &audience{listener: listener, percent: percent, shown: time.Now()}
+func listen(listener Listener, query func() engine.Progress) *audience {
+	a := &audience{listener: listener, query: query, shown: time.Now()}
 	if listener.Progress != nil {
 		a.mutex.Lock()
 		defer a.mutex.Unlock()
@@ -87,11 +88,12 @@ func (a *audience) tick() {
 	switch silence := time.Since(a.shown); {
 	case silence < patience || a.command.name == "":
 	case a.loop.name != "" && a.loop.turns == 0:
-		a.listener.Progress(Progress{a.loop.name, time.Since(a.loop.began), -1})
+		a.listener.Progress(Progress{Command: a.loop.name, Elapsed: time.Since(a.loop.began), Percent: -1})
 	case a.loop.name != "":
-		a.listener.Progress(Progress{a.loop.name, time.Since(a.loop.began), 100 * (float64(a.loop.done) + a.shareOfTurn()) / float64(a.loop.turns)})
+		a.listener.Progress(Progress{Command: a.loop.name, Elapsed: time.Since(a.loop.began), Percent: 100 * (float64(a.loop.done) + a.shareOfTurn()) / float64(a.loop.turns)})
 	default:
-		a.listener.Progress(Progress{a.command.name, silence, a.percent()})
+		query := a.query()
+		a.listener.Progress(Progress{a.command.name, silence, query.Percent, query.Tasks, query.TasksDone})
 	}
 }
 
@@ -100,5 +102,5 @@ func (a *audience) shareOfTurn() float64 {
 	if time.Since(a.command.began) < patience {
 		return 0
 	}
-	return max(0, a.percent()) / 100
+	return max(0, a.query().Percent) / 100
 }

@@ -26,9 +26,10 @@ type Listener struct {
 
 // Progress is runtime.Progress.
 type Progress struct {
-	Command string
-	Elapsed time.Duration
-	Percent float64
+	Command          string
+	Elapsed          time.Duration
+	Percent          float64
+	Tasks, TasksDone int64
 }
 
 // Status is runtime.Status.
@@ -37,7 +38,7 @@ type Status struct{ Failed, Interrupted, Exited bool }
 // Run checks a cell's syntax, and then runs its commands up to the first that fails. A cell with an
 // ID runs from the state at its place in the notebook.
 func (s *Session) Run(ctx context.Context, cell Cell, listener Listener) Status {
-	x := &execution{session: s, audience: listen(listener, s.commands.Engines.Percent), keepGoing: cell.KeepGoing, cell: cell.ID, frame: frame{file: cell.File}}
+	x := &execution{session: s, audience: listen(listener, s.commands.Engines.Progress), keepGoing: cell.KeepGoing, cell: cell.ID, frame: frame{file: cell.File}}
 	defer x.audience.leave()
 	defer s.holding(s.state)()
 	text := syntax.FromParameters(cell.Text)

@@ -19,6 +19,8 @@ type Settings struct {
 	// MemoryBytes and Threads bound the engines; zero leaves each its own default.
 	MemoryBytes int64
 	Threads     int
+	// Cluster is the address of the server for remote data, or "" for the one that the environment names. It may hold a secret.
+	Cluster string
 }
 
 // DefaultSettings gives those with which a session starts.

@@ -58,7 +58,7 @@ func (s State) WithLasting(from State) State {
 }
 
 func (s Settings) withLasting(from Settings) Settings {
-	s.Rerun, s.MemoryBytes, s.Threads = from.Rerun, from.MemoryBytes, from.Threads
+	s.Rerun, s.MemoryBytes, s.Threads, s.Cluster = from.Rerun, from.MemoryBytes, from.Threads, from.Cluster
 	return s
 }
 

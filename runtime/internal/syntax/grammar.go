@@ -49,6 +49,8 @@ type slot struct {
 	repeats bool
 	sees    func(*Parser) bool
 	parse   func(*Parser)
+	// bare, unless nil, is set when the option is given without its value.
+	bare *bool
 }
 
 // Arg is a slot's value once the statement is parsed.

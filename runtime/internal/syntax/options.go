@@ -20,6 +20,13 @@ func Option[T any](g *Grammar, name string, form Form[T], help string) *Arg[T] {
 	return arg
 }
 
+// AlsoAsFlag lets an option that was declared stand without its value too, and tells whether it did.
+func (g *Grammar) AlsoAsFlag(name string) *bool {
+	declared := &g.options[g.findOption(name)]
+	declared.bare = new(bool)
+	return declared.bare
+}
+
 // RequiredOption declares an option that must be given.
 func RequiredOption[T any](g *Grammar, name string, form Form[T], help string) *Arg[T] {
 	arg := Option(g, name, form, help)
@@ -131,6 +138,8 @@ func (g *Grammar) parseOption(p *Parser, seen []bool) {
 		p.Failf(name.Span, "the option %s is given twice", option.Name)
 	case hasValue && !option.TakesValue:
 		p.Failf(name.Span, "the option %s takes no value", option.Name)
+	case !hasValue && option.bare != nil:
+		*option.bare = true
 	case !hasValue && option.TakesValue:
 		p.Failf(name.Span, "the option %s needs a value, as in %s", option.Name, option.Usage)
 	case hasValue:

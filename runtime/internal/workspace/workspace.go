@@ -28,6 +28,8 @@ type Workspace struct {
 	lock   *os.File
 	made   int
 	paths  map[string]bool
+	// mark tells the folders that it makes elsewhere from those of other sessions.
+	mark string
 }
 
 // Create makes a workspace in the system's temporary folder, and removes those of sessions that died.
@@ -45,7 +47,7 @@ func Create() (*Workspace, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("locking %s: %w", folder, err), os.RemoveAll(folder))
 	}
-	return &Workspace{folder: folder, lock: lock, paths: map[string]bool{}}, nil
+	return &Workspace{folder: folder, lock: lock, paths: map[string]bool{}, mark: newMark()}, nil
 }
 
 func tryLock(file *os.File) error {
@@ -64,8 +66,10 @@ func sweepAbandoned() {
 	}
 }
 
-// Close removes the folder.
-func (w *Workspace) Close() error { return errors.Join(os.RemoveAll(w.folder), w.lock.Close()) }
+// Close removes the folder, and what was set aside.
+func (w *Workspace) Close() error {
+	return errors.Join(w.Sweep(nil), os.RemoveAll(w.folder), w.lock.Close())
+}
 
 // Folder gives the folder's path.
 func (w *Workspace) Folder() string { return w.folder }
@@ -91,7 +95,7 @@ func (w *Workspace) Sweep(live []*plan.File) error {
 	var failures []error
 	for path := range w.paths {
 		if !kept[path] {
-			failures = append(failures, os.RemoveAll(path))
+			failures = append(failures, remove(path))
 			delete(w.paths, path)
 		}
 	}

@@ -23,7 +23,7 @@ func tableOption(g *syntax.Grammar, o *formatOptions, help string) {
 // selectionOptions choose the rows to read from a database.
 func selectionOptions(g *syntax.Grammar, o *formatOptions) {
 	var query syntax.Text
-	tableOption(g, o, "the table or view to read from a database")
+	tableOption(g, o, "the table or view to read from a database; table alone takes the name for one in a cluster's catalogue")
 	declare(g, o, "query", syntax.Phrase.As("SQL"), "a query for the database to run, which can change nothing", databases,
 		func(typed syntax.Text) { query, o.selection.Query = typed, typed.Text })
 	g.Check(func() error {

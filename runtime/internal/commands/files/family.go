@@ -15,7 +15,7 @@ import (
 var Family = command.Family{
 	Title:    "Files",
 	Purpose:  command.Writes,
-	Commands: []command.Command{useCommand, saveCommand, exportCommand},
+	Commands: []command.Command{useCommand, saveCommand, exportCommand, collectCommand},
 	Foreign: map[string]string{
 		"import": "use FILE reads every format, by its extension", "insheet": "write use FILE.csv",
 		"outsheet": "write export FILE.csv", "sysuse": "write use FILE", "webuse": "write use URL",

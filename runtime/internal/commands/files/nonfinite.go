@@ -8,11 +8,15 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/datafile"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
 
-// mostLazyValues bounds what opening lazy data reads of them.
-const mostLazyValues = 4_000_000
+// These bound what opening lazy data reads of them.
+const (
+	mostLazyValues   = 4_000_000
+	mostRemoteValues = 50_000
+)
 
 // warnOfNonFinite names the columns of Parquet and Feather files, and of databases, that hold NaN or an infinity.
 // Other programs often write NaN for missing. The readers of text have their own warning.
@@ -23,9 +27,14 @@ func (l *loader) warnOfNonFinite(ctx context.Context, parts []part) error {
 		if suspects == nil {
 			continue
 		}
-		rows := p.Relation
-		if most := mostLazyValues / int64(len(suspects)*len(parts)); l.lazy && rows.Rows > most {
+		rows, shares := p.Relation, int64(len(suspects)*len(parts))
+		if most := mostLazyValues / shares; p.listed == nil && l.lazy && rows.Rows > most {
 			rows = rows.Slice(0, most)
+		} else if p.listed != nil {
+			var err error
+			if rows, err = l.firstValues(ctx, p, suspects, 1+mostRemoteValues/shares); err != nil {
+				continue
+			}
 		}
 		counters := make([]*expr.Expr, len(suspects))
 		for i, column := range suspects {
@@ -44,6 +53,14 @@ func (l *loader) warnOfNonFinite(ctx context.Context, parts []part) error {
 			"replace %[2]s = %[2]s + 0 makes them missing.", formats.List(names), lang.QuoteName(names[0]))
 	}
 	return ctx.Err()
+}
+
+// firstValues brings some rows of a cluster's first file here. To count in them there, it would read the whole file.
+func (l *loader) firstValues(ctx context.Context, p part, columns expr.Schema, rows int64) (plan.Relation, error) {
+	first := *p.scan
+	first.Files = first.Files[:1]
+	p.Node = plan.Replacing(p.Node, map[plan.Node]plan.Node{p.scan: &first})
+	return l.c.Query.Copy(ctx, p.Slice(0, rows).Select(columns))
 }
 
 // suspects gives the floating-point columns of which nothing rules out NaN.

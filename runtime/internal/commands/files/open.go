@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
+	"github.com/tabdat/tabdat-jupyter/internal/secrets"
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/datafile"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/parquet"
@@ -21,8 +24,12 @@ import (
 )
 
 // Open gives a named table or a file of any format, as an eager table that never changes, and shows the file's notes.
+// Beside data on a cluster, Parquet files that are not small and here are read there.
 func Open(ctx context.Context, c *command.Call, name syntax.Text) (*state.Dataset, error) {
 	l := loader{c: c, options: &formatOptions{}}
+	if active := c.State.Data; active != nil && !l.namesTable(name) && c.Query.IsRemote(active.Relation) && !isSmallAndHere(ctx, c, name.Text) {
+		l.cluster, l.orHere = c.Engines.RemoteOf(active.Relation), true
+	}
 	data, err := l.open(ctx, name)
 	if err != nil {
 		return nil, err
@@ -31,12 +38,26 @@ func Open(ctx context.Context, c *command.Call, name syntax.Text) (*state.Datase
 	return &data, nil
 }
 
+func isSmallAndHere(ctx context.Context, c *command.Call, name string) bool {
+	// A file this small is likely to be within what may be sent to a cluster, once it is unpacked.
+	left, paths := int64(1<<20), lister(c.Files.Folder, name)(ctx)
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			left -= info.Size()
+		}
+	}
+	return paths != nil && left >= 0
+}
+
 // loader reads what one name stands for.
 type loader struct {
 	c       *command.Call
 	options *formatOptions
 	// lazy leaves Parquet files where they are.
-	lazy      bool
+	lazy bool
+	// cluster, unless nil, is to read them. With orHere, what it does not see is read here.
+	cluster   engine.Remote
+	orHere    bool
 	notes     []result.Block
 	fileNotes []fileNote
 	// declared has the declarations of each file that was read, as it keeps them.
@@ -54,6 +75,9 @@ type source struct {
 	downloaded bool
 	// fetched is the rows that a database server sent, which have no path.
 	fetched *formats.Table
+	// listed is set on a file that a cluster reads. The path then has just its footer or, with sharesFooter, that of a file like it.
+	listed       *plan.File
+	sharesFooter bool
 	// catalog and dataset are for SAS.
 	catalog statfile.Catalog
 	dataset string
@@ -63,20 +87,9 @@ func (l *loader) open(ctx context.Context, name syntax.Text) (state.Dataset, err
 	if l.namesTable(name) {
 		return l.table(name)
 	}
-	remote, err := remoteOf(l.c, &name)
-	var sources []source
-	if remote != nil {
-		sources, err = remote.fetch(ctx, l)
-	} else if err == nil {
-		sources, err = l.locate(ctx, l.c.Files.Folder, &name)
-	}
+	sources, err := l.find(ctx, &name)
 	if err != nil {
 		return state.Dataset{}, cannot("read", name, err)
-	}
-	if remote == nil {
-		l.c.Files.NoteRead(name.Text, pathsOf(sources), lister(l.c.Files.Folder, name.Text))
-	} else {
-		l.c.State.NoteServer(name.Text)
 	}
 	if err := l.identify(ctx, sources); err != nil {
 		return state.Dataset{}, err
@@ -91,7 +104,42 @@ func (l *loader) open(ctx context.Context, name syntax.Text) (state.Dataset, err
 		data.Relation, err = l.stack(ctx, parts)
 		l.noteZones(data.Relation)
 	}
+	if slices.ContainsFunc(sources, func(s source) bool { return s.sharesFooter }) {
+		data.Rows = plan.UnknownRows
+	}
 	return data, cannot("read", name, err)
+}
+
+// find gives the files that a name stands for, and takes what may be secret out of it.
+func (l *loader) find(ctx context.Context, name *syntax.Text) ([]source, error) {
+	if l.cluster != nil && (suitsCluster(name.Text) || isAddress(name.Text) && !l.orHere) {
+		if !suitsCluster(name.Text) {
+			name.Text = secrets.Bare(name.Text)
+			return nil, formats.Errorf("a cluster reads only Parquet, from its own file systems").WithHint("leave out engine= to load it here")
+		}
+		there := *name
+		sources, err := l.onCluster(ctx, &there)
+		if sources == nil && err == nil && !l.orHere {
+			err = errNotOnCluster(there, l.c.Files.Has(there.Text))
+		}
+		if sources != nil || err != nil {
+			*name, l.lazy = there, true
+			l.c.State.NoteServer(name.Text)
+			return sources, err
+		}
+	}
+	remote, err := remoteOf(l.c, name)
+	if err != nil {
+		return nil, err
+	} else if remote != nil {
+		l.c.State.NoteServer(name.Text)
+		return remote.fetch(ctx, l)
+	}
+	sources, err := l.locate(ctx, l.c.Files.Folder, name)
+	if err == nil {
+		l.c.Files.NoteRead(name.Text, pathsOf(sources), lister(l.c.Files.Folder, name.Text))
+	}
+	return sources, err
 }
 
 // namesTable takes a bare word for a table, unless there is none and a folder has that name.

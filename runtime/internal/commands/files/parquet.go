@@ -26,12 +26,18 @@ func (l *loader) addParquet(ctx context.Context, parts []part, s source) ([]part
 		return nil, err
 	}
 	l.declared = append(l.declared, footer.Declarations)
+	read, owner := file, l.c.Engines.Home()
+	if s.sharesFooter {
+		read, owner, footer.Finite = s.listed, l.cluster, nil
+	} else if s.listed != nil {
+		read, owner, s.listed.Listed.Rows = s.listed, l.cluster, footer.Rows
+	}
 	var columns expr.Schema
 	if len(parts) > 0 && parts[len(parts)-1].footer.Schema == footer.Schema {
 		last := &parts[len(parts)-1]
 		if meanTheSame(last.footer, footer) {
 			l.shareNotes(last.source, s)
-			last.scan.Files, last.Rows = append(last.scan.Files, file), last.Rows+footer.Rows
+			last.scan.Files, last.Rows = append(last.scan.Files, read), last.Rows+footer.Rows
 			last.footer.KeepFiniteOf(footer)
 			return parts, nil
 		}
@@ -41,7 +47,7 @@ func (l *loader) addParquet(ctx context.Context, parts []part, s source) ([]part
 	} else if columns, err = l.c.Engines.Home().Columns(ctx, file); err != nil {
 		return nil, formats.Errorf("%v", err)
 	}
-	scan := &plan.ScanFiles{Owner: l.c.Engines.Home(), Files: []*plan.File{file}, Columns: columns, Position: expr.NewField()}
+	scan := &plan.ScanFiles{Owner: owner, Files: []*plan.File{read}, Columns: columns, Position: expr.NewField()}
 	relation := usable(plan.FromFiles(scan, footer.Rows))
 	table := describeParquet(relation.Columns, footer)
 	relation = asFrame(relation.Select(table.Schema), table)

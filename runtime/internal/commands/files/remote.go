@@ -30,7 +30,6 @@ type address struct {
 }
 
 // remoteOf gives the place that an address stands for, and takes what may be secret out of the name. For a local path it gives nil.
-// It is the only way to a server, and is shut in a rehearsal and in a confined session.
 func remoteOf(c *command.Call, name *syntax.Text) (remote, error) {
 	scheme, _, found := strings.Cut(strings.ToLower(name.Text), "://")
 	if !found {
@@ -49,12 +48,21 @@ func remoteOf(c *command.Call, name *syntax.Text) (remote, error) {
 	default:
 		return nil, nil
 	}
-	if *name = at.name; c.Files.Rehearsal {
-		return nil, lang.Errorf(lang.FileError, "a rehearsal reaches no server")
-	} else if c.Files.Confined() {
-		return nil, lang.Errorf(lang.FileError, "a package's script reaches no server")
+	*name = at.name
+	if err := requireServers(c); err != nil {
+		return nil, err
 	}
 	return place, nil
+}
+
+// requireServers guards every way to a server. Those are shut in a rehearsal and in a confined session.
+func requireServers(c *command.Call) error {
+	if c.Files.Rehearsal {
+		return lang.Errorf(lang.FileError, "a rehearsal reaches no server")
+	} else if c.Files.Confined() {
+		return lang.Errorf(lang.FileError, "a package's script reaches no server")
+	}
+	return nil
 }
 
 func errUnknownScheme() error {

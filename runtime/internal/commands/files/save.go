@@ -29,7 +29,8 @@ var saveCommand = command.Command{
 		"another format refuses what it cannot hold, and says what will read back differently. Parquet and Feather also keep what panel, xtset, tsset, stset and svyset declared.\n\n" +
 		"The file is replaced in one step, so an interrupt or a full disk leaves the old one whole. " +
 		"It is safe to save over the file that lazy data are read from.\n\n" +
-		"An s3:// address is written as a file is. With table(), a postgres:// address or a SQLite file gets a table, in one transaction.",
+		"An s3:// address is written as a file is. With table(), a postgres:// address or a SQLite file gets a table, in one transaction.\n\n" +
+		"Data on a cluster are written by its executors, as a folder of Parquet files under that name. Other formats are written here, and only if the data are small.",
 	Examples: []string{"save copy.parquet, replace", "keep if urban\nsave urban.dta, replace"},
 	Declare:  declareSave,
 }
@@ -62,13 +63,7 @@ func declareSave(g *syntax.Grammar) command.Run {
 			return err
 		}
 		target := name.Value
-		remote, err := remoteOf(c, &target)
-		if remote != nil {
-			err = remote.put(ctx, &w, *replace)
-		} else if err == nil {
-			err = w.save(ctx, target, *replace)
-		}
-		if err != nil {
+		if err := w.saveAnywhere(ctx, &target, *replace); err != nil {
 			return cannot("write", target, err)
 		}
 		c.Out.Notef("Saved %s: %s.", options.naming(target.Text), wording.Shape(w.relation))
@@ -85,6 +80,20 @@ type writer struct {
 	relation plan.Relation
 	options  *formatOptions
 	table    formats.Table
+}
+
+// saveAnywhere takes what may be secret out of the name.
+func (w *writer) saveAnywhere(ctx context.Context, name *syntax.Text, replace bool) error {
+	if cluster := w.c.Engines.RemoteOf(w.relation); cluster != nil && namesParquet(name.Text) {
+		return w.saveOnCluster(ctx, cluster, name, replace)
+	}
+	remote, err := remoteOf(w.c, name)
+	if err != nil {
+		return err
+	} else if remote != nil {
+		return remote.put(ctx, w, replace)
+	}
+	return w.save(ctx, *name, replace)
 }
 
 func (w *writer) save(ctx context.Context, name syntax.Text, replace bool) error {

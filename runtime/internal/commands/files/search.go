@@ -3,11 +3,9 @@ package files
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io/fs"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,12 +13,8 @@ import (
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/formats/datafile"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/syntax"
-	"github.com/tabdat/tabdat-jupyter/runtime/internal/wording"
 	"github.com/tabdat/tabdat-jupyter/runtime/result"
 )
-
-// maxFiles is how many files a pattern or a folder may stand for.
-const maxFiles = 20_000
 
 const wildcards = "*?["
 
@@ -75,12 +69,14 @@ func (l *loader) inFolder(ctx context.Context, name syntax.Text, root tree) ([]s
 	return sources, nil
 }
 
+var hiddenLogs = []string{"_delta_log", ".hoodie"}
+
 // checkHasNoLog refuses the tables that keep the files of deleted and rewritten rows, which only their logs tell apart.
 func checkHasNoLog(ctx context.Context, root tree) error {
 	entries, err := root.list(ctx, "", "")
 	for _, entry := range entries {
 		entry = strings.TrimSuffix(entry, "/")
-		isLog := entry == "_delta_log" || entry == ".hoodie"
+		isLog := slices.Contains(hiddenLogs, entry)
 		if entry == "metadata" {
 			// One that cannot be listed is a file, or else fails the search that follows.
 			inside, _ := root.list(ctx, "metadata/", "")
@@ -115,8 +111,6 @@ type searcher struct {
 	found map[string]source
 }
 
-var digitRun = regexp.MustCompile(`[0-9]+`)
-
 func (s *searcher) visit(ctx context.Context, folders, steps []string) error {
 	if steps[0] == "**" && len(steps) == 1 {
 		steps = []string{"**", "*"}
@@ -143,9 +137,8 @@ func (s *searcher) visit(ctx context.Context, folders, steps []string) error {
 		case mode.IsDir() && len(rest) > 0:
 			err = s.visit(ctx, append(slices.Clip(folders), base), rest)
 		case mode.IsRegular() && len(rest) == 0:
-			key := digitRun.ReplaceAllStringFunc(name.Text, func(digits string) string { return fmt.Sprintf("%020s", digits) })
-			if s.found[key+"\x00"+name.Text] = (source{path: s.root.pathOf(name.Text), name: name, folders: folders}); len(s.found) > maxFiles {
-				err = formats.Errorf("it stands for more than %s files", wording.Grouped(maxFiles)).PastLimit()
+			if s.found[formats.NameKey(name.Text)] = (source{path: s.root.pathOf(name.Text), name: name, folders: folders}); len(s.found) > formats.MaxFiles {
+				err = formats.ErrTooManyFiles()
 			}
 		}
 	}

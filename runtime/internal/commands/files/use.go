@@ -2,6 +2,7 @@ package files
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/lang"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/command"
@@ -23,7 +24,8 @@ var useCommand = command.Command{
 		"From a postgres:// address or a SQLite file, table() or query() chooses the rows.\n\n" +
 		"Types come from the whole file, and no value is rounded and no row dropped to fit a guess. The notes say what was assumed, " +
 		"and name the option that settles what was not. Titles above the table and notes under it are left out, and quoted.\n\n" +
-		"The data are a snapshot: later changes to the file are not seen. With lazy, Parquet is scanned where it lies, each time that a command needs it.\n\n" +
+		"The data are a snapshot: later changes to the file are not seen. With lazy, Parquet is scanned where it lies, each time that a command needs it. " +
+		"With engine=spark the name is as the cluster sees it, and the rows stay there; the option table takes it for one in the cluster's catalogue.\n\n" +
 		"A panel changes what robust and lag give, so what a file was saved with is only noted, unless the option declared asks for it.",
 	Examples: []string{
 		"use shops.parquet", "use shops.parquet, lazy",
@@ -40,7 +42,12 @@ var useCommand = command.Command{
 		g.Flag("clear", "accepted for Stata's sake; undo brings back the earlier data")
 		options := readOptions(g)
 		selectionOptions(g, options)
+		catalogued := g.AlsoAsFlag("table")
 		g.Check(func() error {
+			if *catalogued && !slices.Contains(installed.Remotes(), chosen.Value) {
+				return lang.Errorf(lang.SyntaxError, "the option table needs a value, as in table(NAME)").
+					Hintf("for a table in a cluster's catalogue, write use NAME, table lazy engine=%s", installed.Remotes()[0])
+			}
 			if chosen.Given && !*lazy {
 				return lang.Errorf(lang.SyntaxError, "engine is only for lazy data").At(chosen.Span).Hintf("write lazy engine=%s", chosen.Value)
 			}
@@ -48,7 +55,12 @@ var useCommand = command.Command{
 		})
 		return func(ctx context.Context, c *command.Call) error {
 			l := loader{c: c, options: options, lazy: *lazy && !into.Given}
-			data, err := l.open(ctx, name.Value)
+			l.cluster, _ = c.Engines.Named(chosen.Value).(engine.Remote)
+			open := l.open
+			if *catalogued {
+				open = l.catalogued
+			}
+			data, err := open(ctx, name.Value)
 			if err == nil && *declared {
 				err = l.declare(ctx, &data, name.Value)
 			} else {
@@ -62,7 +74,7 @@ var useCommand = command.Command{
 			default:
 				err = activate(ctx, c, data, c.Engines.Named(chosen.Value))
 			}
-			if *lazy && !data.Lazy {
+			if *lazy && !data.Lazy && !c.Query.IsRemote(data.Relation) {
 				c.Out.Asidef("The data are eager: only Parquet files that become the active data can be lazy.")
 			}
 			c.Out.Show(l.notes...)

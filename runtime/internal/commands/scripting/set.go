@@ -32,6 +32,10 @@ var settingCommands = []command.Command{
 		"2GB", byteSize, func(s *state.Settings, bytes int64) { s.MemoryBytes = bytes })),
 	lasting(setting("threads", "Set how many threads a query may use", "The default is the number of cores.",
 		"2", syntax.Whole(1, 1024), func(s *state.Settings, n int64) { s.Threads = int(n) })),
+	lasting(setting("spark_remote", "Set the Spark Connect server for engine=spark", "The default is the one that the environment's SPARK_REMOTE names. "+
+		"The address may end in /;use_ssl=true;token=TOKEN. No output or history shows the token, but a notebook keeps what is typed in its cells, so prefer SPARK_REMOTE for one. "+
+		"The server is contacted by the next use.",
+		`"sc://127.0.0.1:15002"`, syntax.Phrase.As("ADDRESS"), func(s *state.Settings, address syntax.Text) { s.Cluster = address.Text })),
 }
 
 // onOff also takes true and false, as the settings file does.

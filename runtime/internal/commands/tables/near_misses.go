@@ -2,6 +2,7 @@ package tables
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -82,7 +83,10 @@ func (j join) noteNearMisses(ctx context.Context, c *command.Call, unmatchedLeft
 	for _, unmatched := range []int64{unmatchedLeft, unmatchedRight} {
 		if unmatched > 0 {
 			misses, err := j.findNearMisses(ctx, c)
-			if err != nil {
+			if mistake, isOurs := errors.AsType[*lang.Error](err); isOurs && mistake.Kind == lang.LimitExceeded {
+				// The keys are tidied here, and a hint is no reason to take so many from a cluster.
+				return nil, nil
+			} else if err != nil {
 				return nil, err
 			} else if len(misses) > 0 {
 				return []string{j.describeNearMisses(misses, unmatched)}, nil

@@ -59,19 +59,10 @@ func (f *Footer) KeepFiniteOf(other Footer) {
 func ReadFooter(file io.ReaderAt, size int64) (Footer, error) {
 	tree, _, err := readTree(file, size)
 	footer := Footer{Rows: tree.field(rowsOfFile).number(), Schema: string(tree.field(schemaOfFile).encode(nil))}
-	for _, entry := range tree.field(metadataOfFile).parts {
-		switch text := string(entry.field(valueOfEntry).data); string(entry.field(keyOfEntry).data) {
-		case formats.LabelsKey:
-			footer.Labels = text
-		case formats.FormatsKey:
-			footer.Formats = text
-		case formats.DeclarationsKey:
-			footer.Declarations = text
-		case pandas.Key:
-			footer.Pandas = text
-		case "ARROW:schema":
-			footer.Units = durationUnits(text)
-		}
+	entries := metadataOf(tree)
+	footer.Labels, footer.Formats, footer.Declarations = entries[formats.LabelsKey], entries[formats.FormatsKey], entries[formats.DeclarationsKey]
+	if footer.Pandas = entries[pandas.Key]; entries["ARROW:schema"] != "" {
+		footer.Units = durationUnits(entries["ARROW:schema"])
 	}
 	footer.Finite, footer.Wide = finiteColumns(tree), wideDecimals(tree.field(schemaOfFile).parts)
 	return footer, err
