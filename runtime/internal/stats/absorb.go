@@ -46,10 +46,13 @@ type within struct {
 // iterated is the relative error that the effects of several ways may have. One way is exact.
 const iterated = 1e-8
 
-func (m Linear) within(ctx context.Context, data Source) (*within, error) {
+func (m Linear) within(ctx context.Context, rows frame) (*within, error) {
 	m.NoConstant = false
 	terms := append(m.regressors(), m.Outcome)
-	e, err := sumEffectEquations(ctx, frame{source: data, terms: terms}, m)
+	if rows.reduces() {
+		return m.reducedWithin(ctx, rows.with(terms, m.Weight))
+	}
+	e, err := sumEffectEquations(ctx, rows.with(terms, nil), m)
 	if err != nil {
 		return nil, err
 	}
@@ -57,18 +60,25 @@ func (m Linear) within(ctx context.Context, data Source) (*within, error) {
 	if w.effects, err = e.solveEffects(ctx, maxEffectSteps); err != nil {
 		return nil, err
 	}
-	if w.regression, err = newRegression(ctx, frame{source: e.held.or(data), terms: terms, adjust: w.subtract, weight: m.Weight}); err != nil {
+	if w.regression, err = newRegression(ctx, frame{source: e.held.or(rows.source), terms: terms, adjust: w.subtract, weight: m.Weight}); err != nil {
 		return nil, err
 	}
+	if len(m.Absorb) > 1 {
+		return w, w.finish(ctx, iterated)
+	}
+	return w, w.finish(ctx, 0)
+}
+
+// finish takes the relative error that the effects may have.
+func (w *within) finish(ctx context.Context, inexact float64) error {
+	e := w.equations
 	// What is left of a column is judged against what there was of it.
-	for j, term := range terms {
+	for j, term := range w.frame.terms {
 		w.noise[j] = term.precision() * math.Sqrt(e.spread(j)+e.weight*squared(e.mean(j)))
-		if len(m.Absorb) > 1 {
-			w.noise[j] += iterated * math.Sqrt(e.spread(j))
-		}
+		w.noise[j] += inexact * math.Sqrt(e.spread(j))
 	}
 	w.spread = e.spread
-	return w, w.countParameters(ctx)
+	return w.countParameters(ctx)
 }
 
 // subtract passes over the constant, which has no effects.

@@ -21,6 +21,13 @@ func (s Spec) sandwichWithin(ctx context.Context, f *Fit, columns *span, m momen
 		clear(all[0])
 		return all
 	}
+	if stated := m.stated; stated != nil {
+		m.stated = func() statedColumns {
+			all := stated()
+			all.matrix.SetCol(0, make([]float64, len(all.formulas)))
+			return all
+		}
+	}
 	clear(f.basis.RawRowView(0))
 	if err := s.sandwich(ctx, f, m); err != nil {
 		return err

@@ -47,17 +47,22 @@ func TestNISTSetsKeepSixDigits(t *testing.T) {
 			}
 			spec := d.spec(strings.Join(d.names, " "))
 			spec.NoConstant = certified.Parameters[0].Name != "B0"
-			f := d.fit(t, Linear{Spec: spec})
-			worst := 0.0
-			for j, p := range certified.Parameters {
-				e := f.Coefficient(j)
-				near(t, p.Name, e.Value, p.Estimate, 1e-6)
-				near(t, p.Name+" standard error", e.StdErr, p.StdErr, 1e-6)
-				worst = max(worst, math.Abs(e.Value/p.Estimate-1), math.Abs(e.StdErr-p.StdErr)/max(p.StdErr, 1e-300))
+			reduced, err := FitReduced(t.Context(), Linear{Spec: spec}, &plainReducer{columns: d.columns})
+			if err != nil {
+				t.Fatal(err)
 			}
-			near(t, "root MSE", f.Squares.RootMSE, certified.RootMSE, 1e-6)
-			near(t, "R2", f.Squares.R2, certified.R2, 1e-6)
-			t.Logf("%.1f digits", -math.Log10(worst))
+			for _, f := range []*Fit{d.fit(t, Linear{Spec: spec}), reduced} {
+				worst := 0.0
+				for j, p := range certified.Parameters {
+					e := f.Coefficient(j)
+					near(t, p.Name, e.Value, p.Estimate, 1e-6)
+					near(t, p.Name+" standard error", e.StdErr, p.StdErr, 1e-6)
+					worst = max(worst, math.Abs(e.Value/p.Estimate-1), math.Abs(e.StdErr-p.StdErr)/max(p.StdErr, 1e-300))
+				}
+				near(t, "root MSE", f.Squares.RootMSE, certified.RootMSE, 1e-6)
+				near(t, "R2", f.Squares.R2, certified.R2, 1e-6)
+				t.Logf("%.1f digits", -math.Log10(worst))
+			}
 		})
 	}
 }

@@ -11,7 +11,7 @@ func (f Binary) state(y *outcome) (statement, error) {
 	}
 	shares, null := y.shares(2)
 	s := statement{
-		equations: []equation{{start: f.Link.of(shares[1])}}, kernel: fixedKernel(logitKernel), predictions: predicts(Probability, f.Link),
+		equations: []equation{{start: f.Link.of(shares[1])}}, kernel: fixedKernel(logitKernel), row: f.row, predictions: predicts(Probability, f.Link),
 		null: null, typicalWeight: shares[0] * shares[1],
 	}
 	if f.Link == Normal {

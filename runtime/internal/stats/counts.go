@@ -12,7 +12,7 @@ type Poisson struct{}
 func (Poisson) state(y *outcome) (statement, error) {
 	start := math.Log(y.mean())
 	return statement{
-		equations: []equation{{start: start}}, kernel: fixedKernel(poissonKernel), predictions: predicts(ExpectedCount, Log),
+		equations: []equation{{start: start}}, kernel: fixedKernel(poissonKernel), row: statedCount, predictions: predicts(ExpectedCount, Log),
 		constant: -y.logFactorials, null: y.total * (start - 1), typicalWeight: y.mean(),
 	}, y.requireCount()
 }

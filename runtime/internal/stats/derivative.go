@@ -11,8 +11,8 @@ type input struct {
 	position int
 }
 
-// nodes lists the distinct parts of some formulas, each after its arguments.
-func nodes(formulas ...*Formula) (all []*Formula) {
+// Subformulas lists the distinct parts of some formulas, each after its arguments.
+func Subformulas(formulas ...*Formula) (all []*Formula) {
 	seen := map[*Formula]bool{}
 	var visit func(*Formula)
 	visit = func(f *Formula) {
@@ -34,7 +34,7 @@ func nodes(formulas ...*Formula) (all []*Formula) {
 // (Griewank and Walther 2008, chapter 3), so all of them together are only a few times the formula's size.
 func (f *Formula) gradient() (inputs []input, derivatives []*Formula) {
 	by := map[*Formula]*Formula{f: Constant(1)}
-	for _, node := range slices.Backward(nodes(f)) {
+	for _, node := range slices.Backward(Subformulas(f)) {
 		for i, arg := range node.Args {
 			by[arg] = plus(by[arg], times(by[node], node.byArgument(i)))
 		}
@@ -76,6 +76,14 @@ func (f *Formula) byArgument(i int) *Formula {
 		return Apply(digamma, x)
 	case f.Op == NormalOf:
 		return NormalDensityOf(x)
+	case f.Op == softPlusOf:
+		return Apply(LogisticOf, x)
+	case f.Op == lnOnePlus:
+		return x.shifted(1).inverse()
+	case f.Op == lnNormalOf:
+		return Apply(millsOf, x)
+	case f.Op == millsOf:
+		return f.times(f.plus(x)).negated()
 	}
 	return one
 }

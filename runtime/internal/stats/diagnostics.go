@@ -1,10 +1,8 @@
 package stats
 
 import (
-	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -51,52 +49,8 @@ func (r Residuals) Summary() Summary {
 	return s
 }
 
-// Reset is Ramsey's (1969) test that the powers 2 to 4 of the fitted values add nothing to a fit of this model, with the conventional variance.
-// Under fixed effects those are the powers of xb.
-func (m Linear) Reset(ctx context.Context, data Source, f *Fit) (Test, error) {
-	plain := *f
-	plain.Absorbed = nil
-	// Powers of a standardized value span the same, and keep their digits.
-	centre, spread, place := 0.0, 1.0, 0
-	withFitted := func(ctx context.Context, yield func([][]float64) error) error {
-		var fitted, column []float64
-		return data(ctx, func(chunk [][]float64) error {
-			fitted, column = slices.Grow(fitted[:0], len(chunk[0]))[:len(chunk[0])], slices.Grow(column[:0], len(chunk[0]))[:len(chunk[0])]
-			plain.index(fitted, &block{rows: len(fitted), variables: chunk, spare: [][]float64{column}}, 0)
-			floats.AddConst(-centre, fitted)
-			floats.Scale(1/spread, fitted)
-			place = len(chunk)
-			return yield(append(slices.Clip(chunk), fitted))
-		})
-	}
-	t, err := factorize(ctx, frame{source: withFitted, terms: make([]Term, 2), adjust: func(b *block) { copy(b.columns[1], b.variables[len(b.variables)-1]) }})
-	if err != nil {
-		return Test{}, err
-	}
-	if spread = cmp.Or(math.Abs(t.columns[1][1]/t.columns[0][0]), 1); !m.NoConstant {
-		centre = t.columns[1][0] / t.columns[0][0]
-	}
-	first := m.constants() + len(m.Terms)
-	for power := 2; power <= 4; power++ {
-		// Rounding in the fitted values is far beyond that of stored ones.
-		m.Terms = append(slices.Clip(m.Terms), Term{Name: "a power of the fitted values", Parts: slices.Repeat([]Part{{Variable: place}}, power), Single: true})
-	}
-	if m.Robust, m.Clusters = false, nil; m.Weight.is(Sampling) {
-		m.Weight = &Weight{m.Weight.Term, Analytic}
-	}
-	wider, err := m.Fit(ctx, withFitted)
-	if err != nil {
-		return Test{}, err
-	}
-	powers := slices.DeleteFunc(wider.slopes(), func(j int) bool { return j < first })
-	if len(powers) == 0 || f.Squares.Exact {
-		return Test{}, problem(NotTestable, "the powers of the fitted values follow from the terms, so there is nothing to test")
-	}
-	return wider.allZero(powers), nil
-}
-
 // CountFit tests a model of counts against the one that fits every row, by Pearson's Σ(y − μ)²/Var(y) and, unless zeros are inflated, by the deviance.
-func (f *Fit) CountFit(ctx context.Context, data Source, spec Spec) ([]NamedTest, error) {
+func (f *Fit) CountFit(ctx context.Context, data Rows, spec Spec) ([]NamedTest, error) {
 	alpha, excess := 0.0, f.predictor(Constant(0))
 	inflation, inflated := f.Details.(Inflation)
 	if dispersion, dispersed := f.Details.(Overdispersion); dispersed {
@@ -104,7 +58,12 @@ func (f *Fit) CountFit(ctx context.Context, data Source, spec Spec) ([]NamedTest
 	} else if inflated {
 		alpha, excess = inflation.Alpha, f.predictor(f.Alternatives[0].Formula)
 	}
-	totals, err := sumOver(ctx, frame{source: data, terms: []Term{spec.Outcome, spec.weightTerm()}}, 3, func(totals []float64, b *block) {
+	rows := data.rows()
+	if f.Absorbed != nil {
+		// The effects are not stated as formulas.
+		rows.reducer = nil
+	}
+	totals, err := sumStated(ctx, rows.with([]Term{spec.Outcome, spec.weightTerm()}, nil), f.statedCountFit(spec, alpha, inflated), func(totals []float64, b *block) {
 		xb := b.scratch(1)
 		f.index(xb, b, 0)
 		for i, chance := range excess(b, 2) {
@@ -139,8 +98,8 @@ type Cell struct {
 }
 
 // CellMeans splits the rows by two terms that are 0 or 1.
-func CellMeans(ctx context.Context, data Source, spec Spec, first, second Term) (cells [2][2]Cell, err error) {
-	totals, err := sumOver(ctx, frame{source: data, terms: []Term{first, second, spec.Outcome, spec.weightTerm()}}, 12, func(totals []float64, b *block) {
+func CellMeans(ctx context.Context, data Rows, spec Spec, first, second Term) (cells [2][2]Cell, err error) {
+	totals, err := sumStated(ctx, data.rows().with([]Term{first, second, spec.Outcome, spec.weightTerm()}, nil), statedCellMeans(spec, first, second), func(totals []float64, b *block) {
 		for i, weight := range b.columns[3] {
 			floats.Add(totals[3*int(2*b.columns[0][i]+b.columns[1][i]):][:3], []float64{1, weight, weight * b.columns[2][i]})
 		}

@@ -139,7 +139,8 @@ func (o objective) withDispersion(alpha float64) objective {
 // nearestDispersed adds α to a Poisson objective and climbs to the nearest maximum. The slope of the likelihood at α = 0
 // is Σ((y − μ)² − y)/2; unless that is positive, the Poisson maximum is returned as it came.
 func (search *likelihoodSearch) nearestDispersed(ctx context.Context, o objective, poisson *point) (objective, *point, error) {
-	totals, err := o.totals(ctx, poisson.parameters, 2, func(d *derivatives, totals []float64) {
+	stated := func(r statedRow) []*Formula { return statedExcess(r, Constant(1)) }
+	totals, err := o.weightedTotals(ctx, poisson.parameters, 2, stated, func(d *derivatives, totals []float64) {
 		excess, squares := d.column(), d.column()
 		for i, xb := range d.xb[0] {
 			mean := math.Exp(xb)

@@ -26,6 +26,9 @@ type firstPass struct {
 
 // makeFirstPass returns one firstPass for all rows, and the sample. The frame's last column is the outcome.
 func makeFirstPass(ctx context.Context, f frame, spec Spec, family Family) (*firstPass, Source, error) {
+	if f.reduces() {
+		return reduceFirstPass(ctx, f, spec, family)
+	}
 	lanes, err := fold(ctx, f, allLanes, func() *firstPass {
 		return &firstPass{triangle: newTriangle(len(f.terms)), outcome: newOutcome(spec.Outcome.Name)}
 	}, func(s *firstPass, b *block) {

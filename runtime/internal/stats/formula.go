@@ -7,7 +7,7 @@ type Formula struct {
 	Args []*Formula
 	// Value is a Number's.
 	Value float64
-	// Position is that of an Index's equation, or of a Coefficient's term.
+	// Position is that of an Index's equation, of a Coefficient's term, or of a variable.
 	Position int
 }
 
@@ -33,6 +33,23 @@ const (
 	// LnGamma takes only a formula of the coefficients, and digamma is its derivative.
 	LnGamma
 	digamma
+	// The rest are for a Reducer. A Variable is the Source's at that Position.
+	Variable
+	Floor
+	// Equals and Below compare two arguments, and give 1 or 0. Choice is its second argument where such a comparison holds, and else its third.
+	Equals
+	Below
+	Choice
+	// SumWithin is the sum of its argument over the rows that share this one's level of the variable at that Position.
+	// The formulas of one pass have it for one variable at most, and never within itself.
+	SumWithin
+	// independent is its argument, and is what derivativeBy holds fixed or differentiates by.
+	independent
+	// These are ln(1 + exp(x)), ln(1 + x), ln Φ(x) and φ(x)/Φ(x).
+	softPlusOf
+	lnOnePlus
+	lnNormalOf
+	millsOf
 )
 
 // Constant gives the formula that is a number.

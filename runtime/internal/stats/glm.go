@@ -42,7 +42,7 @@ func (f Generalized) state(y *outcome) (statement, error) {
 	if mean <= 0 && (f.Link != Identity || f.Power != 0) || mean >= 1 && bounded {
 		return statement{}, problem(BadOutcome, "the mean of %s is %g, which this link cannot give", y.name, mean)
 	}
-	s := statement{equations: []equation{{start: f.Link.of(mean)}}, kernel: fixedKernel(f.kernel), noNull: true, bends: true, finish: f.finish}
+	s := statement{equations: []equation{{start: f.Link.of(mean)}}, kernel: fixedKernel(f.kernel), row: f.row, noNull: true, bends: true, finish: f.finish}
 	formula := f.Link.formula(indexOf(0))
 	switch {
 	case f.Power != 0:
@@ -85,7 +85,7 @@ func (f Generalized) kernel(d *derivatives) float64 {
 }
 
 func (f Generalized) finish(ctx context.Context, s *likelihoodSearch, fit *Fit) error {
-	totals, err := s.objective.totals(ctx, s.top.parameters, 2, func(d *derivatives, totals []float64) {
+	totals, err := s.objective.weightedTotals(ctx, s.top.parameters, 2, f.statedFinish, func(d *derivatives, totals []float64) {
 		pearson, saturated := d.column(), d.column()
 		for i, xb := range d.xb[0] {
 			m := f.at(xb)

@@ -36,7 +36,7 @@ func (f Inflated) state(y *outcome) (statement, error) {
 	excess := y.byValue[0] / y.weight / 2
 	s := statement{
 		equations: []equation{{start: math.Log(y.mean() / (1 - excess))}, {name: "inflate", design: 1, start: Logistic.of(excess)}},
-		kernel:    fixedKernel(inflatedKernel(poissonRow)), constant: -y.logFactorials, noNull: true, bends: true, typicalWeight: min(y.mean(), excess*(1-excess)),
+		kernel:    fixedKernel(inflatedKernel(poissonRow)), row: f.row, constant: -y.logFactorials, noNull: true, bends: true, typicalWeight: min(y.mean(), excess*(1-excess)),
 		predictions: func([]*Formula) []Prediction {
 			counted := Apply(LogisticOf, times(Constant(-1), indexOf(1)))
 			return []Prediction{{Kind: ExpectedCount, Formula: times(counted, Apply(Exp, indexOf(0)))}, {Kind: ExcessZero, Formula: Logistic.formula(indexOf(1))}}
@@ -93,7 +93,7 @@ func inflatedKernel(count func(y, xb float64) countRow) kernel {
 // disperseInflated goes on from the Poisson maximum, which stays if the likelihood falls as α leaves 0.
 func disperseInflated(ctx context.Context, s *likelihoodSearch) error {
 	o := s.objective
-	totals, err := o.totals(ctx, s.top.parameters, 2, func(d *derivatives, totals []float64) {
+	totals, err := o.weightedTotals(ctx, s.top.parameters, 2, statedInflatedExcess, func(d *derivatives, totals []float64) {
 		excess, squares := d.column(), d.column()
 		for i, xb := range d.xb[0] {
 			mean, own := math.Exp(xb), 1.0

@@ -28,7 +28,11 @@ func (m TwoStage) TwoStages() TwoStage { return m }
 // (Wooldridge 2010, 5.2). As in Stata's ivregress, and unless Small is set, s² = e′e/N, sandwiches
 // have no small-sample factor, and tests are z and chi-squared.
 func (m TwoStage) Fit(ctx context.Context, data Source) (*Fit, error) {
-	s, err := m.solve(ctx, data)
+	return m.fitOver(ctx, frame{source: data})
+}
+
+func (m TwoStage) fitOver(ctx context.Context, rows frame) (*Fit, error) {
+	s, err := m.solve(ctx, rows)
 	if err != nil {
 		return nil, err
 	}
@@ -56,17 +60,17 @@ type stages struct {
 	projectedY, coefficients []float64
 }
 
-func (m TwoStage) solve(ctx context.Context, data Source) (s *stages, err error) {
+func (m TwoStage) solve(ctx context.Context, rows frame) (s *stages, err error) {
 	all := m.Spec
 	all.Terms, s = slices.Concat(m.Terms, m.Instruments, m.Endogenous), &stages{TwoStage: m}
 	if len(m.Absorb) == 0 {
-		if s.r, err = newRegression(ctx, frame{source: data, terms: append(all.regressors(), m.Outcome), weight: m.Weight}); err != nil {
+		if s.r, err = newRegression(ctx, rows.with(append(all.regressors(), m.Outcome), m.Weight)); err != nil {
 			return nil, err
 		}
 		return s, s.project()
 	}
 	s.NoConstant, s.Small = false, true
-	if s.within, err = (Linear{Spec: all, Absorb: m.Absorb}).within(ctx, data); err != nil {
+	if s.within, err = (Linear{Spec: all, Absorb: m.Absorb}).within(ctx, rows); err != nil {
 		return nil, err
 	}
 	if err := s.within.requireVariation(); err != nil && s.within.observations > s.within.absorbed.Parameters {
@@ -159,7 +163,7 @@ func (s *stages) fit(ctx context.Context) (*Fit, error) {
 		if s.Small {
 			factor = s.r.factor(s.second.rank())
 		}
-		if err := s.r.sandwich(ctx, s.Spec, f, s.second, moments{frame: s.r.frame, scores: s.scores(s.second, s.projected, s.coefficients), factor: factor}); err != nil {
+		if err := s.r.sandwich(ctx, s.Spec, f, s.second, s.moments(s.second, s.projected, s.coefficients, factor)); err != nil {
 			return nil, err
 		}
 	}

@@ -14,7 +14,7 @@ type ControlFunction struct{ TwoStage }
 
 // Fit implements Model. The error in v's coefficient is that of least squares on v alone, less the error in that of its endogenous term.
 func (m ControlFunction) Fit(ctx context.Context, data Source) (*Fit, error) {
-	s, err := m.solve(ctx, data)
+	s, err := m.solve(ctx, frame{source: data})
 	if err != nil {
 		return nil, err
 	}

@@ -23,8 +23,8 @@ func exactlyIdentified() error {
 // Overidentification tests that the instruments agree: by Sargan's (1958) and Basmann's (1960) statistics or, beside a sandwich,
 // by Wooldridge's (1995) score test. That is the very number that is Hansen's J (Baum, Schaffer and Stillman 2003).
 // Fixed effects are taken from N.
-func (m TwoStage) Overidentification(ctx context.Context, data Source) ([]NamedTest, error) {
-	s, err := m.solve(ctx, data)
+func (m TwoStage) Overidentification(ctx context.Context, data Rows) ([]NamedTest, error) {
+	s, err := m.solve(ctx, data.rows())
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func (m TwoStage) Overidentification(ctx context.Context, data Source) ([]NamedT
 }
 
 // Overidentification gives Hansen's J.
-func (m TwoStepGMM) Overidentification(ctx context.Context, data Source) ([]NamedTest, error) {
+func (m TwoStepGMM) Overidentification(ctx context.Context, data Rows) ([]NamedTest, error) {
 	tests, err := m.TwoStage.Overidentification(ctx, data)
 	if err == nil {
 		tests[0].Name = "Hansen J"
@@ -57,7 +57,7 @@ func (m TwoStepGMM) Overidentification(ctx context.Context, data Source) ([]Name
 // Endogeneity tests that the first stages' residuals add nothing to least squares: by Durbin's (1954) statistic,
 // and by the F of Wu (1974) and Hausman (1978), with the model's kind of variance.
 func (m TwoStage) Endogeneity(ctx context.Context, data Source) (durbin, wuHausman Test, err error) {
-	s, err := m.solve(ctx, data)
+	s, err := m.solve(ctx, frame{source: data})
 	if err != nil {
 		return durbin, wuHausman, err
 	}

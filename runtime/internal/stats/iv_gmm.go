@@ -27,7 +27,11 @@ type weighted struct {
 
 // Fit implements Model.
 func (m TwoStepGMM) Fit(ctx context.Context, data Source) (*Fit, error) {
-	s, err := m.solve(ctx, data)
+	return m.fitOver(ctx, frame{source: data})
+}
+
+func (m TwoStepGMM) fitOver(ctx context.Context, rows frame) (*Fit, error) {
+	s, err := m.solve(ctx, rows)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +43,7 @@ func (m TwoStepGMM) Fit(ctx context.Context, data Source) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := m.sandwich(ctx, f, moments{frame: s.r.frame, scores: s.scores(w.span, w.combinations, w.coefficients), factor: noFactor}); err != nil {
+	if err := m.sandwich(ctx, f, s.moments(w.span, w.combinations, w.coefficients, noFactor)); err != nil {
 		return nil, err
 	}
 	f.Overall = f.allZero(f.slopes())
@@ -49,7 +53,8 @@ func (m TwoStepGMM) Fit(ctx context.Context, data Source) (*Fit, error) {
 func (s *stages) reweigh(ctx context.Context, clusters []Grouping) (*weighted, error) {
 	spec, count := s.Spec, s.instruments.rank()
 	spec.Clusters = clusters
-	meat, counts, err := spec.meat(ctx, moments{frame: s.r.frame, factor: noFactor, scores: func(b *block) [][]float64 {
+	stated := func() statedColumns { return s.statedMoments(s.coefficients) }
+	meat, counts, err := spec.meat(ctx, moments{frame: s.r.frame, factor: noFactor, stated: stated, scores: func(b *block) [][]float64 {
 		residuals, z := s.residuals(b.scratch(0), b.columns, s.coefficients), pick(b.columns, s.instruments.kept)
 		s.instruments.orthonormalize(z)
 		for _, column := range z {

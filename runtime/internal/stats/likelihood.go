@@ -46,6 +46,10 @@ type likelihoodSearch struct {
 
 // Fit implements Model. The variance is the inverse of the observed information, or a sandwich with that bread.
 func (m Likelihood) Fit(ctx context.Context, data Source) (*Fit, error) {
+	return m.fitOver(ctx, frame{source: data})
+}
+
+func (m Likelihood) fitOver(ctx context.Context, data frame) (*Fit, error) {
 	s, err := m.prepare(ctx, data)
 	if err != nil {
 		return nil, err
@@ -101,22 +105,24 @@ func hidingUnseen(seen *Term, columns int) func(*block) {
 	}
 }
 
-func (m Likelihood) prepare(ctx context.Context, data Source) (*likelihoodSearch, error) {
+func (m Likelihood) prepare(ctx context.Context, data frame) (*likelihoodSearch, error) {
 	lists := [][]Term{m.regressors()}
 	for _, terms := range m.Others {
 		lists = append(lists, Spec{Terms: terms}.regressors())
 	}
 	terms := append(slices.Concat(lists...), m.Outcome)
-	first, sample, err := makeFirstPass(ctx, frame{source: data, terms: terms, adjust: hidingUnseen(m.Seen, len(lists[0]))}, m.Spec, m.Family)
+	all := data.with(terms, nil)
+	all.adjust = hidingUnseen(m.Seen, len(lists[0]))
+	first, sample, err := makeFirstPass(ctx, all, m.Spec, m.Family)
 	if err != nil {
 		return nil, err
 	}
 	rows, noise := first.triangle.rows, first.triangle.noise(terms)
 	observations := m.Weight.observations(rows, first.outcome.weight)
 	if first.halvings == 0 {
-		data, sample = sample, nil
+		data, sample = frame{source: sample}, nil
 	}
-	o := objective{frame: frame{source: data}, offset: m.Offset, weight: m.Weight, meanWeight: first.outcome.finish(rows), rows: rows, sample: sample}
+	o := objective{frame: data, offset: m.Offset, weight: m.Weight, meanWeight: first.outcome.finish(rows), rows: rows, sample: sample}
 	from := 0
 	for _, list := range lists {
 		d := design{terms: list, span: newSpan(first.triangle.columns[from:], noise[from:], interval(0, len(list))), first: len(o.frame.terms)}
@@ -157,11 +163,7 @@ func (s *likelihoodSearch) start(ctx context.Context, o objective) ([]float64, e
 			own[0] = e.start * d.span.diagonal(0)
 		case o.bends:
 			// The columns are orthonormal, so their totals are the coordinates of the constant's projection on them.
-			totals, err := o.totals(ctx, parameters, d.width(), func(rows *derivatives, totals []float64) {
-				for j := range totals {
-					totals[j] += floats.Sum(rows.block.columns[d.first+j])
-				}
-			})
+			totals, err := o.columnTotals(ctx, parameters, d)
 			if err != nil {
 				return nil, err
 			}
@@ -186,6 +188,9 @@ func (s *likelihoodSearch) maximizeFromInside(ctx context.Context, start []float
 			y := b.columns[len(b.columns)-1]
 			floats.Scale(1-pull, y)
 			floats.AddConst(pull*s.outcome.mean(), y)
+		}
+		eased.frame.adjusted = func(columns []*Formula) {
+			columns[len(columns)-1] = columns[len(columns)-1].scaled(1 - pull).shifted(pull * s.outcome.mean())
 		}
 		top, err := eased.maximize(ctx, start)
 		if isProblem(err) {

@@ -48,7 +48,9 @@ func (s *likelihoodSearch) setVariance(ctx context.Context, f *Fit) (err error) 
 		f.inner.ScaleSym(1/s.scale, f.inner)
 		return nil
 	}
-	return s.model.sandwich(ctx, f, moments{s.objective.frame, s.objective.scores(s.top.parameters), f.inner, likelihoodFactor(f.Rows)})
+	return s.model.sandwich(ctx, f, moments{
+		frame: s.objective.frame, scores: s.objective.scores(s.top.parameters), stated: s.objective.statedScores(s.top.parameters), bread: f.inner, factor: likelihoodFactor(f.Rows),
+	})
 }
 
 // bread is the inverse of the information.

@@ -27,14 +27,18 @@ type Squares struct {
 
 // Fit implements Model.
 func (m Linear) Fit(ctx context.Context, data Source) (*Fit, error) {
+	return m.fitOver(ctx, frame{source: data})
+}
+
+func (m Linear) fitOver(ctx context.Context, rows frame) (*Fit, error) {
 	if len(m.Absorb) > 0 {
-		within, err := m.within(ctx, data)
+		within, err := m.within(ctx, rows)
 		if err != nil {
 			return nil, err
 		}
 		return within.fit(ctx, m.Spec)
 	}
-	r, err := newRegression(ctx, frame{source: data, terms: append(m.regressors(), m.Outcome), weight: m.Weight})
+	r, err := newRegression(ctx, rows.with(append(m.regressors(), m.Outcome), m.Weight))
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +123,7 @@ func (r *regression) fit(ctx context.Context, spec Spec) (*Fit, error) {
 	f.inner = scaledIdentity(s.rank(), s.residual/df)
 	f.Overall = newTest(s.explained/(s.residual/df), len(f.slopes()), df)
 	if spec.sandwiched() {
-		if err := r.sandwich(ctx, spec, f, s.span, moments{frame: r.frame, scores: r.scores(s), factor: r.factor(s.rank())}); err != nil {
+		if err := r.sandwich(ctx, spec, f, s.span, moments{frame: r.frame, scores: r.scores(s), stated: r.statedScores(s), factor: r.factor(s.rank())}); err != nil {
 			return nil, err
 		}
 		if s.residual == 0 {

@@ -57,15 +57,10 @@ type Margin struct {
 
 // Margins makes one pass, and gives N and the averages of the groups that have rows. Standard errors are by the
 // delta method, with the data held fixed (Cameron and Trivedi 2005, 5.2.4).
-func (f *Fit) Margins(ctx context.Context, data Source, asked Margins) (margins []Margin, rows int, err error) {
-	a := newAveraging(f, asked)
-	lanes, err := fold(ctx, frame{source: data}, allLanes, func() *averager { return a.start(ctx) }, (*averager).add)
+func (f *Fit) Margins(ctx context.Context, data Rows, asked Margins) (margins []Margin, rows int, err error) {
+	all, err := newAveraging(f, asked).sum(ctx, data.rows())
 	if err != nil {
 		return nil, 0, err
-	}
-	all := lanes[0]
-	for _, lane := range lanes[1:] {
-		all.merge(lane)
 	}
 	if asked.AtMeans {
 		all.addMeans()

@@ -42,6 +42,21 @@ func (a *averaging) start(ctx context.Context) *averager {
 	}
 }
 
+// sum makes the pass.
+func (a *averaging) sum(ctx context.Context, f frame) (*averager, error) {
+	if f.reduces() {
+		return a.reduce(ctx, f.reducer)
+	}
+	lanes, err := fold(ctx, f, allLanes, func() *averager { return a.start(ctx) }, (*averager).add)
+	if err != nil {
+		return nil, err
+	}
+	for _, lane := range lanes[1:] {
+		lanes[0].merge(lane)
+	}
+	return lanes[0], nil
+}
+
 func (a *averager) sumOf(scenario, prediction, group int) []float64 {
 	return a.sums[(scenario*len(a.Margins.Predictions)+prediction)*a.groups+group]
 }

@@ -34,7 +34,11 @@ type MeansSummary struct {
 // Fit implements Model. With W a cell's total weight, a row's score is w(x − mean)/W, or w·x for a total.
 // The conventional variances are Stata's: s²/n for a mean, n·s² for a total and p(1 − p)/n for a proportion, within each cell.
 func (m Means) Fit(ctx context.Context, data Source) (*Fit, error) {
-	sums, err := m.total(ctx, data)
+	return m.fitOver(ctx, data.rows())
+}
+
+func (m Means) fitOver(ctx context.Context, rows frame) (*Fit, error) {
+	sums, err := m.total(ctx, rows)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +62,12 @@ func (m Means) Fit(ctx context.Context, data Source) (*Fit, error) {
 			}
 		}
 	}
-	if err := m.setVariance(ctx, f, data, centres); err != nil {
+	if rows.reduces() {
+		err = m.reduceVariance(ctx, f, rows.reducer, sums, centres)
+	} else {
+		err = m.setVariance(ctx, f, rows.source, centres)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if m.Design != nil {

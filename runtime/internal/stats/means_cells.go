@@ -79,11 +79,14 @@ type placeSum struct {
 	least, most float64
 }
 
-func (m Means) total(ctx context.Context, data Source) (*cellSums, error) {
+func (m Means) total(ctx context.Context, rows frame) (*cellSums, error) {
+	if rows.reduces() {
+		return m.reducedTotal(ctx, rows.reducer)
+	}
 	var entries scattered
 	var code int
 	ways := m.ways()
-	sums, err := fold(ctx, frame{source: data}, oneLane,
+	sums, err := fold(ctx, rows, oneLane,
 		func() *cellSums {
 			return &cellSums{make([]cell, m.cells()), slices.Repeat([]placeSum{{least: math.Inf(1), most: math.Inf(-1)}}, len(m.Terms))}
 		},

@@ -26,6 +26,17 @@ func (s Spec) ways() []unitWay {
 	return []unitWay{{sign: 1}}
 }
 
+// withClusters adds the count of one of the ways' units to a list, if they are the clusters of a variable.
+func (s Spec) withClusters(counts []int, way, count int) ([]int, error) {
+	switch {
+	case way >= len(s.Clusters):
+		return counts, nil
+	case count < 2:
+		return nil, oneCluster(s.Clusters[way])
+	}
+	return append(counts, count), nil
+}
+
 // key tells a row's unit from all others.
 func (w unitWay) key(b *block, row int) uint64 {
 	switch {
@@ -64,10 +75,8 @@ func (m Means) setVariance(ctx context.Context, f *Fit, data Source, centres []f
 		if err != nil {
 			return err
 		}
-		if i < len(m.Clusters) {
-			if f.ClusterCounts = append(f.ClusterCounts, count); count < 2 {
-				return oneCluster(m.Clusters[i])
-			}
+		if f.ClusterCounts, err = m.withClusters(f.ClusterCounts, i, count); err != nil {
+			return err
 		}
 		// Clusters, or rows, are the units of a single stratum.
 		strata := []Stratum{{Units: f.Rows}}

@@ -28,7 +28,7 @@ type MixedSummary struct {
 
 // Fit implements Model. It makes two passes, and a third for a sandwich; the search itself reads no rows.
 func (m Mixed) Fit(ctx context.Context, data Source) (*Fit, error) {
-	w, err := Linear{Spec: m.Spec, Absorb: []Grouping{m.Group}}.within(ctx, data)
+	w, err := Linear{Spec: m.Spec, Absorb: []Grouping{m.Group}}.within(ctx, frame{source: data})
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func (m Mixed) Fit(ctx context.Context, data Source) (*Fit, error) {
 	summary := MixedSummary{Groups: len(p.sizes), Smallest: int(floats.Min(p.sizes)), Largest: int(floats.Max(p.sizes)), Correlation: top.ratio / (1 + top.ratio)}
 	if m.sandwiched() {
 		rows := frame{source: w.frame.source, terms: pick(w.frame.terms, p.kept)}
-		if err := m.sandwich(ctx, f, moments{rows, m.scores(p, top), f.inner, likelihoodFactor(f.Rows)}); err != nil {
+		if err := m.sandwich(ctx, f, moments{frame: rows, scores: m.scores(p, top), bread: f.inner, factor: likelihoodFactor(f.Rows)}); err != nil {
 			return nil, err
 		}
 	} else {

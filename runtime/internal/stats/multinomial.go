@@ -27,7 +27,7 @@ func (f Multinomial) state(y *outcome) (statement, error) {
 		f.Base = floats.MaxIdx(shares)
 	}
 	rarest := floats.Min(shares)
-	s := statement{kernel: fixedKernel(f.kernel), predictions: f.predictions, null: null, typicalWeight: rarest * (1 - rarest)}
+	s := statement{kernel: fixedKernel(f.kernel), row: f.row, predictions: f.predictions, null: null, typicalWeight: rarest * (1 - rarest)}
 	for level, name := range f.Levels {
 		if level != f.Base {
 			s.equations = append(s.equations, equation{name: name, start: math.Log(shares[level] / shares[f.Base])})

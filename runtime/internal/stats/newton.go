@@ -79,7 +79,7 @@ func (o objective) highestFrom(ctx context.Context, starts [][]float64) (top *po
 }
 
 func (o objective) overSample() objective {
-	o.frame.source, o.sample = o.sample, nil
+	o.frame.source, o.frame.reducer, o.sample = o.sample, nil, nil
 	return o
 }
 

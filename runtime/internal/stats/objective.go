@@ -122,6 +122,9 @@ func (o objective) at(ctx context.Context, parameters []float64) (*point, error)
 	if o.joint != nil {
 		return o.joint(ctx, parameters)
 	}
+	if o.frame.reduces() {
+		return o.reducedAt(ctx, parameters)
+	}
 	size, differentiate := len(parameters), o.differentiator(parameters)
 	firsts := make([]int, len(o.equations)+len(o.ancillary))
 	for argument := range firsts {

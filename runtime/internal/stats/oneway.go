@@ -26,8 +26,32 @@ func Together(groups []Group) (all Group) {
 }
 
 // SummarizeGroups gives the moments of y at each code of a grouping. Analytic weights are scaled to average 1.
-func SummarizeGroups(ctx context.Context, data Source, y Term, by Grouping, weight *Weight) ([]Group, error) {
-	lanes, err := fold(ctx, frame{source: data, terms: []Term{y}}, oneLane,
+func SummarizeGroups(ctx context.Context, data Rows, y Term, by Grouping, weight *Weight) ([]Group, error) {
+	groups, err := sumGroups(ctx, data.rows().with([]Term{y}, nil), by, weight)
+	if err != nil {
+		return nil, err
+	}
+	all := Together(groups)
+	if !finite(all.Count) {
+		return nil, notFinite(weight.Term)
+	} else if !finite(all.Mean() + all.Squares) {
+		return nil, notFinite(y)
+	}
+	for i := range groups {
+		if g := &groups[i]; weight.is(Analytic) {
+			g.Count, g.Squares = g.Count/all.Count*all.Observations, g.Squares/all.Count*all.Observations
+		} else {
+			g.Observations = g.Count
+		}
+	}
+	return groups, nil
+}
+
+func sumGroups(ctx context.Context, f frame, by Grouping, weight *Weight) ([]Group, error) {
+	if f.reduces() {
+		return reduceGroups(ctx, f.reducer, f.terms[0], by, weight)
+	}
+	lanes, err := fold(ctx, f, oneLane,
 		func() *[]Group { return new([]Group) },
 		func(groups *[]Group, b *block) {
 			weights := b.scratch(0)
@@ -43,21 +67,7 @@ func SummarizeGroups(ctx context.Context, data Source, y Term, by Grouping, weig
 	if err != nil {
 		return nil, err
 	}
-	groups := *lanes[0]
-	all := Together(groups)
-	if !finite(all.Count) {
-		return nil, notFinite(weight.Term)
-	} else if !finite(all.Mean() + all.Squares) {
-		return nil, notFinite(y)
-	}
-	for i := range groups {
-		if g := &groups[i]; weight.is(Analytic) {
-			g.Count, g.Squares = g.Count/all.Count*all.Observations, g.Squares/all.Count*all.Observations
-		} else {
-			g.Observations = g.Count
-		}
-	}
-	return groups, nil
+	return *lanes[0], nil
 }
 
 // Variation is a sum of squares with its degrees of freedom.

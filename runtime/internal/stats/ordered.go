@@ -20,7 +20,7 @@ func (f Ordered) state(y *outcome) (statement, error) {
 	}
 	shares, null := y.shares(len(f.Levels))
 	likeliest := floats.Max(shares)
-	s := statement{equations: []equation{{}}, cuts: true, kernel: f.kernel, predictions: f.predictions, null: null, typicalWeight: likeliest * (1 - likeliest)}
+	s := statement{equations: []equation{{}}, cuts: true, kernel: f.kernel, row: f.row, predictions: f.predictions, null: null, typicalWeight: likeliest * (1 - likeliest)}
 	for j, below := range floats.CumSum(shares, shares)[:len(shares)-1] {
 		s.ancillary = append(s.ancillary, ancillary{name: "cut" + strconv.Itoa(j+1), start: f.Link.of(below)})
 	}

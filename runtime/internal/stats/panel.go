@@ -33,6 +33,10 @@ type PanelSummary struct {
 
 // Fit implements Model.
 func (m Panel) Fit(ctx context.Context, data Source) (*Fit, error) {
+	return m.fitOver(ctx, frame{source: data})
+}
+
+func (m Panel) fitOver(ctx context.Context, rows frame) (*Fit, error) {
 	m.NoConstant = false
 	if m.sandwiched() && len(m.Clusters) == 0 {
 		// White's estimator is inconsistent after the within transformation (Stock and Watson 2008).
@@ -43,9 +47,12 @@ func (m Panel) Fit(ctx context.Context, data Source) (*Fit, error) {
 	}
 	var weights unitWeights
 	if m.Weight != nil {
-		data = weights.checking(data, m)
+		rows.source = weights.checking(rows.source, m)
 	}
-	w, err := Linear{Spec: m.Spec, Absorb: []Grouping{m.Unit}}.within(ctx, data)
+	w, err := Linear{Spec: m.Spec, Absorb: []Grouping{m.Unit}}.within(ctx, rows)
+	if err == nil && m.Weight != nil && rows.reduces() {
+		err = weights.reduce(ctx, rows.reducer, m)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -153,6 +160,7 @@ func (u units) random(ctx context.Context, spec Spec) (*Fit, error) {
 	varianceE := within.residual / float64(rows-count-within.rank()+1)
 	varianceU := max(0, between.residual/float64(count-between.rank())-varianceE/stat.HarmonicMean(u.sizes, nil))
 	transformed, sums := u.frame, u.equations.sums[0]
+	transformed.adjusted = u.statedShrinking(varianceU, varianceE)
 	transformed.adjust = func(b *block) {
 		for i, code := range b.variables[u.equations.ways[0].Variable] {
 			size := sums.weights[int(code)]

@@ -22,9 +22,13 @@ const (
 // frame says how the rows of a Source become the columns that an estimator works on.
 type frame struct {
 	source Source
-	terms  []Term
+	// reducer, when set, makes the passes that are stated as totals, in the source's place.
+	reducer Reducer
+	terms   []Term
 	// adjust, when set, alters each block's columns, as by taking out group means.
 	adjust func(*block)
+	// adjusted does the same to the columns' formulas.
+	adjusted func(columns []*Formula)
 	// weight, when set, multiplies each row by its square root, after adjust.
 	weight *Weight
 }
@@ -85,7 +89,7 @@ func fold[Sum any](ctx context.Context, f frame, lanes int, start func() Sum, ad
 		return nil, err
 	}
 	if len(sums) == 0 {
-		return nil, problem(TooFewRows, "no rows are left to fit the model to")
+		return nil, noRows()
 	}
 	return sums, nil
 }

@@ -81,7 +81,7 @@ func TestLargeLikelihoodTakesThreePassesToSixDigits(t *testing.T) {
 			t.Errorf("family %v took %d passes", family, d.passes)
 		}
 		// Without a sample, Newton's method runs to its strict test.
-		c, err := m.prepare(t.Context(), d.scan)
+		c, err := m.prepare(t.Context(), frame{source: d.scan})
 		if err != nil {
 			t.Fatal(err)
 		}

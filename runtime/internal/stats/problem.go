@@ -46,6 +46,8 @@ func isProblem(err error) bool {
 	return is
 }
 
+func noRows() error { return problem(TooFewRows, "no rows are left to fit the model to") }
+
 func tooFewRows(rows, parameters int) error {
 	return problem(TooFewRows, "too few rows: the model needs more than %d, and has %d", parameters, rows)
 }

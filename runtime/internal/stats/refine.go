@@ -25,7 +25,8 @@ func (r *regression) needsRefining(s *solution) bool {
 // of the condition number when residuals are large. It solves R′R·δ = X′(y − Xb), with the right
 // side in twice the working precision (Björck 1987, the corrected seminormal equations).
 func (r *regression) refine(ctx context.Context, s *solution) error {
-	if !r.needsRefining(s) {
+	// A Reducer has no sums in twice the precision.
+	if r.frame.reduces() || !r.needsRefining(s) {
 		return nil
 	}
 	sums, err := fold(ctx, r.frame, allLanes,

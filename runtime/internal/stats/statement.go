@@ -25,6 +25,8 @@ type statement struct {
 	ancillary []ancillary
 	// kernel gives the log likelihood at those values of the ancillary parameters.
 	kernel func(ancillary []float64) kernel
+	// row is the same for one row, as a formula. A family that is reducible has it.
+	row func(statedRow) *Formula
 	// predictions may refer to the ancillary parameters, on their natural scale. Unless they are of levels, all but the first are alternatives.
 	predictions func(ancillary []*Formula) []Prediction
 	// cuts says that the ancillary parameters are points on the scale of xb, which take the intercept's place.

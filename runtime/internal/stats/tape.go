@@ -27,7 +27,7 @@ type instruction struct {
 func newTape(f *Formula) *tape {
 	inputs, derivatives := f.gradient()
 	t, stepOf, known := &tape{inputs: inputs}, map[*Formula]int{}, map[instruction]int{}
-	for _, node := range nodes(append(derivatives, f)...) {
+	for _, node := range Subformulas(append(derivatives, f)...) {
 		next := instruction{input: input{node.Op, node.Position}, number: node.Value}
 		for i, arg := range node.Args {
 			next.args[i] = stepOf[arg]

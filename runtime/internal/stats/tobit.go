@@ -41,7 +41,7 @@ func (f Censored) state(y *outcome) (statement, error) {
 	spread := math.Hypot(y.residual, length(y.leastSquares[min(1, len(y.leastSquares)):])/math.Sqrt(y.weight))
 	return statement{
 		equations: []equation{{start: y.mean()}}, ancillary: []ancillary{{"sigma", Positive, math.Log(spread)}},
-		kernel: f.kernel, predictions: f.predictions, null: math.NaN(), unit: y.residual, typicalWeight: 1 / squared(spread),
+		kernel: f.kernel, row: f.row, predictions: f.predictions, null: math.NaN(), unit: y.residual, typicalWeight: 1 / squared(spread),
 		starts: func(context.Context, *likelihoodSearch) ([][]float64, error) {
 			return [][]float64{append(slices.Clone(y.leastSquares), math.Log(y.residual))}, nil
 		},

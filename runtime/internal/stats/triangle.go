@@ -67,6 +67,9 @@ func (t *triangle) check(terms []Term) error {
 
 // factorize makes the one pass that least squares needs.
 func factorize(ctx context.Context, f frame) (*triangle, error) {
+	if f.reduces() {
+		return factorizeReduced(ctx, f, request{})
+	}
 	parts, err := fold(ctx, f, allLanes, func() *triangle { return newTriangle(len(f.terms)) }, (*triangle).add)
 	if err != nil {
 		return nil, err

@@ -51,9 +51,22 @@ func (m Moments) Estimate() Estimate {
 }
 
 // Summarize gives each term's moments over the rows in which the term beside it in `where` is not 0.
-func Summarize(ctx context.Context, data Source, terms, where []Term) ([]Moments, error) {
-	lanes, err := fold(ctx, frame{source: data, terms: terms}, oneLane,
-		func() []Moments { return make([]Moments, len(terms)) },
+func Summarize(ctx context.Context, data Rows, terms, where []Term) ([]Moments, error) {
+	moments, err := sumMoments(ctx, data.rows().with(terms, nil), where)
+	for j, m := range moments {
+		if !finite(m.Mean() + m.Squares) {
+			return nil, notFinite(terms[j])
+		}
+	}
+	return moments, err
+}
+
+func sumMoments(ctx context.Context, f frame, where []Term) ([]Moments, error) {
+	if f.reduces() {
+		return reduceMoments(ctx, f.reducer, f.terms, where)
+	}
+	lanes, err := fold(ctx, f, oneLane,
+		func() []Moments { return make([]Moments, len(f.terms)) },
 		func(moments []Moments, b *block) {
 			for j, column := range b.columns {
 				where[j].evaluate(b.scratch(0), b.variables)
@@ -70,11 +83,6 @@ func Summarize(ctx context.Context, data Source, terms, where []Term) ([]Moments
 		})
 	if err != nil {
 		return nil, err
-	}
-	for j, m := range lanes[0] {
-		if !finite(m.Mean() + m.Squares) {
-			return nil, notFinite(terms[j])
-		}
 	}
 	return lanes[0], nil
 }

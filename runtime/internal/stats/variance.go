@@ -18,6 +18,8 @@ type scorer func(*block) [][]float64
 type moments struct {
 	frame  frame
 	scores scorer
+	// stated, when set, gives the same scores for a Reducer, not yet times the weight.
+	stated func() statedColumns
 	// bread is the inverse of the equations' derivative, or nil where that is the identity.
 	bread *mat.SymDense
 	// factor gives the small-sample factor for so many clusters, or for the rows if there are 0.
@@ -67,6 +69,9 @@ func (s Spec) sandwich(ctx context.Context, f *Fit, m moments) (err error) {
 
 // meat gives Σuu′ times the factor, and counts the clusters.
 func (s Spec) meat(ctx context.Context, m moments, width int) (*mat.SymDense, []int, error) {
+	if m.frame.reduces() && m.stated != nil {
+		return s.reducedMeat(ctx, m)
+	}
 	if len(s.Clusters) > 0 {
 		return s.clusterMeat(ctx, m, width)
 	}

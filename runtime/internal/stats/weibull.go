@@ -35,7 +35,7 @@ func (f Weibull) state(y *outcome) (statement, error) {
 	}
 	failing := float64(y.kinds[1]) / float64(y.kinds[0]+y.kinds[1])
 	s := statement{
-		equations: []equation{{start: math.Log(y.mean() / failing)}}, kernel: f.kernel, predictions: f.predictions, null: math.NaN(), typicalWeight: failing,
+		equations: []equation{{start: math.Log(y.mean() / failing)}}, kernel: f.kernel, row: f.row, predictions: f.predictions, null: math.NaN(), typicalWeight: failing,
 		runaway: func(terms string) error {
 			return problem(Separation, "perfect separation: %s picks out rows of which none fails, so no finite estimate exists", terms)
 		},

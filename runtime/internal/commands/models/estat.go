@@ -89,7 +89,7 @@ func hausman(ctx context.Context, c *command.Call, m *model) error {
 		return lang.Errorf(lang.ExecutionError, "the Hausman test does not hold with robust or clustered standard errors").Hintf("fit the model again without them")
 	}
 	other.Random = !other.Random
-	fixed, err := other.Fit(ctx, m.source(c, &leftOut{}))
+	fixed, err := m.refit(ctx, c, other)
 	if err != nil {
 		return explain(err)
 	}

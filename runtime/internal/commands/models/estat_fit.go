@@ -36,7 +36,7 @@ var ovtestCommand = command.Command{
 		} else if err := m.refuseDesign(c); err != nil {
 			return err
 		}
-		test, err := linear.Reset(ctx, m.source(c, &leftOut{}), m.Fit)
+		test, err := overRows(m.again(c), func(rows stats.Rows) (stats.Test, error) { return linear.Reset(ctx, rows, m.Fit) })
 		if err != nil {
 			return explain(err)
 		}
@@ -63,7 +63,7 @@ var gofCommand = command.Command{
 		} else if w := m.spec.Weight; m.design != nil || w != nil && w.Kind == stats.Sampling {
 			return lang.Errorf(lang.ExecutionError, "the test of fit does not hold under sampling weights or svy").Hintf("fit the model again without them")
 		}
-		tests, err := m.CountFit(ctx, m.source(c, &leftOut{}), m.spec)
+		tests, err := overRows(m.again(c), func(rows stats.Rows) ([]stats.NamedTest, error) { return m.CountFit(ctx, rows, m.spec) })
 		if err == nil {
 			showTests(c, testTable("Goodness of fit", tests, ""), tests[len(tests)-1].Test)
 		}
@@ -78,7 +78,7 @@ func (m *model) residuals(ctx context.Context, c *command.Call) (stats.Residuals
 		return stats.Residuals{}, m.unsuited(c, "regress, qreg and other models of each row's own mean")
 	}
 	if m.Rows > stats.MostResiduals {
-		if err := (&selection{sample: m.sample, call: c}).requireRows(ctx, stats.MostResiduals); err != nil {
+		if err := m.again(c).requireRows(ctx, stats.MostResiduals); err != nil {
 			return stats.Residuals{}, err
 		}
 	}

@@ -80,10 +80,10 @@ func overidentification(ctx context.Context, c *command.Call, m *model) (err err
 	var notes []string
 	switch estimator := m.estimator.(type) {
 	case interface {
-		Overidentification(context.Context, stats.Source) ([]stats.NamedTest, error)
+		Overidentification(context.Context, stats.Rows) ([]stats.NamedTest, error)
 	}:
 		if err = m.refuseDesign(c); err == nil {
-			tests, err = estimator.Overidentification(ctx, m.source(c, &leftOut{}))
+			tests, err = overRows(m.again(c), func(rows stats.Rows) ([]stats.NamedTest, error) { return estimator.Overidentification(ctx, rows) })
 		}
 	case stats.Dynamic:
 		if tests, err = m.Details.(stats.DynamicSummary).Overidentified(); !estimator.TwoStep && !m.isConventional() {

@@ -74,7 +74,9 @@ func cellMeans(ctx context.Context, c *command.Call, m *model) error {
 		return m.unsuited(c, didCommand.Name)
 	}
 	// The terms are the intercept, treat, post and then their product.
-	cells, err := stats.CellMeans(ctx, m.source(c, &leftOut{}), m.spec, m.Terms[1], m.Terms[2])
+	cells, err := overRows(m.again(c), func(rows stats.Rows) ([2][2]stats.Cell, error) {
+		return stats.CellMeans(ctx, rows, m.spec, m.Terms[1], m.Terms[2])
+	})
 	if err != nil {
 		return explain(err)
 	}

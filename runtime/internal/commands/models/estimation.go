@@ -89,7 +89,10 @@ func (e *estimation) estimate(ctx context.Context, title string, estimator stats
 		}
 	}
 	var sums outcomeSums
-	fit, err := e.resampled(estimator).Fit(reporting(ctx, e.call), sums.during(e, e.stream()))
+	fitted, ctx := e.resampled(estimator), reporting(ctx, e.call)
+	fit, err := reducing(e.selection,
+		func(r *reducer) (*stats.Fit, error) { return stats.FitReduced(ctx, fitted, sums.beside(e, r)) },
+		func(rows stats.Source) (*stats.Fit, error) { return fitted.Fit(ctx, sums.during(e, rows)) })
 	if problem, found := errors.AsType[*stats.Problem](err); found && e.remedies[problem.Cause] != "" {
 		return nil, errorOf(problem).Hintf("%s", e.remedies[problem.Cause])
 	} else if err != nil {

@@ -36,16 +36,17 @@ func (s *selection) eachGroup(ctx context.Context, work func(*selection) error) 
 	if err != nil {
 		return true, err
 	}
-	// In a copy that is sorted once, each group is a slice, and its scans read no other group's rows.
-	sorted, err := s.call.Query.Copy(ctx, s.rows.Sort(plan.Ascending(keys...)...).Select(s.read()))
+	counts := make([]int64, len(groups))
+	for i, group := range groups {
+		counts[i], _ = group[len(keys)].(int64)
+	}
+	parts, err := s.rowsOfGroups(ctx, keys, counts)
 	if err != nil {
 		return true, err
 	}
-	report, first := groupReport{keys: keys}, int64(0)
-	for _, group := range groups {
-		rows, _ := group[len(keys)].(int64)
-		blocks, err := s.call.Out.Apart(func() error { return work(s.over(sorted.Slice(first, rows))) })
-		first += rows
+	report := groupReport{keys: keys}
+	for i, group := range groups {
+		blocks, err := s.call.Out.Apart(func() error { return work(s.over(parts[i])) })
 		switch mistake, isOurs := errors.AsType[*lang.Error](err); {
 		case ctx.Err() != nil:
 			return true, ctx.Err()

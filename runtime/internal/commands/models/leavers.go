@@ -36,7 +36,7 @@ func (m *model) narrowRows() {
 
 // withoutLeavers narrows a condition on the fit's data by the rows that the estimator left out, and gives the data in which it holds.
 func (m *model) withoutLeavers(rows plan.Relation, condition *expr.Expr) (plan.Relation, *expr.Expr) {
-	finder := levelFinder{m.sample, &rows, func(position int) *expr.Expr { return m.variables[position].value }}
+	finder := m.finderIn(&rows)
 	switch {
 	case m.stayers != nil:
 		stayed := finder.find(m.stayers.variable, expr.BigInt, plan.Vector{Ints: m.stayers.stayed})

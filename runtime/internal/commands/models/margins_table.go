@@ -23,13 +23,15 @@ func (q *marginsQuery) run(ctx context.Context, level float64) (*result.Table, [
 	if err := q.requireMeaning(); err != nil {
 		return nil, nil, err
 	}
-	found, count, err := q.model.AtLevel(level).Margins(ctx, q.stream(), q.asked)
+	found, err := overRows(q.selection, func(rows stats.Rows) (found []stats.Margin, err error) {
+		found, q.count, err = q.model.AtLevel(level).Margins(ctx, rows, q.asked)
+		return found, err
+	})
 	if problem, is := errors.AsType[*stats.Problem](err); is && problem.Cause == stats.TooFewRows {
 		return nil, nil, lang.Errorf(lang.ExecutionError, "none of the fit's rows is left to average over")
 	} else if err != nil {
 		return nil, nil, explain(err)
 	}
-	q.count = count
 	title, heading := q.title(q.model.outcome().Name)
 	table := estimateTable(title, heading, q.model.DF, level)
 	var arbitrary, undefined []string

@@ -65,7 +65,9 @@ func (o oneway) test(ctx context.Context, s *selection) error {
 		return lang.Errorf(lang.LimitExceeded, "the option tabulate shows at most %s, and %s has more", wording.Plural(MaxTerms, "group"), lang.QuoteName(v.Name)).
 			At(v.span).Hintf("without it, oneway takes any number")
 	}
-	groups, err := stats.SummarizeGroups(ctx, s.stream(), o.y, o.by, o.weight)
+	groups, err := overRows(s, func(rows stats.Rows) ([]stats.Group, error) {
+		return stats.SummarizeGroups(ctx, rows, o.y, o.by, o.weight)
+	})
 	if err != nil {
 		return err
 	}

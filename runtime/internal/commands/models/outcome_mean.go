@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
 	"gonum.org/v1/gonum/floats"
 )
@@ -17,7 +18,7 @@ type outcomeSums struct {
 // during adds up the outcome in the first whole pass that an estimator makes.
 func (sums *outcomeSums) during(e *estimation, source stats.Source) stats.Source {
 	y := e.spec.Outcome.Parts[0].Variable
-	if e.variables[y].levels != nil {
+	if *sums = (outcomeSums{}); e.variables[y].levels != nil {
 		return source
 	}
 	return func(ctx context.Context, yield func([][]float64) error) error {
@@ -37,6 +38,18 @@ func (sums *outcomeSums) during(e *estimation, source stats.Source) stats.Source
 		sums.done = err == nil
 		return err
 	}
+}
+
+// beside is during for a reducer, whose first pass takes the sums.
+func (sums *outcomeSums) beside(e *estimation, r *reducer) stats.Reducer {
+	y, weight := e.variables[e.spec.Outcome.Parts[0].Variable], expr.Real(1)
+	if e.spec.Weight != nil {
+		weight = e.variables[e.spec.Weight.Parts[0].Variable].value
+	}
+	if sums.done = y.levels == nil; sums.done {
+		r.extra = []extraSum{{&sums.total, raw(expr.Multiply, weight, y.value)}, {&sums.weight, weight}}
+	}
+	return r
 }
 
 // outcomeMean is weighted as the model is. It is NaN for categories, for times that may be censored, and where it is not known.

@@ -45,6 +45,11 @@ type levelFinder struct {
 	valueOf func(position int) *expr.Expr
 }
 
+// finderIn is for rows that have the sample's own fields.
+func (s sample) finderIn(rows *plan.Relation) levelFinder {
+	return levelFinder{s, rows, func(position int) *expr.Expr { return s.variables[position].value }}
+}
+
 // find gives the value that is listed for the code of a variable's level. It is missing at a level that was never met.
 func (f levelFinder) find(position int, t expr.Type, values plan.Vector) (value *expr.Expr) {
 	key := f.key(position)

@@ -23,7 +23,7 @@ type variable struct {
 	levels *plan.Levels
 	// factor is set on a variable that is made into indicators. Its codes follow the order of its values.
 	*factor
-	// admit, when set, refuses a value that the model cannot take.
+	// admit, when set, refuses a value that the model cannot take. Of remote rows it sees only the extremes, NaN and one fraction.
 	admit func(float64) error
 	// lack says why a row has no value.
 	lack string
@@ -72,9 +72,17 @@ type leftOut struct {
 	lacking []bool
 }
 
-// source streams the sample. Incomplete rows are dropped here and not by the engine, so that the
-// same scan can count them into left.
+// source is scan, but brings remote rows here only once, as each pass would be a job. The engine refuses to send too many.
 func (s sample) source(c *command.Call, left *leftOut) stats.Source {
+	if c.Query.IsRemote(s.rows) {
+		return stats.Remembered(s.scan(c, left))
+	}
+	return s.scan(c, left)
+}
+
+// scan streams the sample. Incomplete rows are dropped here and not by the engine, so that the
+// same scan can count them into left.
+func (s sample) scan(c *command.Call, left *leftOut) stats.Source {
 	// deciding has, for each variable, the column whose being missing leaves a row out.
 	values, deciding := make([]plan.Named, len(s.variables)), everyRow(nil, len(s.variables))
 	for i, v := range s.variables {

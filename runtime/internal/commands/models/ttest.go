@@ -98,7 +98,7 @@ func (s *selection) testMean(ctx context.Context, title string, value float64, t
 	if s.err != nil {
 		return s.err
 	}
-	moments, err := stats.Summarize(ctx, s.stream(), terms, make([]stats.Term, len(terms)))
+	moments, err := s.summarize(ctx, terms, make([]stats.Term, len(terms)))
 	if err != nil {
 		return err
 	}
@@ -132,7 +132,7 @@ func (s *selection) compareGroups(ctx context.Context, x stats.Term, position in
 	if err != nil {
 		return err
 	}
-	moments, err := stats.Summarize(ctx, s.stream(), []stats.Term{x, x}, members)
+	moments, err := s.summarize(ctx, []stats.Term{x, x}, members)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,125 @@
+package stats
+
+import "math"
+
+// lowered writes totals in the operations that a Reducer has, with equal parts as one pointer.
+func lowered(totals []Total) []Total { return newLowering().totals(totals) }
+
+func newLowering() lowering {
+	return lowering{done: map[*Formula]*Formula{}, distinct: map[shape]*Formula{}}
+}
+
+func (l lowering) totals(totals []Total) []Total {
+	plain := make([]Total, len(totals))
+	for i, total := range totals {
+		plain[i] = Total{total.Kind, l.lower(total.Of)}
+	}
+	return plain
+}
+
+type lowering struct {
+	done     map[*Formula]*Formula
+	distinct map[shape]*Formula
+}
+
+// shape is equal for formulas that are, once their arguments have been lowered.
+type shape struct {
+	input
+	bits uint64
+	args [3]*Formula
+}
+
+func (l lowering) lower(f *Formula) *Formula {
+	if l.done[f] != nil {
+		return l.done[f]
+	}
+	plain, args := f, make([]*Formula, len(f.Args))
+	for i, arg := range f.Args {
+		args[i] = l.lower(arg)
+	}
+	if f.Op == SumWithin {
+		plain = sumWithin(f.Position, args[0])
+	} else if len(args) > 0 {
+		plain = simplified(f.Op, args...)
+	}
+	if expanded := plain.expanded(); expanded != nil {
+		plain = l.lower(expanded)
+	}
+	key := shape{input: input{plain.Op, plain.Position}, bits: math.Float64bits(plain.Value)}
+	copy(key.args[:], plain.Args)
+	if l.distinct[key] == nil {
+		l.distinct[key], l.done[plain] = plain, plain
+	}
+	l.done[f] = l.distinct[key]
+	return l.done[f]
+}
+
+func sumWithin(variable int, of *Formula) *Formula {
+	return &Formula{Op: SumWithin, Position: variable, Args: []*Formula{of}}
+}
+
+// expanded gives the operation at the root in plainer ones, or nil if it is plain. None overflows, or loses a tail's digits.
+func (f *Formula) expanded() *Formula {
+	if len(f.Args) != 1 {
+		return nil
+	}
+	x, one := f.Args[0], Constant(1)
+	size, negative := simplified(Abs, x), x.below(0)
+	switch odds := size.negated().exp(); f.Op {
+	case independent:
+		return x
+	case LogisticOf:
+		return negative.pick(odds, one).over(odds.shifted(1))
+	case softPlusOf:
+		return negative.pick(Constant(0), x).plus(odds.shifted(1).ln())
+	case lnOnePlus:
+		// The quotient undoes the rounding of 1 + x (Goldberg 1991, theorem 4).
+		sum := x.shifted(1)
+		return sum.is(1).pick(x, sum.ln().times(x.over(sum.shifted(-1))))
+	case NormalOf, lnNormalOf, millsOf:
+		ratio, density := tailOverDensity(size), NormalDensityOf(x)
+		tail := ratio.times(density)
+		if f.Op == NormalOf {
+			return negative.pick(tail, tail.fromOne())
+		} else if f.Op == millsOf {
+			return negative.pick(ratio.inverse(), density.over(tail.fromOne()))
+		}
+		return negative.pick(ratio.ln().minus(x.squared().scaled(0.5).shifted(lnRootTwoPi)), tail.fromOne().ln())
+	}
+	return nil
+}
+
+// tailOverDensity is Φ(−z)/φ(z) for z ≥ 0, by NormalTail or, far out, as farMills has it.
+func tailOverDensity(z *Formula) *Formula {
+	t := Constant(NormalScale).over(z.shifted(NormalScale))
+	near := t.times(polynomial(t.scaled(2).shifted(-1), NormalTail()...).shifted(lnRootTwoPi).exp())
+	far := z
+	for n := 8.0; n > 0; n-- {
+		far = z.plus(Constant(n).over(far))
+	}
+	return z.above(-farTail).pick(far.inverse(), near)
+}
+
+// risingSumOf is Σ_{j<y} ln(1 + j/m) = ln Γ(y + m) − ln Γ(m) − y ln m, for an m whose value is about that one. The large parts of
+// Stirling's series (Abramowitz and Stegun 6.1.40) are cancelled by hand, so it keeps its digits however large m is.
+// A small m is first raised to where the series holds, by Γ(x + 1) = xΓ(x).
+func risingSumOf(y, m *Formula, about float64) *Formula {
+	const holdsFrom = 8
+	var addends []*Formula
+	raised := m
+	for step := 1.0; about+step-1 < holdsFrom; step++ {
+		addends, raised = append(addends, raised.ln().minus(y.plus(raised).ln())), m.shifted(step)
+	}
+	if raised != m {
+		addends = append(addends, y.times(raised.over(m).ln()))
+	}
+	remainder := func(x *Formula) *Formula {
+		inverse := x.inverse()
+		return inverse.times(polynomial(inverse.squared(), 1.0/12, -1.0/360, 1.0/1260, -1.0/1680, 1.0/1188, -691.0/360360))
+	}
+	top := y.plus(raised)
+	return sumOfAll(append(addends, top.shifted(-0.5).times(Apply(lnOnePlus, y.over(raised))).minus(y), remainder(top).minus(remainder(raised))))
+}
+
+// logFactorialOf is ln Γ(y + 1).
+func logFactorialOf(y *Formula) *Formula { return risingSumOf(y, Constant(1), 1) }
