@@ -44,7 +44,7 @@ func TestEveryFunctionHasAForm(t *testing.T) {
 func TestEachOperatorAndFunction(t *testing.T) {
 	s := newTrio(t)
 	s.checkForms(t, allForms())
-	s.requireShareInPolars(t, 0.5)
+	s.requireShareInGuest(t, 0.5)
 }
 
 // Polars has none of these, so they are kept out of the expressions that are meant to stay there.
@@ -55,13 +55,13 @@ func (s *trio) checkForms(t *testing.T, forms []form) {
 	for _, f := range forms {
 		t.Run(f.name, func(t *testing.T) {
 			vouched := 0
-			s.check(t, 2, func(t *rapid.T) {
+			property := func(t *rapid.T) {
 				data := drawTable(t)
 				for known, tries := 0, 0; tries < 2 || known == 0 && tries < 20; tries++ {
 					if tries > 1 {
 						data = drawTable(t)
 					}
-					if tries != 1 || !s.inPolars() {
+					if tries != 1 || !s.inGuest() {
 						s.load(t, data)
 					}
 					w := &writer{T: t, table: s.table, depth: oneOf(t, 1, 1, 2), streaming: !f.statistic, looksBack: true}
@@ -71,7 +71,10 @@ func (s *trio) checkForms(t *testing.T, forms []form) {
 					}
 					vouched += known
 				}
-			})
+			}
+			if s.check(t, 2, property); vouched == 0 {
+				t.Run("again", func(t *testing.T) { s.check(t, 10, property) })
+			}
 			if vouched == 0 {
 				t.Error("no value was checked")
 			}
@@ -101,7 +104,7 @@ func TestPrograms(t *testing.T) {
 			}
 			s.apply(t, w, oneOf(t, changes...)(w))
 			reloadOneIn := 2
-			if s.inPolars() {
+			if s.inGuest() {
 				reloadOneIn = 8
 			}
 			if chance(t, reloadOneIn) {
@@ -112,10 +115,10 @@ func TestPrograms(t *testing.T) {
 			}
 		}
 	})
-	s.requireShareInPolars(t, 0.6)
+	s.requireShareInGuest(t, 0.6)
 }
 
-func TestSummariesStayInPolars(t *testing.T) {
+func TestSummariesStayInTheGuest(t *testing.T) {
 	s := newTrio(t)
 	s.check(t, 30, func(t *rapid.T) {
 		s.load(t, drawTable(t))
@@ -124,7 +127,7 @@ func TestSummariesStayInPolars(t *testing.T) {
 		}
 		s.reload(t)
 	})
-	s.requireShareInPolars(t, 1)
+	s.requireShareInGuest(t, 1)
 	for _, writer := range foreignWriters {
 		if s.files.divided[writer] == 0 {
 			t.Errorf("%s wrote no file of several row groups", writer)
@@ -173,10 +176,10 @@ func TestPanels(t *testing.T) {
 	})
 }
 
-// requireShareInPolars fails if the modes agreed mostly because Polars fell back.
-func (s *trio) requireShareInPolars(t *testing.T, least float64) {
-	t.Logf("%d of %d commands stayed in Polars", s.stayed, s.commands)
+// requireShareInGuest fails if the modes agreed mostly because the guest fell back.
+func (s *trio) requireShareInGuest(t *testing.T, least float64) {
+	t.Logf("%d of %d commands stayed in %s", s.stayed, s.commands, modes[guest].Name)
 	if ranAll := !strings.Contains(flag.Lookup("test.run").Value.String(), "/"); ranAll && !t.Failed() && float64(s.stayed) < least*float64(s.commands) {
-		t.Errorf("fewer than %.0f%% of the commands stayed in Polars", 100*least)
+		t.Errorf("fewer than %.0f%% of the commands stayed in %s", 100*least, modes[guest].Name)
 	}
 }

@@ -357,7 +357,7 @@ func TestEgenOfKeys(t *testing.T) {
 
 func TestEgenOfRows(t *testing.T) {
 	draw := func(t *rapid.T, spelled string) table { return drawAlike(t, rowMeanings[spelled].takes) }
-	checkEach(t, slices.Sorted(maps.Keys(rowMeanings)), draw, egenOfRow).requireShareInPolars(t, 0.9)
+	checkEach(t, slices.Sorted(maps.Keys(rowMeanings)), draw, egenOfRow).requireShareInGuest(t, 0.9)
 }
 
 func TestStorageTypes(t *testing.T) {
@@ -382,7 +382,7 @@ func TestStorageTypes(t *testing.T) {
 			}
 			return exact(whole.Int64())
 		})
-	}).requireShareInPolars(t, 0.9)
+	}).requireShareInGuest(t, 0.9)
 }
 
 func TestIndicators(t *testing.T) {

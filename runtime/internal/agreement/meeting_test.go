@@ -181,5 +181,5 @@ func TestValuesOfDifferentTypesCompareExactly(t *testing.T) {
 			}
 		}
 	})
-	s.requireShareInPolars(t, 1)
+	s.requireShareInGuest(t, 1)
 }

@@ -52,6 +52,8 @@ func TestAwkwardCases(t *testing.T) {
 		{"TIMESTAMP", "2024-01-31T12:00:00 2024-02-29T11:00:00 2024-02-29T12:00:00", `datediff(min(x), x, "month")`, "0 0 1", 0},
 		{"TIMESTAMPTZ_NS", "2024-03-31T23:59:59.999999999Z", `x < date("9999-12-31") & x > date("2024-03-31") & day(x) == 31`, "true", 0},
 		{"VARCHAR", "o'NEIL-ÉRIC 3rd", "proper(x)", "O'Neil-Éric 3Rd", 0},
+		{"DOUBLE", "2417851639229258349412352 8.535058474086213e242", "string(x)", "2.4178516392292583e+24 8.535058474086213e+242", 0},
+		{"VARCHAR", "2023-366 2024-366 2024-001 2023-365", `day(date(x, "%Y-%j"))`, ". 31 1 31", 0},
 		{"DATE", "infinity", "dateadd(x, 1)", ".", 0},
 	} {
 		file := fmt.Sprintf("%d.parquet", i)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"hash/crc32"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -21,6 +22,12 @@ import (
 
 // modes are the three of the language, and lazy DuckDB once more without its optimizer.
 var modes = append(commandtest.Modes(), commandtest.Mode{Name: "unoptimized", Options: ", lazy engine=duckdb"})
+
+// guest is the place among them of Polars or, with the build tag spark, of Spark.
+const guest = 2
+
+// onCluster has fewer cases, since each takes jobs. Java also rounds logarithms and powers in its own way.
+const onCluster = commandtest.Guest == "spark"
 
 type takesSQL interface {
 	Exec(ctx context.Context, sql string) error
@@ -40,7 +47,7 @@ type trio struct {
 	made     int
 	// story is all that has happened to the table, for the report of a failure.
 	story string
-	// commands counts those that started in Polars, and stayed those that also ended there.
+	// commands counts those that started in the guest, and stayed those that also ended there.
 	commands, stayed int
 }
 
@@ -89,21 +96,27 @@ func (s *trio) load(t *rapid.T, data table) {
 	for mode := range s.sessions {
 		s.must(t, mode, fmt.Sprintf("seed 1\nuse %q%s", path, modes[mode].Options))
 	}
-	if !s.inPolars() {
-		s.failf(t, 2, "the data are not in Polars")
+	if !s.inGuest() {
+		s.failf(t, guest, "the data are not in that engine")
 	}
 }
 
 // reload has each session save its data and open them in its own mode, which undoes a fallback.
 func (s *trio) reload(t *rapid.T) {
 	s.story += "(saved and opened again)\n"
+	if onCluster && slices.ContainsFunc(s.columns, func(c column) bool { return c.sqlType.Unsigned() || c.sqlType.Nanoseconds() }) {
+		// Spark writes these in other types.
+		s.must(t, guest, "collect")
+	}
 	for mode := range s.sessions {
 		s.must(t, mode, fmt.Sprintf("save %s\nuse %[1]s%s", s.newPath(), modes[mode].Options))
 	}
 	s.expect(t, change{want: s.table})
 }
 
-func (s *trio) inPolars() bool { return commandtest.ModeOf(s.sessions[2].Session) == "polars" }
+func (s *trio) inGuest() bool {
+	return commandtest.ModeOf(s.sessions[guest].Session) == commandtest.Guest
+}
 
 func (s *trio) run(mode int, typed string) result.Outcome {
 	outcomes := s.sessions[mode].Cell(script.Cell{Text: typed})
@@ -118,12 +131,12 @@ func (s *trio) must(t *rapid.T, mode int, typed string) result.Outcome {
 	return outcome
 }
 
-// counting runs work, and notes whether Polars did it.
+// counting runs work, and notes whether the guest did it.
 func (s *trio) counting(work func()) {
-	started := s.inPolars()
+	started := s.inGuest()
 	if work(); started {
 		s.commands++
-		if s.inPolars() {
+		if s.inGuest() {
 			s.stayed++
 		}
 	}
@@ -192,9 +205,36 @@ func (s *trio) expect(t *rapid.T, c change) {
 		if !slices.Equal(lazy.columns, columns) {
 			s.failf(t, mode, "the columns are %v, not %v", lazy.columns, columns)
 		}
+		if mode == guest && onCluster && differsInLastBits(lazy.rows, eager.rows, c) {
+			s.must(t, guest, fmt.Sprintf("use %s%s", s.savedEagerly(t), modes[guest].Options))
+			continue
+		}
 		s.requireRows(t, mode, lazy.rows, eager.rows, fits)
 	}
 	s.table = eager
+}
+
+// differsInLastBits reports whether rows differ, and only by a little in values of which the evaluator leaves that much open.
+func differsInLastBits(got, eager [][]value, c change) (differs bool) {
+	if len(got) != len(eager) {
+		return false
+	}
+	for row := range eager {
+		for i, want := range eager[row] {
+			if x, isReal := want.(float64); !fits(got[row][i], want) {
+				if differs = true; !isReal || !c.anyRows && !isOpen(c.want.rows[row][i]) || !fits(got[row][i], near{x, 1e-13 * max(1, math.Abs(x))}) {
+					return false
+				}
+			}
+		}
+	}
+	return differs
+}
+
+func (s *trio) savedEagerly(t *rapid.T) string {
+	path := s.newPath()
+	s.must(t, 0, "save "+path)
+	return path
 }
 
 // apply runs a change in every mode. It reports false if all refused it, as they may only for an unsigned variable.
@@ -231,13 +271,16 @@ func (s *trio) ask(t *rapid.T, q question) {
 
 // check runs a property that many times at the least effort, and leaves no files behind.
 func (s *trio) check(t *testing.T, times int, property func(*rapid.T)) {
+	if onCluster {
+		times = 1 + times/10
+	}
 	setFlag("rapid.checks", times**effort)
 	// Each test has cases of its own, whichever others are run.
 	setFlag("rapid.seed", *seed<<32|uint64(crc32.ChecksumIEEE([]byte(t.Name()))))
 	rapid.Check(t, func(t *rapid.T) {
 		entries, _ := os.ReadDir(".")
 		for _, entry := range entries {
-			_ = os.Remove(entry.Name())
+			_ = os.RemoveAll(entry.Name())
 		}
 		property(t)
 	})

@@ -1,5 +1,7 @@
 package expr
 
+import "math"
+
 var numberFunctions = []Function{
 	{Signature: "abs(x)", Summary: "Distance from zero", Example: "abs(income - 40000)", check: absolute},
 	{Signature: "ceil(x)", Summary: "The next whole number at or above x", Example: "ceil(hours)", check: toWhole(Ceil)},
@@ -105,11 +107,13 @@ func round(c *call) *Expr {
 func roundWhole(x *Expr, digits int64) *Expr {
 	bounds := x.Bounds().plus(digitsRange(int(-digits)))
 	machine := machineTypeFor(bounds)
-	rounded := Apply(Round, machine, x.CastTo(machine), Int(digits))
-	if !exactRange.contains(bounds) {
-		return Apply(CheckedAdd, HugeInt, rounded, Int(0).CastTo(HugeInt)).as(Exact, exactRange)
+	if x = x.CastTo(machine); exactRange.contains(bounds) {
+		return Apply(Round, machine, x, Int(digits)).as(Exact, bounds)
 	}
-	return rounded.as(Exact, bounds)
+	// Only the last digits are rounded, so that no engine needs a 39th, and it is the sum that overflows.
+	unit := Int(int64(math.Pow10(int(-digits))))
+	last := Apply(Mod, HugeInt, x, Apply(If, HugeInt, Relate(Less, x, Int(0)), unit.Negated().CastTo(HugeInt), unit.CastTo(HugeInt)))
+	return Apply(CheckedAdd, HugeInt, Apply(Subtract, HugeInt, x, last), Apply(Round, HugeInt, last, Int(digits))).as(Exact, exactRange)
 }
 
 func modulo(c *call) *Expr {

@@ -17,9 +17,9 @@ import (
 // Mode is an execution mode, with the options of use that select it.
 type Mode struct{ Name, Options string }
 
-// Modes lists the three execution modes, eager first.
+// Modes lists three execution modes, eager first and the Guest last.
 func Modes() []Mode {
-	return []Mode{{"eager", ""}, {"duckdb", ", lazy engine=duckdb"}, {"polars", ", lazy engine=polars"}}
+	return []Mode{{"eager", ""}, {"duckdb", ", lazy engine=duckdb"}, {Guest, ", lazy engine=" + Guest}}
 }
 
 // Session is a runtime.Session that fails its test when something unexpected happens.

@@ -30,11 +30,11 @@ func castTemplate(from, to expr.Type) string {
 }
 
 func textTemplate(from expr.Type) string {
-	const plainDouble = `regexp_replace(CAST($1 + 0 AS VARCHAR), '\.0$', '')`
+	const plainDouble = "CASE WHEN abs($1) >= 1e16 THEN " + realTextFunction + `($1) ELSE regexp_replace(CAST($1 + 0 AS VARCHAR), '\.0$', '') END`
 	switch {
 	case from == expr.Float:
 		return "CASE WHEN $1 = floor($1) AND abs($1::DOUBLE) < 1e21 THEN $1::DOUBLE::HUGEINT::VARCHAR ELSE " +
-			strings.Replace(plainDouble, "$1", doubleTemplate(from), 1) + " END"
+			strings.ReplaceAll(plainDouble, "$1", doubleTemplate(from)) + " END"
 	case from == expr.Double:
 		return plainDouble
 	case hasOnlyDecimals(from):

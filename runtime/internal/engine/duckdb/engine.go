@@ -67,7 +67,7 @@ func Open(folder string) (*Engine, error) {
 		// Results must not depend on the machine's time zone or calendar.
 		return errors.Join(conn.exec("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'"),
 			conn.registerShown(), conn.registerZones(), conn.registerLookUps(), conn.registerBorrowed(), conn.registerSink(),
-			conn.registerNormalize(), conn.registerNumerals(), conn.registerSpecial())
+			conn.registerNormalize(), conn.registerNumerals(), conn.registerSpecial(), conn.registerRealText())
 	}); err != nil {
 		e.Close()
 		return nil, err

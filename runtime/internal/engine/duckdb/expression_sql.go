@@ -107,6 +107,9 @@ func templateFor(e *expr.Expr) string {
 		return "CASE WHEN isfinite($1::TIMESTAMP_NS) THEN (epoch_ns($1) % 86400000000000 + 86400000000000) % 86400000000000 END"
 	case e.Op == expr.Ticks && e.Args[0].Type.Nanoseconds():
 		return "CASE WHEN isfinite($1) THEN epoch_ns($1) END"
+	case (e.Op == expr.ParseDate || e.Op == expr.ParseTime) && strings.Contains(fmt.Sprint(e.Args[1].Value), "%j"):
+		// DuckDB takes day 366 of a common year for the first of the next.
+		return "CASE WHEN dayofyear(" + parsedTime + ") > 1 OR try_strptime(replace($1, '366', '365'), $2)::DATE + 1 IS DISTINCT FROM " + parsedTime + "::DATE THEN " + templates[e.Op] + " END"
 	case e.Op == expr.FromTicks:
 		return fromTicksTemplate(e.Type)
 	case e.Op.Rolls():

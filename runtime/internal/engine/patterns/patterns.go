@@ -18,7 +18,7 @@ type Dialect map[syntax.Op]string
 func (d Dialect) Spell(text string, replacesAll bool) (spelled string, isSame bool) {
 	pattern, err := syntax.Parse(text, syntax.Perl)
 	// They differ on an empty match that follows another match.
-	if err != nil || !isPortable(pattern) || replacesAll && canBeEmpty(pattern) {
+	if err != nil || !isPortable(pattern) || replacesAll && canBeEmpty(pattern) && !matchesOnce(pattern) {
 		return "", false
 	}
 	return d.spell(pattern), true
@@ -58,6 +58,10 @@ func isPortable(pattern *syntax.Regexp) bool {
 		}
 	}
 	return !slices.ContainsFunc(pattern.Sub, func(part *syntax.Regexp) bool { return !isPortable(part) })
+}
+
+func matchesOnce(pattern *syntax.Regexp) bool {
+	return pattern.Op == syntax.OpConcat && pattern.Sub[0].Op == syntax.OpBeginText
 }
 
 func canBeEmpty(pattern *syntax.Regexp) bool {

@@ -119,10 +119,11 @@ WHEN $2 <= 0 THEN concat('0.', repeat('0', -$2), $1) WHEN $2 >= length($1) THEN 
 func (l *layers) shortest(x string) string {
 	const leastNormal, leastDigits, leastExponent = "2.2250738585072014e-308D", "4940656458412465441766", -345
 	long := l.let(l.fill(fmt.Sprintf(`CASE WHEN $1 IS NULL THEN NULL WHEN $1 < %s THEN concat(TRY_CAST(BIGINT($1 * pow(2D, 537D) * pow(2D, 537D)) * %sBD AS STRING), 'e%d')
-WHEN $1 > 9e15D AND $1 < 9223372036854775808D THEN concat(STRING(BIGINT($1)), 'e0')
-ELSE concat(replace(left(format_string('%%.19e', $1), 21), '.', ''), 'e', STRING(INT(substring(format_string('%%.19e', $1), 23)) - 19)) END`, leastNormal, leastDigits, leastExponent), x))
-	return l.let(l.fill(`IF($1 IS NULL, NULL, get(filter(transform(sequence(1, least(17, length($2))), n ->
-concat(STRING(BIGINT(left($2, n)) + INT(substring($2, n + 1, 1) >= '5')), 'e', STRING($3 + length($2) - n))), cut -> DOUBLE(cut) = $1), 0))`,
+WHEN $1 > 9e15D AND $1 < 9e37D THEN concat(TRY_CAST($2 AS STRING), 'e0')
+ELSE concat(replace(left(format_string('%%.19e', $1), 21), '.', ''), 'e', STRING(INT(substring(format_string('%%.19e', $1), 23)) - 19)) END`, leastNormal, leastDigits, leastExponent), x, l.wholeOf(x)))
+	// Each length is tried rounded and then raised, since a power of two has more room above it than below.
+	return l.let(l.fill(`IF($1 IS NULL, NULL, get(filter(flatten(transform(sequence(1, least(17, length($2))), n -> transform(array(INT(substring($2, n + 1, 1) >= '5'), 1),
+up -> concat(STRING(BIGINT(left($2, n)) + up), 'e', STRING($3 + length($2) - n))))), cut -> DOUBLE(cut) = $1), 0))`,
 		x, "substring_index("+long+", 'e', 1)", "INT(substring_index("+long+", 'e', -1))"))
 }
 

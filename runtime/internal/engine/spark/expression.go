@@ -122,6 +122,11 @@ func (l *layers) numberOperation(e *expr.Expr, args []string) string {
 	switch isReal := e.Type.Floating(); {
 	case e.Op == expr.NthLeast:
 		return l.fill("get(array_sort(array("+strings.Join(args[1:], ", ")+")), INT(IF($1 > 2147483647, 2147483647, $1)) - 1)", args[0])
+	// Spark's own round a decimal to 34 digits.
+	case e.Op == expr.Negate && isDecimalThere(e.Type):
+		return "(0 - " + args[0] + ")"
+	case e.Op == expr.Abs && isDecimalThere(e.Type):
+		return l.fill("IF($1 < 0, 0 - $1, $1)", args...)
 	case e.Op == expr.Uniform:
 		return l.uniform(philox.Named(fmt.Sprint(e.Args[0].Value)), args[1])
 	// Spark's own floor and ceiling of a DOUBLE are BIGINTs.
@@ -135,9 +140,6 @@ func (l *layers) numberOperation(e *expr.Expr, args []string) string {
 		return l.fill("IF(abs($1 - rint($1)) = 0.5D, $1 + signum($1) * 0.5D, rint($1))", args...)
 	case e.Op == expr.Round && isReal:
 		return l.roundReal(args[0], digits)
-	case e.Op == expr.Round && digits < 0:
-		// Spark's own would fail beyond 38 digits.
-		return l.fill("($1 - $1 % $2 + CASE WHEN 2 * ($1 % $2) >= $2 THEN $2 WHEN -2 * ($1 % $2) >= $2 THEN -$2 ELSE 0 END)", args[0], "1"+strings.Repeat("0", int(-digits))+"L")
 	case e.Op == expr.Round:
 		return fmt.Sprintf("round(%s, %d)", args[0], digits)
 	}

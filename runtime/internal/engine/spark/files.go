@@ -34,12 +34,11 @@ func (e *Engine) atLocation(ctx context.Context, location string, work func(s *s
 
 // List implements engine.Remote. The reader of whole files opens none while their content is not asked for.
 func (e *Engine) List(ctx context.Context, location string, isPattern bool) (files []*plan.File, err error) {
-	options := map[string]string{}
-	if isPattern {
-		options["__globPaths__"] = "true"
+	if !isPattern {
+		location = literally(location)
 	}
 	err = e.atLocation(ctx, location, func(s *session, location string) error {
-		found := project(readFiles("binaryFile", "", []string{location}, options), "CAST(_metadata.file_path AS BINARY)", "length", "unix_millis(modificationTime)")
+		found := project(readFiles("binaryFile", "", []string{location}, nil), "CAST(_metadata.file_path AS BINARY)", "length", "unix_millis(modificationTime)")
 		files = nil
 		err := e.fetch(ctx, s, found, 3, func(batch *plan.Batch) error {
 			for row, uri := range batch.Vectors[0].Texts {
@@ -56,8 +55,8 @@ func (e *Engine) List(ctx context.Context, location string, isPattern bool) (fil
 		}
 		return err
 	})
-	for i, path := range pathsOf(files) {
-		files[i].Path = path
+	for _, file := range files {
+		file.Path = pathOf(file)
 	}
 	return files, err
 }
@@ -65,7 +64,7 @@ func (e *Engine) List(ctx context.Context, location string, isPattern bool) (fil
 // Has implements engine.Remote. It starts no job.
 func (e *Engine) Has(ctx context.Context, location string) (has bool, err error) {
 	err = e.atLocation(ctx, location, func(s *session, location string) error {
-		_, err := s.analyze(ctx, "schema", readFiles("binaryFile", "", []string{location}, map[string]string{"recursiveFileLookup": "false"}))
+		_, err := s.analyze(ctx, "schema", readFiles("binaryFile", "", []string{literally(location)}, map[string]string{"recursiveFileLookup": "false"}))
 		if has = err == nil; says(err, "PATH_NOT_FOUND") {
 			return nil
 		}

@@ -1,6 +1,7 @@
 package spark
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
@@ -105,9 +106,14 @@ func namedTable(name string) relation {
 	return relation{"read": object{"named_table": object{"unparsed_identifier": name}}}
 }
 
-// readFiles takes its paths as they are, and not as patterns. The schema may be "", for that of the files.
+var patternMarks = regexp.MustCompile(`[\\{}\[\]*?]`)
+
+// literally gives the pattern that matches just one path.
+func literally(path string) string { return patternMarks.ReplaceAllString(path, `\$0`) }
+
+// readFiles takes patterns. The schema may be "", for that of the files.
 func readFiles(format, schema string, paths []string, options map[string]string) relation {
-	all := object{"__globPaths__": "false", "recursiveFileLookup": "true"}
+	all := object{"recursiveFileLookup": "true"}
 	for name, value := range options {
 		all[name] = value
 	}

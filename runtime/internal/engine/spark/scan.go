@@ -212,11 +212,16 @@ func (t *translation) fileColumns(scan *plan.ScanFiles, r request) (items []stri
 	return items, strings.Join(typed, ", ")
 }
 
-// pathsOf spells files as Spark's readers take them, which is not percent-encoded.
+func pathOf(file *plan.File) string {
+	path, _ := url.PathUnescape(file.Listed.URI) // Spark encoded it
+	return path
+}
+
+// pathsOf spells files as Spark's readers take them.
 func pathsOf(files []*plan.File) []string {
 	paths := make([]string, len(files))
 	for i, file := range files {
-		paths[i], _ = url.PathUnescape(file.Listed.URI)
+		paths[i] = literally(pathOf(file))
 	}
 	return paths
 }

@@ -49,6 +49,8 @@ var settings = map[string]string{
 	"spark.sql.parquet.aggregatePushdown": "false",
 	// Numbering rows would otherwise keep a copy of them that nothing frees.
 	"pandas_on_Spark.compute.default_index_cache": `"NONE"`,
+	// Each step of a plan takes one or two.
+	"spark.sql.analyzer.maxIterations": "10000",
 	// These two grow faster than a plan does.
 	"spark.sql.constraintPropagation.enabled": "false",
 	"spark.sql.maxPlanStringLength":           "20000",

@@ -105,7 +105,7 @@ func (l *layers) parseTime(text, format string) string {
 			pattern += fmt.Sprintf(`\x{%X}`, []rune(piece)[0])
 		}
 	}
-	text, pattern = l.let(text), textSQL(pattern+`\s*+\z`)
+	group := l.groupsOf(text, pattern+`\s*+\z`, len(groups))
 	parts := map[string]string{}
 	for i, directive := range groups {
 		meaning := directive
@@ -115,12 +115,19 @@ func (l *layers) parseTime(text, format string) string {
 		if parts[meaning] != "" {
 			return l.decline("read a date by a format that has a part twice")
 		}
-		parts[meaning] = l.readPart(directive, fmt.Sprintf("regexp_extract(%s, %s, %d)", text, pattern, i+1))
+		parts[meaning] = l.readPart(directive, group(i+1))
 	}
 	if parts["%j"] != "" && parts["%m"]+parts["%d"] != "" {
 		return l.decline("read a date by a format that has the day of the year beside the month")
 	}
 	return l.assemble(parts)
+}
+
+// groupsOf matches a whole text, and gives each of so many groups, which hold no comma. They are missing if it does not match.
+func (l *layers) groupsOf(text, pattern string, count int) func(number int) string {
+	joined := strings.Join(names(count, func(i int) string { return fmt.Sprint("$", i+1) }), ",")
+	all := l.let(l.fill("IF(regexp_like($1, "+textSQL(pattern)+"), split(regexp_replace($1, "+textSQL(pattern)+", "+textSQL(joined)+"), ','), NULL)", text))
+	return func(number int) string { return fmt.Sprintf("get(%s, %d)", all, number-1) }
 }
 
 // readPart gives a number, which is missing where the text did not match.
@@ -162,9 +169,7 @@ func (l *layers) assemble(parts map[string]string) string {
 
 // parseInstant takes a leap second for the one before it, and 24:00 for the next midnight.
 func (l *layers) parseInstant(text string) string {
-	pattern := textSQL(`\A(\d{4})-(\d\d)-(\d\d)[T ](\d\d):(\d\d)(?::(\d\d)(?:\.\d+)?)?(?:Z|([+-])(\d\d):?(\d\d)?:?(\d\d)?)\z`)
-	text = l.let(text)
-	group := func(n int) string { return fmt.Sprintf("regexp_extract(%s, %s, %d)", text, pattern, n) }
+	group := l.groupsOf(text, `\A(\d{4})-(\d\d)-(\d\d)[T ](\d\d):(\d\d)(?::(\d\d)(?:\.\d+)?)?(?:Z|([+-])(\d\d):?(\d\d)?:?(\d\d)?)\z`, 10)
 	number := func(n int) string { return l.let("coalesce(TRY_CAST(" + group(n) + " AS INT), 0)") }
 	clock := l.fill("IF($2 < 60 AND $3 <= 60 AND ($1 < 24 OR $1 = 24 AND $2 + $3 = 0), ($1 * 60 + $2) * 60 + least($3, 59), NULL)", number(4), number(5), number(6))
 	offset := l.fill("(IF($1 = '-', -1, 1) * (($2 * 60 + $3) * 60 + $4))", group(7), number(8), number(9), number(10))

@@ -3,7 +3,6 @@ package spark
 import (
 	"fmt"
 	"math"
-	"math/bits"
 	"strings"
 	"time"
 
@@ -126,7 +125,7 @@ IF($3 % 3600 = 0, '', format_string(':%02d', abs($3) div 60 % 60)), IF($3 % 60 =
 		l.timeText(shifted, expr.TimestampType(false, t.Nanoseconds())), ticks, offset)
 }
 
-// offset writes zone.Zone.Offset, with a step for each halving of the list of changes.
+// offset writes zone.Zone.Offset, with a step for each time that it cuts the list of changes into parts.
 func (l *layers) offset(z zone.Zone, reading zone.Reading, seconds string) string {
 	changes, offsets := z.Changes(reading)
 	list := func(values []int64) string {
@@ -134,8 +133,17 @@ func (l *layers) offset(z zone.Zone, reading zone.Reading, seconds string) strin
 	}
 	seconds = l.let(l.fill(fmt.Sprintf("IF($1 >= %[1]dL, %[1]dL - %[2]dL + ($1 - %[1]dL) %% %[2]dL, $1)", int64(zone.Horizon), int64(zone.Cycle)), seconds))
 	passed, all := "0", l.let(list(changes))
-	for step := 1 << bits.Len(uint(len(changes))) / 2; step > 0; step /= 2 {
-		passed = l.fill(fmt.Sprintf("($1 + IF(get($2, $1 + %d) <= $3, %d, 0))", step-1, step), passed, all, seconds)
+	const parts = 12
+	length := 1
+	for length*parts <= len(changes) {
+		length *= parts
+	}
+	for ; length > 0; length /= parts {
+		template := "$1"
+		for part := 1; part < parts; part++ {
+			template += fmt.Sprintf(" + IF(get($2, $1 + %d) <= $3, %d, 0)", part*length-1, length)
+		}
+		passed = l.fill("("+template+")", passed, all, seconds)
 	}
 	return "get(" + list(offsets) + ", " + passed + ")"
 }
