@@ -82,6 +82,8 @@ func (f *Formula) byArgument(i int) *Formula {
 		return x.shifted(1).inverse()
 	case f.Op == lnNormalOf:
 		return Apply(millsOf, x)
+	case f.Op == stirlingOf, f.Op == stirlingSlopeOf:
+		return Apply(f.Op+1, x)
 	case f.Op == millsOf:
 		return f.times(f.plus(x)).negated()
 	}

@@ -50,6 +50,10 @@ const (
 	lnOnePlus
 	lnNormalOf
 	millsOf
+	// These are what Stirling's formula leaves of ln Γ(x), and its two derivatives.
+	stirlingOf
+	stirlingSlopeOf
+	stirlingBendOf
 )
 
 // Constant gives the formula that is a number.

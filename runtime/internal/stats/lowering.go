@@ -76,6 +76,8 @@ func (f *Formula) expanded() *Formula {
 		// The quotient undoes the rounding of 1 + x (Goldberg 1991, theorem 4).
 		sum := x.shifted(1)
 		return sum.is(1).pick(x, sum.ln().times(x.over(sum.shifted(-1))))
+	case stirlingOf, stirlingSlopeOf, stirlingBendOf:
+		return stirlingSeries(x, int(f.Op-stirlingOf))
 	case NormalOf, lnNormalOf, millsOf:
 		ratio, density := tailOverDensity(size), NormalDensityOf(x)
 		tail := ratio.times(density)
@@ -105,20 +107,27 @@ func tailOverDensity(z *Formula) *Formula {
 // A small m is first raised to where the series holds, by Γ(x + 1) = xΓ(x).
 func risingSumOf(y, m *Formula, about float64) *Formula {
 	const holdsFrom = 8
-	var addends []*Formula
-	raised := m
-	for step := 1.0; about+step-1 < holdsFrom; step++ {
-		addends, raised = append(addends, raised.ln().minus(y.plus(raised).ln())), m.shifted(step)
+	if about < holdsFrom {
+		// x(x + 1)…(x + 7) is u(u + 6)(u + 10)(u + 12), where u = x(x + 7).
+		steps := func(x *Formula) *Formula { return polynomial(x.times(x.shifted(7)), 0, 720, 252, 28, 1).ln() }
+		raised := m.shifted(holdsFrom)
+		return risingSumOf(y, raised, about+holdsFrom).plus(y.times(raised.over(m).ln())).minus(steps(y.plus(m)).minus(steps(m)))
 	}
-	if raised != m {
-		addends = append(addends, y.times(raised.over(m).ln()))
+	top := y.plus(m)
+	return top.shifted(-0.5).times(Apply(lnOnePlus, y.over(m))).minus(y).plus(Apply(stirlingOf, top).minus(Apply(stirlingOf, m)))
+}
+
+// stirlingSeries is Σ B₂ₙ/(2n(2n − 1)·x²ⁿ⁻¹), or a derivative of it, which is then taken term by term.
+func stirlingSeries(x *Formula, derivative int) *Formula {
+	coefficients, inverse := []float64{1.0 / 12, -1.0 / 360, 1.0 / 1260, -1.0 / 1680, 1.0 / 1188, -691.0 / 360360}, x.inverse()
+	lowest := inverse
+	for order := range derivative {
+		for n := range coefficients {
+			coefficients[n] *= -float64(2*n + 1 + order)
+		}
+		lowest = lowest.times(inverse)
 	}
-	remainder := func(x *Formula) *Formula {
-		inverse := x.inverse()
-		return inverse.times(polynomial(inverse.squared(), 1.0/12, -1.0/360, 1.0/1260, -1.0/1680, 1.0/1188, -691.0/360360))
-	}
-	top := y.plus(raised)
-	return sumOfAll(append(addends, top.shifted(-0.5).times(Apply(lnOnePlus, y.over(raised))).minus(y), remainder(top).minus(remainder(raised))))
+	return lowest.times(polynomial(inverse.squared(), coefficients...))
 }
 
 // logFactorialOf is ln Γ(y + 1).

@@ -2,7 +2,6 @@ package stats
 
 import (
 	"context"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 )
@@ -59,24 +58,13 @@ func (f *Formula) isIndicator() bool {
 	return f.Op == Equals && f.Args[0].Op == Variable && f.Args[1].Op == Number
 }
 
-// run makes the pass.
-func (q *request) run(ctx context.Context, r Reducer) error {
-	return q.answer(func(totals []Total) ([]float64, error) { return r.Totals(ctx, totals) })
-}
-
 // runAcross makes a pass over the groups of some variables, whose Variables are the sums of some columns.
 func (q *request) runAcross(ctx context.Context, r Reducer, by []int, columns []*Formula) error {
-	return q.answer(func(totals []Total) ([]float64, error) {
-		return r.AcrossGroups(ctx, by, lowered(sumsOf(columns)), totals)
-	})
-}
-
-func (q *request) answer(reduce func([]Total) ([]float64, error)) error {
 	distinct, places, err := q.distinct()
 	if err != nil {
 		return err
 	}
-	values, err := reduce(distinct)
+	values, err := r.AcrossGroups(ctx, by, lowered(sumsOf(columns)), distinct)
 	for i := 0; err == nil && i < len(places); i++ {
 		*q.targets[i] += values[places[i]]
 	}
@@ -115,22 +103,24 @@ func (q *request) runByGroup(ctx context.Context, r Reducer, by []int, each func
 // isHopeless reports whether the totals are too many to come down to the limit as equal ones are merged. More would only take memory.
 func (q *request) isHopeless() bool { return len(q.totals) > 8*MaxTotals }
 
-// distinct gives the totals as a Reducer takes them, each once, and the place of each that was asked for.
+// distinct is distinctOf for a request that must be one query.
 func (q *request) distinct() (distinct []Total, places []int, err error) {
-	if q.isHopeless() {
-		return nil, nil, ErrTooWide
-	}
-	for _, total := range lowered(q.totals) {
-		place := slices.Index(distinct, total)
-		if place < 0 {
-			place, distinct = len(distinct), append(distinct, total)
-		}
-		places = append(places, place)
-	}
-	if len(distinct) > MaxTotals {
+	if distinct, places = distinctOf(q.totals); q.isHopeless() || len(distinct) > MaxTotals {
 		return nil, nil, ErrTooWide
 	}
 	return distinct, places, nil
+}
+
+// distinctOf gives some totals as a Reducer takes them, each once, and the place of each among those.
+func distinctOf(totals []Total) (distinct []Total, places []int) {
+	known := map[Total]int{}
+	for _, total := range lowered(totals) {
+		if _, met := known[total]; !met {
+			known[total], distinct = len(distinct), append(distinct, total)
+		}
+		places = append(places, known[total])
+	}
+	return distinct, places
 }
 
 func sumsOf(columns []*Formula) []Total {

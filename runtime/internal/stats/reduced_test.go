@@ -123,11 +123,17 @@ func TestReducedPassesAreFew(t *testing.T) {
 func TestWhatCannotBeReducedSaysSo(t *testing.T) {
 	d := everyOutcome()
 	wide, factor := d.spec("y"), d.spec("y x")
-	for level := range 70 {
+	for level := range 64 {
 		wide.Terms = append(wide.Terms, Term{Parts: slices.Repeat(d.terms("z")[0].Parts, 1+level)})
 		factor.Terms = append(factor.Terms, d.terms(fmt.Sprint("firm=", level))...)
 	}
+	if passes := d.agrees(t, Linear{Spec: factor}, 1e-9); passes > 2 {
+		t.Errorf("a factor of many levels took %d passes", passes)
+	}
+	factor.Terms, factor.Robust = append(factor.Terms[:20], d.terms("town=1 town=2 town=1#x town=3#firm=3 z year")...), true
 	d.agrees(t, Linear{Spec: factor}, 1e-9)
+	factor.Outcome = d.terms("band")[0]
+	d.agrees(t, Likelihood{Spec: factor, Family: Ordered{Logistic, []string{"a", "b", "c", "d"}}}, 2e-6)
 	for _, m := range []Model{Linear{Spec: wide}, Linear{Spec: factor, Absorb: d.groupings("firm town")}, ControlFunction{}, Bootstrap{Model: Linear{Spec: factor}}} {
 		if _, err := FitReduced(t.Context(), m, &plainReducer{columns: d.columns}); !errors.Is(err, ErrNeedsRows) {
 			t.Errorf("%T: got %v", m, err)

@@ -18,6 +18,8 @@ type Reducer interface {
 	AcrossGroups(ctx context.Context, by []int, within, across []Total) ([]float64, error)
 	// Groups has a row for each group of some variables, with their codes and then its totals.
 	Groups(by []int, totals []Total) Source
+	// Levels counts those of a factor, and is 0 for any other variable.
+	Levels(variable int) int
 	// Sample has a fair part of the rows, of about so many numbers, out of that many rows in all. It is whole if they fit.
 	Sample(cells, rows int) (sample Source, whole bool)
 }
@@ -38,8 +40,12 @@ const (
 	MostOf
 )
 
-// MaxTotals bounds those of one pass, since the time to plan and compile a query grows faster than their number.
-const MaxTotals = 2000
+// MaxTotals bounds those of one pass. They are asked for TotalsInQuery at a time where that can be done,
+// since a cluster compiles no wider query, and is then many times as slow for each total.
+const (
+	MaxTotals     = 2000
+	TotalsInQuery = 45
+)
 
 // ErrNeedsRows says that a Reducer will not do, though a Source would. ErrTooWide is one reason.
 var (

@@ -75,9 +75,9 @@ func (r *plainReducer) groups(by []int) (groups [][]int) {
 }
 
 func plainTotal(kind TotalKind, values []float64) float64 {
-	total := []float64{0, math.Inf(1), math.Inf(-1)}[kind]
+	total := kind.ofNone()
 	for _, value := range values {
-		total = []float64{total + value, min(total, value), max(total, value)}[kind]
+		total = kind.of(total, value)
 	}
 	return total
 }
@@ -111,6 +111,14 @@ func (r *plainReducer) AcrossGroups(ctx context.Context, by []int, within, acros
 
 func (r *plainReducer) Groups(by []int, totals []Total) Source {
 	return sourceOf(r.byGroup(by, totals)...)
+}
+
+// Levels takes any column of small whole numbers for a factor.
+func (r *plainReducer) Levels(variable int) int {
+	if slices.ContainsFunc(r.columns[variable], func(x float64) bool { return x < 0 || x > 99 || x != math.Floor(x) }) {
+		return 0
+	}
+	return int(floats.Max(r.columns[variable])) + 1
 }
 
 // Sample takes a fifth of all but the smallest tables, so that those of tests need not be large.

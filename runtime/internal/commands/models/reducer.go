@@ -23,8 +23,12 @@ type reducer struct {
 
 // Totals implements stats.Reducer.
 func (r *reducer) Totals(ctx context.Context, totals []stats.Total) ([]float64, error) {
-	if !r.looked {
+	// What the first pass finds on the side takes about one total for each variable. Sums within groups are of the complete rows alone.
+	if !r.looked && len(totals)+len(r.variables) <= stats.TotalsInQuery && !slices.ContainsFunc(totals, func(total stats.Total) bool { return len(sumsWithin(total.Of)) > 0 }) {
 		return r.firstTotals(ctx, totals)
+	}
+	if err := r.look(ctx); err != nil {
+		return nil, err
 	}
 	rows, statistics := r.translator(r.rows.Where(r.complete())).statistics(totals, nil)
 	return r.fetch(ctx, rows, statistics)
@@ -44,6 +48,14 @@ func (r *reducer) fetch(ctx context.Context, rows plan.Relation, statistics []*e
 		}
 		return nil
 	})
+}
+
+// Levels implements stats.Reducer.
+func (r *reducer) Levels(position int) int {
+	if v := r.variables[position]; v.factor != nil {
+		return len(v.names)
+	}
+	return 0
 }
 
 // AcrossGroups implements stats.Reducer.

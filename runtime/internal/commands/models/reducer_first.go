@@ -3,7 +3,6 @@ package models
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/stats"
@@ -27,13 +26,6 @@ func (r *reducer) look(ctx context.Context) (err error) {
 // not admitted. So it reads the incomplete rows too, and each total passes over them.
 func (r *reducer) firstTotals(ctx context.Context, totals []stats.Total) ([]float64, error) {
 	r.looked = true
-	if slices.ContainsFunc(totals, func(total stats.Total) bool { return len(sumsWithin(total.Of)) > 0 }) {
-		// Sums within groups are of the complete rows alone.
-		if _, err := r.firstTotals(ctx, nil); err != nil {
-			return nil, err
-		}
-		return r.Totals(ctx, totals)
-	}
 	t := r.translator(r.rows)
 	complete := t.fields(r.complete())[0]
 	rows, statistics := t.statistics(totals, complete)

@@ -142,7 +142,12 @@ func TestSparkLinearModelsAgree(t *testing.T) {
 		"regress y x z [aweight=w], cluster(firm year#kind)", "ivregress 2sls y x, endog(chosen) iv(z c.z#c.z) cluster(firm)", "estat overid",
 		"regress y x z, absorb(firm) cluster(year)", "predict left, residuals", "summarize left if x > 0",
 		"xtset unit period", "xtreg y x z, fe", "estat hausman",
-		"by part: regress y x z w time year chosen events copies period unit c.x#c.z sum fitted left, robust")
+		"regress y x i.year i.kind#c.z, robust")
+}
+
+// These are more values than are copied here, and some rows have no group.
+func TestSparkGroupsKeepTheirRowsThere(t *testing.T) {
+	newOnBoth(t).reduce(t, 1e-7, "by part: total x z y w time year chosen events copies period unit kind band yes")
 }
 
 func TestSparkLikelihoodsAgree(t *testing.T) {
