@@ -28,7 +28,7 @@ type Way struct {
 	// Nested says that each level lies in one cluster. Its effects then cost no degrees of freedom.
 	Nested bool
 	// Effects holds an effect for each code, and NaN for a code that is not in the sample.
-	// A row's fitted value is xb plus its effect in each way.
+	// A row's fitted value is xb plus its effect in each way. It is nil where they were too many to take from a Reducer.
 	Effects []float64
 }
 
@@ -64,13 +64,15 @@ func (m Linear) within(ctx context.Context, rows frame) (*within, error) {
 		return nil, err
 	}
 	if len(m.Absorb) > 1 {
-		return w, w.finish(ctx, iterated)
+		w.setNoise(iterated)
+	} else {
+		w.setNoise(0)
 	}
-	return w, w.finish(ctx, 0)
+	return w, w.countParameters(ctx)
 }
 
-// finish takes the relative error that the effects may have.
-func (w *within) finish(ctx context.Context, inexact float64) error {
+// setNoise takes the relative error that the effects may have.
+func (w *within) setNoise(inexact float64) {
 	e := w.equations
 	// What is left of a column is judged against what there was of it.
 	for j, term := range w.frame.terms {
@@ -78,7 +80,6 @@ func (w *within) finish(ctx context.Context, inexact float64) error {
 		w.noise[j] += inexact * math.Sqrt(e.spread(j))
 	}
 	w.spread = e.spread
-	return w.countParameters(ctx)
 }
 
 // subtract passes over the constant, which has no effects.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 )
 
 // Panel is a linear model with an effect u for each unit: y = xb + u + e.
@@ -50,17 +49,18 @@ func (m Panel) fitOver(ctx context.Context, rows frame) (*Fit, error) {
 		rows.source = weights.checking(rows.source, m)
 	}
 	w, err := Linear{Spec: m.Spec, Absorb: []Grouping{m.Unit}}.within(ctx, rows)
-	if err == nil && m.Weight != nil && rows.reduces() {
-		err = weights.reduce(ctx, rows.reducer, m)
-	}
 	if err != nil {
 		return nil, err
 	}
-	if len(m.Clusters) > 0 && !w.equations.nested(0) {
+	if len(m.Clusters) > 0 && !w.absorbed.Ways[0].Nested {
 		return nil, problem(NotIdentified, "each %s must lie in one cluster, but some have several values of %s", m.Unit.Name, strings.Join(NamesOf(m.Clusters), " and some of "))
 	}
-	u := newUnits(w)
-	if m.Weight != nil && m.Weight.Kind != Frequency {
+	var u units
+	if rows.reduces() {
+		if u, err = m.reduceUnits(ctx, w); err != nil {
+			return nil, err
+		}
+	} else if u = newUnits(w); m.Weight != nil && m.Weight.Kind != Frequency {
 		u.weights = weights.averagingOne()
 	}
 	fit := u.fixed
@@ -71,34 +71,10 @@ func (m Panel) fitOver(ctx context.Context, rows frame) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.Panel.Units = len(u.sizes)
+	f.Panel.Units = u.count
 	f.Panel.Rho = squared(f.Panel.SigmaU) / (squared(f.Panel.SigmaU) + squared(f.Panel.SigmaE))
 	u.correlate(f)
 	return f, nil
-}
-
-// units is a within regression with the size and the column means of each unit.
-type units struct {
-	*within
-	sizes []float64
-	means [][]float64
-	// weights are nil unless the units count unequally. Frequency weights repeat rows, and make no more units.
-	weights []float64
-}
-
-func newUnits(w *within) units {
-	u := units{within: w, means: make([][]float64, w.width+1)}
-	sums := w.equations.sums[0]
-	for code, size := range sums.weights {
-		if size == 0 {
-			continue
-		}
-		u.sizes = append(u.sizes, size)
-		for j, sum := range sums.of(code) {
-			u.means[j] = append(u.means[j], w.equations.origin[j]+sum/size)
-		}
-	}
-	return u
 }
 
 // fixed is the within estimator (Wooldridge 2010, 10.5).
@@ -107,38 +83,29 @@ func (u units) fixed(ctx context.Context, spec Spec) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	effects := u.fitted(f)
-	floats.SubTo(effects, u.means[u.outcome], effects)
-	f.Panel = &PanelSummary{SigmaU: stat.StdDev(effects, u.weights), SigmaE: f.Squares.RootMSE}
+	f.Panel = &PanelSummary{SigmaU: u.effectSpread(f), SigmaE: f.Squares.RootMSE}
 	f.Parameters -= u.regression.absorbed
 	if !spec.sandwiched() {
 		// The pooled cross products are the within ones plus those of the units' means, by size.
-		pooled := u.between(u.sizes)
+		pooled := u.between(true)
 		deviations := newColumns(u.width+1, u.width)
 		for j, column := range u.triangle.columns {
 			copy(deviations[j], column[1:])
 		}
 		pooled.triangle.absorb(deviations)
 		s := u.solve(interval(0, u.width))
-		test := newTest((pooled.solve(s.kept).residual-s.residual)/(s.residual/f.DF), len(u.sizes)-1, f.DF)
+		test := newTest((pooled.solve(s.kept).residual-s.residual)/(s.residual/f.DF), u.count-1, f.DF)
 		f.Panel.NoEffects = &test
 	}
 	return f, nil
 }
 
-// between is the regression on the units' means, with those weights or with none.
-func (u units) between(weights []float64) *regression {
-	columns := newColumns(len(u.means), len(u.sizes))
-	for j, column := range columns {
-		copy(column, u.means[j])
-		for i, weight := range weights {
-			column[i] *= math.Sqrt(weight)
-		}
-	}
-	t := newTriangle(len(columns))
-	t.add(&block{columns: columns, rows: len(u.sizes)})
+// between is the regression on the units' means, weighted by their sizes or not at all.
+func (u units) between(bySize bool) *regression {
+	t := newTriangle(u.width + 1)
+	t.add(&block{columns: u.meanColumns(bySize), rows: u.count})
 	// A mean that is zero but for rounding must be judged against the values that it came from.
-	noise := floats.ScaleTo(make([]float64, len(columns)), length(t.columns[0])/math.Sqrt(u.equations.weight), u.noise)
+	noise := floats.ScaleTo(make([]float64, u.width+1), length(t.columns[0])/math.Sqrt(u.equations.weight), u.noise)
 	return &regression{frame: u.frame, triangle: t, noise: noise, width: u.width, outcome: u.outcome}
 }
 
@@ -146,8 +113,8 @@ func (u units) between(weights []float64) *regression {
 // σu² = max(0, the between regression's s² − σe²/T), with T the harmonic mean of the units' sizes.
 // Each row then loses θ = 1 − √(σe²/(Tᵢσu² + σe²)) of its unit's means.
 func (u units) random(ctx context.Context, spec Spec) (*Fit, error) {
-	within, between := u.solve(interval(0, u.width)), u.between(nil).solve(interval(0, u.width))
-	rows, count := u.triangle.rows, len(u.sizes)
+	within, between := u.solve(interval(0, u.width)), u.between(false).solve(interval(0, u.width))
+	rows, count := u.triangle.rows, u.count
 	if count <= between.rank() {
 		return nil, problem(TooFewRows, "too few units: random effects need more than %d, and %s has %d", between.rank(), u.equations.ways[0].Name, count)
 	}
@@ -158,10 +125,11 @@ func (u units) random(ctx context.Context, spec Spec) (*Fit, error) {
 		return nil, problem(BadOutcome, "%s has no residual variation within %s", spec.Outcome.Name, u.equations.ways[0].Name)
 	}
 	varianceE := within.residual / float64(rows-count-within.rank()+1)
-	varianceU := max(0, between.residual/float64(count-between.rank())-varianceE/stat.HarmonicMean(u.sizes, nil))
-	transformed, sums := u.frame, u.equations.sums[0]
+	varianceU := max(0, between.residual/float64(count-between.rank())-varianceE/u.harmonicSize)
+	transformed := u.frame
 	transformed.adjusted = u.statedShrinking(varianceU, varianceE)
 	transformed.adjust = func(b *block) {
+		sums := u.equations.sums[0]
 		for i, code := range b.variables[u.equations.ways[0].Variable] {
 			size := sums.weights[int(code)]
 			theta := 1 - math.Sqrt(varianceE/(size*varianceU+varianceE))
@@ -182,30 +150,4 @@ func (u units) random(ctx context.Context, spec Spec) (*Fit, error) {
 	f.Overall = f.allZero(f.slopes())
 	f.Panel = &PanelSummary{Random: true, SigmaU: math.Sqrt(varianceU), SigmaE: math.Sqrt(varianceE)}
 	return f, nil
-}
-
-// fitted gives xb at each unit's means.
-func (u units) fitted(f *Fit) []float64 {
-	fitted := make([]float64, len(u.sizes))
-	combine(fitted, u.means[:u.width], f.Coefficients)
-	return fitted
-}
-
-func (u units) correlate(f *Fit) {
-	// Past the constant's row, the triangle's columns stand for the deviations from the units' means.
-	xb := make([]float64, u.width+1)
-	combine(xb, u.triangle.columns[:u.width], f.Coefficients)
-	xb, y := xb[1:], u.triangle.columns[u.outcome][1:]
-	xx, xy, yy := floats.Dot(xb, xb), floats.Dot(xb, y), floats.Dot(y, y)
-	f.Panel.WithinR2 = xy * xy / (xx * yy)
-
-	xb, y = u.fitted(f), u.means[u.outcome]
-	f.Panel.BetweenR2 = squared(stat.Correlation(xb, y, u.weights))
-	meanXB, meanY := stat.Mean(xb, u.sizes), stat.Mean(y, u.sizes)
-	for i, size := range u.sizes {
-		xx += size * squared(xb[i]-meanXB)
-		xy += size * (xb[i] - meanXB) * (y[i] - meanY)
-		yy += size * squared(y[i]-meanY)
-	}
-	f.Panel.OverallR2 = xy * xy / (xx * yy)
 }

@@ -20,17 +20,13 @@ func (u *unitWeights) checking(data Source, m Panel) Source {
 			for i, code := range chunk[m.Unit.Variable] {
 				*u = extend(*u, int(code)+1)
 				if known := (*u)[int(code)]; known != 0 && known != weights[i] {
-					return m.unequalWeights(known, weights[i])
+					return problem(UnequalWeights, "the weight must be constant within each %s, but %s is both %g and %g in one", m.Unit.Name, m.Weight.Name, known, weights[i])
 				}
 				(*u)[int(code)] = weights[i]
 			}
 			return yield(chunk)
 		})
 	}
-}
-
-func (m Panel) unequalWeights(one, other float64) error {
-	return problem(UnequalWeights, "the weight must be constant within each %s, but %s is both %g and %g in one", m.Unit.Name, m.Weight.Name, one, other)
 }
 
 // averagingOne gives the weights of the units that came.

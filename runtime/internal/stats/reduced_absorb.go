@@ -1,33 +1,33 @@
 package stats
 
 import (
-	"cmp"
 	"context"
+	"slices"
 )
 
-// maxReducedEffects bounds the levels times the columns of the effects that come here from a Reducer. Each is held about four times.
-const maxReducedEffects = 3_000_000
+// maxReducedEffects bounds the levels times the columns of the effects that come here from a Reducer.
+// A level's own value and code count as so many more columns.
+const maxReducedEffects, columnsForLevel = 2_000_000, 6
 
-// longSum is the relative error that a Reducer's mean of a large group may have, since its sums are not compensated.
+// longSum is the relative error that a Reducer's mean of a large group may have, since its sums need not be compensated.
 const longSum = 1e-9
 
-// reducedWithin is within for one way. Each level's totals come here, and the Reducer takes the means out for itself.
+// reducedWithin is within for one way, whose means the Reducer takes out for itself. The effects, which only predictions need, are found if they are few.
 func (m Linear) reducedWithin(ctx context.Context, f frame) (*within, error) {
 	if len(m.Absorb) > 1 {
 		return nil, ErrNeedsRows
 	}
-	e, err := reduceEffectEquations(ctx, f, m)
-	if err != nil {
+	w := &within{equations: &effectEquations{ways: m.Absorb, clusters: m.Clusters}}
+	e, width := w.equations, len(f.terms)
+	if err := e.reduceOrigin(ctx, f); err != nil {
 		return nil, err
 	}
-	sums, width := e.sums[0], len(f.terms)
-	w := &within{equations: e, effects: [][]float64{make([]float64, len(sums.sums))}}
-	for level, weight := range sums.weights {
-		for j := 1; j < width && weight > 0; j++ {
-			sum := sums.of(level)[j]
-			w.effects[0][level*width+j] = sum/weight - e.totals[j]/e.weight
-			e.squares[j] += sum * sum / weight
-		}
+	way, err := e.reduceLevels(ctx, f)
+	if err == nil && way.Levels*(width+columnsForLevel) <= maxReducedEffects {
+		err = w.reduceEffects(ctx, f)
+	}
+	if err != nil {
+		return nil, err
 	}
 	f.adjusted = func(columns []*Formula) {
 		for j := 1; j < width; j++ {
@@ -41,7 +41,12 @@ func (m Linear) reducedWithin(ctx context.Context, f frame) (*within, error) {
 	for j, column := range w.triangle.columns {
 		e.squares[j] += squared(length(column[1:]))
 	}
-	return w, w.finish(ctx, longSum)
+	w.absorbed, w.regression.absorbed = Absorbed{Ways: []Way{way}, Parameters: way.Levels}, way.Levels-1
+	if !way.Nested {
+		w.unnested = way.Levels - 1
+	}
+	w.setNoise(longSum)
+	return w, nil
 }
 
 // statedMean is the mean of a column, less its origin, in each row's level.
@@ -50,95 +55,75 @@ func (e *effectEquations) statedMean(column *Formula, j int, weight *Weight) *Fo
 	return sumWithin(way, weight.formula().times(column.shifted(-e.origin[j]))).over(sumWithin(way, weight.formula()))
 }
 
-// reduceEffectEquations gives all but the squares. Its origin is the mean.
-func reduceEffectEquations(ctx context.Context, f frame, m Linear) (*effectEquations, error) {
-	columns, weight, width := f.formulas(), m.Weight.formula(), len(f.terms)
-	origin, err := sumEach(ctx, f.reducer, timesEach(columns, weight))
-	if err != nil {
-		return nil, err
-	} else if !(origin[0] > 0) {
-		return nil, noRows()
+// reduceOrigin takes the means for that.
+func (e *effectEquations) reduceOrigin(ctx context.Context, f frame) (err error) {
+	if e.origin, err = sumEach(ctx, f.reducer, timesEach(f.formulas(), f.weight.formula())); err != nil {
+		return err
 	}
-	sums := &groupSums{width: width}
-	e := &effectEquations{
-		ways: m.Absorb, clusters: m.Clusters, copies: m.Weight.is(Frequency), origin: origin, weight: origin[0],
-		sums: []*groupSums{sums}, sizes: make([][]uint8, 1), totals: make([]float64, width), squares: make([]float64, width),
+	if e.weight = e.origin[0]; !(e.weight > 0) {
+		return noRows()
 	}
-	var q request
-	var rows, levelWeight float64
-	own, tooMany := make([]float64, width), false
-	q.sum(&rows, Constant(1))
-	q.sum(&levelWeight, weight)
 	for j, term := range f.terms {
-		if origin[j] /= e.weight; !finite(origin[j]) {
-			return nil, notFinite(term)
+		if e.origin[j] /= e.weight; !finite(e.origin[j]) {
+			return notFinite(term)
 		}
-		q.sum(&own[j], weight.times(columns[j].shifted(-origin[j])))
-	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	err = q.runByGroup(ctx, f.reducer, []int{m.Absorb[0].Variable}, func(codes []int) {
-		level := codes[0]
-		if tooMany = tooMany || (level+1)*width > maxReducedEffects; tooMany {
-			stop()
-			return
-		}
-		sums.weights, sums.sums, e.sizes[0] = extend(sums.weights, level+1), extend(sums.sums, (level+1)*width), extend(e.sizes[0], level+1)
-		sums.weights[level], e.sizes[0][level] = levelWeight, uint8(min(rows, 2))
-		for j, sum := range own {
-			sums.of(level)[j], e.totals[j] = sum, e.totals[j]+sum
-		}
-	})
-	if tooMany {
-		return nil, problem(TooMuchWork, "%s has too many levels: with these terms, at most %d of its effects can be brought from a cluster", m.Absorb[0].Name, maxReducedEffects/width)
-	} else if err != nil {
-		return nil, err
-	}
-	return e, e.reduceNestings(ctx, f.reducer)
-}
-
-// reduceNestings finds that a level has several clusters where the pairs of the two outnumber the levels.
-func (e *effectEquations) reduceNestings(ctx context.Context, r Reducer) error {
-	e.nestings = [][]nesting{make([]nesting, len(e.clusters))}
-	for i, cluster := range e.clusters {
-		if cluster.Variable == e.ways[0].Variable {
-			continue
-		}
-		var q request
-		var pairs float64
-		q.sum(&pairs, Constant(1))
-		if err := q.runAcross(ctx, r, []int{e.ways[0].Variable, cluster.Variable}, nil); err != nil {
-			return err
-		}
-		e.nestings[0][i].spans = int(pairs) > e.sums[0].groups()
 	}
 	return nil
 }
 
-// reduce is checking through a Reducer, in a pass of its own.
-func (u *unitWeights) reduce(ctx context.Context, r Reducer, m Panel) error {
-	var q request
-	var least, most float64
-	var unequal error
-	q.ask(&least, LeastOf, m.Weight.formula())
-	q.ask(&most, MostOf, m.Weight.formula())
-	err := q.runByGroup(ctx, r, []int{m.Unit.Variable}, func(codes []int) {
-		if least != most {
-			unequal = m.unequalWeights(least, most)
-		}
-		*u = extend(*u, codes[0]+1)
-		(*u)[codes[0]] = least
-	})
-	return cmp.Or(err, unequal)
+// statedSums has a row's part in its level's sums: the weight in the constant's place, and then each column less its origin, times that.
+func (e *effectEquations) statedSums(f frame) []*Formula {
+	columns := frame{terms: f.terms}.formulas()
+	for j := 1; j < len(columns); j++ {
+		columns[j] = columns[j].shifted(-e.origin[j])
+	}
+	return timesEach(columns, f.weight.formula())
 }
 
-// statedShrinking takes θ of its unit's means from each column, as random effects do.
-func (u units) statedShrinking(varianceU, varianceE float64) func([]*Formula) {
-	return func(columns []*Formula) {
-		size := sumWithin(u.equations.ways[0].Variable, Constant(1))
-		theta := Apply(Power, Constant(varianceE).over(size.scaled(varianceU).shifted(varianceE)), Constant(0.5)).fromOne()
-		for j, column := range columns {
-			columns[j] = column.minus(theta.times(u.equations.statedMean(column, j, nil).shifted(u.equations.origin[j])))
-		}
+// reduceLevels describes the way, and finds the totals and the squares between its levels.
+func (e *effectEquations) reduceLevels(ctx context.Context, f frame) (Way, error) {
+	var q request
+	var levels, singletons float64
+	width, copies, by := len(f.terms), Constant(1), e.ways[0].Variable
+	if f.weight.is(Frequency) {
+		copies = f.weight.formula()
 	}
+	e.totals, e.squares = make([]float64, width), make([]float64, width)
+	q.sum(&levels, Constant(1))
+	q.sum(&singletons, variableOf(width).is(1))
+	for j := 1; j < width; j++ {
+		q.sum(&e.totals[j], variableOf(j))
+		q.sum(&e.squares[j], variableOf(j).squared().over(variableOf(0)))
+	}
+	err := q.runAcross(ctx, f.reducer, []int{by}, append(e.statedSums(f), copies))
+	way := Way{Grouping: e.ways[0], Levels: int(levels), Singletons: int(singletons)}
+	way.Nested = slices.ContainsFunc(e.clusters, func(cluster Grouping) bool { return cluster.Variable == by })
+	for i := 0; err == nil && !way.Nested && i < len(e.clusters); i++ {
+		// If a level has several clusters, the pairs of the two outnumber the levels.
+		var count request
+		var pairs float64
+		count.sum(&pairs, Constant(1))
+		err = count.runAcross(ctx, f.reducer, []int{by, e.clusters[i].Variable}, nil)
+		way.Nested = pairs == levels
+	}
+	return way, err
+}
+
+func (w *within) reduceEffects(ctx context.Context, f frame) error {
+	var q request
+	e, width := w.equations, len(f.terms)
+	own, sums, effects := make([]float64, width), &groupSums{}, []float64(nil)
+	for j, sum := range e.statedSums(f) {
+		q.sum(&own[j], sum)
+	}
+	err := q.runByGroup(ctx, f.reducer, []int{e.ways[0].Variable}, func(codes []int) {
+		level := codes[0]
+		sums.weights, effects = extend(sums.weights, level+1), extend(effects, (level+1)*width)
+		sums.weights[level] = own[0]
+		for j := 1; j < width; j++ {
+			effects[level*width+j] = own[j]/own[0] - e.totals[j]/e.weight
+		}
+	})
+	e.sums, w.effects = []*groupSums{sums}, [][]float64{effects}
+	return err
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"testing"
 )
@@ -47,11 +48,32 @@ func TestReducedPanelsAgree(t *testing.T) {
 			d.agrees(t, m, 1e-9)
 		}
 	}
-	m.Weight = d.weight("size", Analytic)
-	d.agrees(t, m, 1e-9)
+	x, region := d.column("x"), d.column("region")
+	d.generate("repeats", len(x), func(i int) float64 { return 1 + region[i] })
+	for _, m.Weight = range []*Weight{d.weight("size", Analytic), d.weight("repeats", Frequency)} {
+		for _, m.Robust = range []bool{false, true} {
+			d.agrees(t, m, 1e-9)
+		}
+	}
 	m.Weight = d.weight("w", Analytic)
 	_, err := FitReduced(t.Context(), m, &plainReducer{columns: d.columns})
 	wantProblem(t, err, UnequalWeights, "constant within each firm")
+}
+
+func TestTooManyEffectsStayWithTheReducer(t *testing.T) {
+	const rows = 500_000
+	d := &table{}
+	d.generate("unit", rows, func(i int) float64 { return float64(i / 2) })
+	x := d.generate("x", rows, func(i int) float64 { return math.Sin(float64(i)) })
+	d.generate("y", rows, func(i int) float64 { return x[i] + math.Sin(float64(i*i)) })
+	m := Panel{Spec: d.spec("y x"), Unit: d.groupings("unit")[0]}
+	got, err := FitReduced(t.Context(), m, &plainReducer{columns: d.columns})
+	if err != nil || got.Absorbed.Ways[0].Effects != nil {
+		t.Fatalf("the effects came here, or else the error %v", err)
+	}
+	want := d.fit(t, m)
+	near(t, "the slope's error", got.Coefficient(1).StdErr, want.Coefficient(1).StdErr, 1e-9)
+	sameNumbers(t, numbersIn(reflect.ValueOf(got.Panel)), numbersIn(reflect.ValueOf(want.Panel)), 1e-9)
 }
 
 func TestReducedLikelihoodsAgree(t *testing.T) {

@@ -77,6 +77,9 @@ func (m *model) residuals(ctx context.Context, c *command.Call) (stats.Residuals
 	if partial || m.twist != nil || len(predicting.Predictions) == 0 || !slices.Contains(residualsStatistic.kinds, predicting.Predictions[0].Kind) {
 		return stats.Residuals{}, m.unsuited(c, "regress, qreg and other models of each row's own mean")
 	}
+	if err := m.requireEffects(); err != nil {
+		return stats.Residuals{}, err
+	}
 	if m.Rows > stats.MostResiduals {
 		if err := m.again(c).requireRows(ctx, stats.MostResiduals); err != nil {
 			return stats.Residuals{}, err

@@ -87,5 +87,9 @@ func (f levelFinder) effects(absorbed *stats.Absorbed) *expr.Expr {
 
 // fixedEffects is for a model that has absorbed some.
 func (p *prediction) fixedEffects() *expr.Expr {
+	if err := p.requireEffects(); err != nil {
+		p.err = err
+		return expr.Real(0)
+	}
 	return levelFinder{p.sample, &p.relation, p.present}.effects(p.Absorbed)
 }

@@ -45,3 +45,13 @@ func (m *model) refit(ctx context.Context, c *command.Call, other stats.Model) (
 func (s *selection) summarize(ctx context.Context, terms, where []stats.Term) ([]stats.Moments, error) {
 	return overRows(s, func(rows stats.Rows) ([]stats.Moments, error) { return stats.Summarize(ctx, rows, terms, where) })
 }
+
+// requireEffects refuses a model whose fixed effects were too many to bring from the cluster.
+func (m *model) requireEffects() error {
+	if m.Absorbed == nil || m.Absorbed.Ways[0].Effects != nil {
+		return nil
+	}
+	way := m.Absorbed.Ways[0]
+	return lang.Errorf(lang.LimitExceeded, "this needs the fixed effects, but the %s of %s were too many to bring here from the cluster", wording.Grouped(way.Levels), lang.QuoteName(way.Name)).
+		Hintf("predict xb needs none; a residual is the outcome less xb, less the mean of that difference by %s", lang.QuoteName(way.Name))
+}
