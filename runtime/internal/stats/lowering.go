@@ -78,28 +78,26 @@ func (f *Formula) expanded() *Formula {
 		return sum.is(1).pick(x, sum.ln().times(x.over(sum.shifted(-1))))
 	case stirlingOf, stirlingSlopeOf, stirlingBendOf:
 		return stirlingSeries(x, int(f.Op-stirlingOf))
-	case NormalOf, lnNormalOf, millsOf:
-		ratio, density := tailOverDensity(size), NormalDensityOf(x)
-		tail := ratio.times(density)
-		if f.Op == NormalOf {
-			return negative.pick(tail, tail.fromOne())
-		} else if f.Op == millsOf {
-			return negative.pick(ratio.inverse(), density.over(tail.fromOne()))
+	case NormalOf:
+		tail := tailOverDensity(size).times(NormalDensityOf(x))
+		return negative.pick(tail, tail.fromOne())
+	case lnNormalOf, millsOf:
+		// These outlast the tail's underflow, where an asymptotic series takes over (Abramowitz and Stegun 26.2.12).
+		inverse, density := size.inverse(), NormalDensityOf(x)
+		ratio := x.below(farTail).pick(inverse.times(polynomial(inverse.squared(), 1, -1, 3, -15, 105, -945)), tailOverDensity(size))
+		below := ratio.times(density).fromOne()
+		if f.Op == millsOf {
+			return negative.pick(Constant(1), density).over(negative.pick(ratio, below))
 		}
-		return negative.pick(ratio.ln().minus(x.squared().scaled(0.5).shifted(lnRootTwoPi)), tail.fromOne().ln())
+		return negative.pick(ratio, below).ln().minus(negative.pick(x.squared().scaled(0.5).shifted(lnRootTwoPi), Constant(0)))
 	}
 	return nil
 }
 
-// tailOverDensity is Φ(−z)/φ(z) for z ≥ 0, by NormalTail or, far out, as farMills has it.
+// tailOverDensity is Φ(−z)/φ(z) for z ≥ 0, by NormalTail.
 func tailOverDensity(z *Formula) *Formula {
 	t := Constant(NormalScale).over(z.shifted(NormalScale))
-	near := t.times(polynomial(t.scaled(2).shifted(-1), NormalTail()...).shifted(lnRootTwoPi).exp())
-	far := z
-	for n := 8.0; n > 0; n-- {
-		far = z.plus(Constant(n).over(far))
-	}
-	return z.above(-farTail).pick(far.inverse(), near)
+	return t.times(polynomial(t.scaled(2).shifted(-1), NormalTail()...).shifted(lnRootTwoPi).exp())
 }
 
 // risingSumOf is Σ_{j<y} ln(1 + j/m) = ln Γ(y + m) − ln Γ(m) − y ln m, for an m whose value is about that one. The large parts of

@@ -65,10 +65,10 @@ func statedInflatedExcess(r statedRow) []*Formula {
 func (f Ordered) needs(*Formula) outcomeNeeds { return outcomeNeeds{values: len(f.Levels)} }
 
 func (f Ordered) row(r statedRow) *Formula {
-	// Both links are exactly 0 or 1 this far out.
-	const infinite = 1000
-	lower := r.y.is(0).pick(Constant(-infinite), r.ancillary[0].minus(r.xb[0]))
-	upper := r.y.is(float64(len(f.Levels)-1)).pick(Constant(infinite), r.ancillary[1].minus(r.xb[0]))
+	// Both links are exactly 0 or 1 this far out, and flat.
+	const infinite = 1e9
+	lower := r.ancillary[0].minus(r.xb[0]).minus(r.y.is(0).scaled(infinite))
+	upper := r.ancillary[1].minus(r.xb[0]).plus(r.y.is(float64(len(f.Levels) - 1)).scaled(infinite))
 	// The links are symmetric, and the difference keeps its digits in the lower tail.
 	side := lower.above(0).pick(Constant(-1), Constant(1))
 	return side.times(f.Link.formula(side.times(upper)).minus(f.Link.formula(side.times(lower)))).ln()

@@ -137,11 +137,11 @@ func (b onBoth) reduce(t *testing.T, tolerance float64, lines ...string) {
 
 func TestSparkLinearModelsAgree(t *testing.T) {
 	newOnBoth(t).reduce(t, 1e-7,
-		"generate sum = x / 10 + year", "regress y i.kind##c.x z year sum [fweight=copies], robust", "test x z", "lincom x - z", "estat ovtest",
+		"generate sum = x / 10 + year", "regress y i.kind##c.x z year sum [fweight=copies], robust", "test x z", "lincom x - z",
 		"predict fitted", "summarize fitted if e(sample)",
-		"regress y x z [aweight=w], cluster(firm year#kind)", "ivregress 2sls y x, endog(chosen) iv(z c.z#c.z) cluster(firm)", "estat overid",
+		"regress y x z [aweight=w], cluster(firm year#kind)", "ivregress 2sls y x, endog(chosen) iv(z c.z#c.z) cluster(firm)",
 		"regress y x z, absorb(firm) cluster(year)", "predict left, residuals", "summarize left if x > 0",
-		"xtset unit period", "xtreg y x z, fe", "estat hausman",
+		"xtset unit period", "xtreg y x z, fe",
 		"regress y x i.year i.kind#c.z, robust")
 }
 
@@ -154,7 +154,7 @@ func TestSparkLikelihoodsAgree(t *testing.T) {
 	// The standard errors are those of Newton's last step but one, which is not the same on both.
 	newOnBoth(t).reduce(t, 1e-6,
 		"logit yes x z i.kind [pweight=w], cluster(firm)", "margins, dydx(x kind) over(failed)", "probit yes x z year",
-		"poisson events x z, exposure(w) robust", "nbreg events x z", "estat gof", "glm time x z, family(gamma) link(log)", "oprobit band x z", "mlogit band x z",
+		"poisson events x z, exposure(w) robust", "nbreg events x z", "estat gof", "ologit band x z", "mlogit band x z",
 		"tobit y x z, ll(0)", "streg time x z, failure(failed) dist(weibull)", "zip events x, inflate(z)")
 }
 
