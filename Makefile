@@ -3,7 +3,7 @@
 # make dist      pack an archive in dist/         make soak      run the long soak
 # make bench     measure speed and memory         make quick     run the quick tests, with no Python
 # make shuffled  run the tests of order on an engine that shuffles its tables
-# make postgres, make s3, make libreoffice, make quarto   test against that real program
+# make spark, make postgres, make s3, make libreoffice, make quarto   test against that real program
 
 PREFIX ?= $(HOME)/.local
 SOAK_CELLS ?= 10000
@@ -13,9 +13,10 @@ EXTENSION := kernelspec/internal/labextension
 WITHOUT_ENGINES := ./internal/... ./lang/... ./render/... ./runtime/result $(addprefix ./runtime/internal/,syntax expr plan stats workspace formats/...)
 WEED = $(or $(TABDAT_WEED),$(shell command -v weed),.seaweedfs/bin/weed)
 QUARTO_ENV = $(or $(TABDAT_QUARTO_ENV),.quarto-env)
+SPARK_ENV = $(or $(TABDAT_SPARK_ENV),.spark-env)
 GOLANGCI_LINT = $$(command -v golangci-lint || echo go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0)
 
-.PHONY: build lab install uninstall dist env quick test shuffled libreoffice postgres s3 quarto soak bench lint lint-r lint-lua extension
+.PHONY: build lab install uninstall dist env quick test shuffled spark libreoffice postgres s3 quarto soak bench bench-spark lint lint-r lint-lua extension
 
 build:
 	go build -o bin/tabdat ./cmd/tabdat
@@ -62,6 +63,17 @@ shuffled: env
 	go build -tags shuffled -o bin/tabdat-shuffled ./cmd/tabdat
 	$(IN_ENV) go test -tags shuffled -timeout 30m ./runtime/internal/agreement ./runtime/internal/commands/...
 
+spark: build env $(SPARK_ENV)/bin/pyspark
+	$(IN_ENV) environment/with-spark.sh $(SPARK_ENV) tests/spark.sh
+
+bench-spark: build env $(SPARK_ENV)/bin/pyspark
+	$(IN_ENV) TABDAT_SPARK_JAVA= TABDAT_SPARK_PARTITIONS=64 environment/with-spark.sh $(SPARK_ENV) python bench/cluster.py --spark-env $(SPARK_ENV) $(BENCH_FLAGS)
+
+# Beside the server, it has PySpark's own client, with a kernel for the benchmark.
+.spark-env/bin/pyspark:
+	micromamba create --yes --quiet --prefix "$(CURDIR)/.spark-env" --override-channels -c conda-forge \
+		python=3.12 pyspark=4.1 openjdk=17 grpcio grpcio-status googleapis-common-protos zstandard ipykernel matplotlib-base
+
 libreoffice: env
 	$(IN_ENV) go test -count 1 -tags libreoffice -run LibreOffice ./render/... ./runtime/internal/commands/...
 
@@ -93,7 +105,7 @@ lint: env $(EXTENSION)/node_modules
 	! gofmt -l $$(git ls-files '*.go') | grep .
 	go vet ./...
 	go vet -tags shuffled ./runtime/internal/engine/installed
-	$(IN_ENV) && $(GOLANGCI_LINT) run --build-tags libreoffice,postgres,s3 ./...
+	$(IN_ENV) && $(GOLANGCI_LINT) run --build-tags libreoffice,postgres,s3,spark ./...
 	$(IN_ENV) ruff check
 	$(IN_ENV) ruff format --check
 	$(IN_ENV) mypy bench

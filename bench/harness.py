@@ -80,6 +80,11 @@ class Kernel:
         tasks = Path(f"/proc/{self.manager.provisioner.pid}/task").glob("*/schedstat")
         return sum(int(task.read_text().split()[0]) for task in tasks) / 1e6
 
+    def bytes_read(self) -> int:
+        """Count all that the kernel has read so far, from files and from the network."""
+        assert isinstance(self.manager.provisioner, LocalProvisioner)
+        return int(Path(f"/proc/{self.manager.provisioner.pid}/io").read_text().split()[1])
+
     def peak_mebibytes(self) -> float:
         """Add up the peaks of the kernel and of its children, such as the Polars worker."""
         assert isinstance(self.manager.provisioner, LocalProvisioner)

@@ -67,7 +67,7 @@ func In(text string) Places {
 			found = append(found, parametersIn(text[start:end], start, web)...)
 		}
 	}
-	if strings.Contains(text, "=") && strings.ContainsAny(text, ";/") {
+	if strings.Contains(text, "=") && strings.Contains(strings.ToLower(text), "token=") {
 		for _, match := range looseToken.FindAllStringSubmatchIndex(text, -1) {
 			found = append(found, Place{match[2], match[3]})
 		}

@@ -24,8 +24,10 @@ type Table struct {
 	// Bytes estimates the memory that the table takes. Shares, unless nil, splits that into parts that other tables may have too.
 	Bytes  int64
 	Shares []Share
-	// Files are private ones in which some of its columns still lie.
+	// Files are those that it still reads: private ones in which some of its columns lie, or on a cluster those that it is made from.
 	Files []*File
+	// Remade is true of a table that can be read even after it is freed, since its engine then makes it again.
+	Remade bool
 }
 
 // Share is memory that several tables may use. Of those with one Of, the largest includes the others.

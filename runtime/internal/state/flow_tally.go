@@ -1,6 +1,7 @@
 package state
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
@@ -10,12 +11,12 @@ import (
 // changes, so the states that share a Tally cannot tell that it has been settled.
 type Tally struct{ rows atomic.Pointer[plan.Relation] }
 
-// TallyOf gives that of a relation's rows. It keeps no plan over stored tables, which may be freed.
+// TallyOf gives that of a relation's rows. It keeps no plan over stored tables, which may be freed, unless they are then made again.
 // A file can be trusted to fail when it has changed or gone.
 func TallyOf(relation plan.Relation) *Tally {
 	rows := plan.Relation{Rows: relation.Rows}
 	if rows.Rows == plan.UnknownRows {
-		if tables, _ := plan.Sources(relation.Node); len(tables) == 0 {
+		if tables, _ := plan.Sources(relation.Node); !slices.ContainsFunc(tables, func(table *plan.Table) bool { return !table.Remade }) {
 			rows.Node, rows.Order = relation.Node, relation.Order
 		}
 	}

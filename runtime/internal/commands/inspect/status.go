@@ -17,7 +17,7 @@ import (
 var statusCommand = command.Command{
 	Name: "status", Tables: true, Reach: command.Looks,
 	Summary:  "Show how the data are held",
-	Manual:   "Runs no query, so the rows of lazy data are unknown. The reason tells why lazy data became eager: an eager operation, or a fallback from Polars. A time zone other than UTC has a row too, and so has each declaration, such as a panel.",
+	Manual:   "Runs no query, so the rows of lazy data are unknown. The reason tells why lazy data became eager: an eager operation, collect, or a fallback from Polars or Spark. A time zone other than UTC has a row too, and so has each declaration, such as a panel.",
 	Examples: []string{"status"},
 	Declare: func(*syntax.Grammar) command.Run {
 		return func(_ context.Context, c *command.Call) error {

@@ -3,7 +3,6 @@ package spark
 import (
 	"cmp"
 	"net"
-	"net/netip"
 	"net/url"
 	"os"
 	"strings"
@@ -19,7 +18,7 @@ const (
 )
 
 const howToStart = `to start one on this machine, install Java 17 and pyspark 4.1, and run
-  spark-submit --class org.apache.spark.sql.connect.service.SparkConnectServer --conf spark.connect.grpc.binding.address=127.0.0.1
+  env -u SPARK_REMOTE spark-submit --conf spark.connect.grpc.binding.address=127.0.0.1 --class org.apache.spark.sql.connect.service.SparkConnectServer
 and then here: set spark_remote "sc://127.0.0.1:15002"`
 
 // address is a Spark Connect connection string, sc://host:port/;name=value;name=value. Messages may have only its server.
@@ -70,12 +69,7 @@ func parseAddress(text string) (address, error) {
 		}
 	}
 	a.token, a.user = cmp.Or(a.token, token), cmp.Or(a.user, os.Getenv("USER"), os.Getenv("USERNAME"), "tabdat")
-	// A token never crosses a network in the clear.
-	a.secure = a.secure || a.token != "" && !isLoopback(parsed.Hostname())
+	// As in PySpark, a token goes in the clear only to this machine, by that name.
+	a.secure = a.secure || a.token != "" && parsed.Hostname() != "localhost"
 	return a, nil
-}
-
-func isLoopback(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && ip.IsLoopback()
 }

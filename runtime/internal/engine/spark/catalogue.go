@@ -48,7 +48,7 @@ func (e *Engine) Catalogued(ctx context.Context, name string) (columns expr.Sche
 		handle.files, err = s.filesOfTable(ctx, handle.name)
 		return err
 	})
-	return columns, &plan.Table{Handle: handle, Columns: columns, Position: expr.NewField(), Rows: plan.UnknownRows}, err
+	return columns, &plan.Table{Handle: handle, Columns: columns, Position: expr.NewField(), Rows: plan.UnknownRows, Remade: true}, err
 }
 
 // filesOfTable gives none for a table whose rows Spark cannot trace to their places in files.

@@ -75,7 +75,7 @@ func (e *Engine) Progress() engine.Progress {
 	return engine.Progress{Percent: -1}
 }
 
-// inSession runs work, and words the server's errors. If the server has forgotten the session, it runs it once more in a new one.
+// inSession runs work, and words the server's errors. If the server has lost what the session held, it runs it once more in a new one.
 func (e *Engine) inSession(ctx context.Context, work func(*session) error) (err error) {
 	for range 2 {
 		var s *session
@@ -86,8 +86,8 @@ func (e *Engine) inSession(ctx context.Context, work func(*session) error) (err 
 		if ctx.Err() != nil && err != nil {
 			return ctx.Err()
 		}
-		wasForgotten := isForgotten(err)
-		if err = explain(err, s.address, true); !wasForgotten {
+		wasLost := isForgotten(err) || lostCheckpoint(err)
+		if err = explain(err, s.address, true); !wasLost {
 			return err
 		}
 		e.forget(s)
@@ -118,7 +118,7 @@ func (e *Engine) forget(s *session) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	if e.session == s {
-		_ = s.connection.Close()
+		s.close()
 		e.session = nil
 	}
 }
@@ -205,7 +205,12 @@ func (e *Engine) Holds(_ context.Context, rows plan.Relation) (bool, error) {
 
 // Stream implements engine.Engine.
 func (e *Engine) Stream(ctx context.Context, rows plan.Relation, each func(*plan.Batch) error) error {
+	hasBegun := false
 	return e.inSession(ctx, func(s *session) error {
+		if hasBegun {
+			// Rows that were handed on cannot be taken back.
+			return errLostRows()
+		}
 		query, err := e.translate(ctx, s, func(t *translation) relation {
 			return t.ordered(rows, func(l *layers) []object {
 				items := make([]string, len(rows.Columns), len(rows.Columns)+1)
@@ -221,7 +226,10 @@ func (e *Engine) Stream(ctx context.Context, rows plan.Relation, each func(*plan
 		if err != nil {
 			return err
 		}
-		return e.fetch(ctx, s, query, len(rows.Columns), each)
+		return e.fetch(ctx, s, query, len(rows.Columns), func(batch *plan.Batch) error {
+			hasBegun = true
+			return each(batch)
+		})
 	})
 }
 

@@ -30,6 +30,9 @@ func isForgotten(err error) bool {
 	return says(err, "INVALID_HANDLE.SESSION_CHANGED", "INVALID_HANDLE.SESSION_CLOSED", "INVALID_HANDLE.SESSION_NOT_FOUND")
 }
 
+// lostCheckpoint reports whether executors took with them rows whose plan only we still have.
+func lostCheckpoint(err error) bool { return says(err, "CHECKPOINT_RDD_BLOCK_ID_NOT_FOUND") }
+
 func isUnreachable(err error) bool {
 	return status.Code(err) == codes.Unavailable || status.Code(err) == codes.DeadlineExceeded
 }
@@ -52,6 +55,9 @@ func explain(err error, at address, wasConnected bool) error {
 	}
 	changed := changedFile.FindStringSubmatch(reason)
 	reason = strings.TrimSpace(stackFrames.ReplaceAllString(reason, ""))
+	if reason == "" {
+		reason = "it gave no reason, as when it runs out of memory or of stack; its log may say more"
+	}
 	const longestReason = 600
 	reason = strings.ToValidUTF8(reason[:min(len(reason), longestReason)], "")
 	switch {
@@ -63,6 +69,8 @@ func explain(err error, at address, wasConnected bool) error {
 	case failure.Code() == codes.Unauthenticated || failure.Code() == codes.PermissionDenied:
 		return lang.Errorf(lang.ExecutionError, "the Spark server at %s refused us: %s", at.server, reason).
 			Hintf("end its address with /;token=TOKEN, or check that the token is still good")
+	case lostCheckpoint(err):
+		return errLostRows()
 	case changed != nil:
 		return lang.Errorf(lang.FileError, "%s has changed since it was opened", changed[1]).Hintf("use the data again")
 	case says(err, "PATH_NOT_FOUND", "FILE_NOT_EXIST", "FileNotFoundException"):
@@ -73,6 +81,10 @@ func explain(err error, at address, wasConnected bool) error {
 		return lang.Errorf(lang.LimitExceeded, "the steps that made these data are more than Spark can plan").Hintf("undo some, save the data, and use that file")
 	}
 	return lang.Errorf(lang.ExecutionError, "Spark failed: %s", reason)
+}
+
+func errLostRows() error {
+	return lang.Errorf(lang.ExecutionError, "the cluster lost some of the data while it sent them").Hintf("run the command again, which makes them anew")
 }
 
 func unreachedHint(at address, reason string) string {

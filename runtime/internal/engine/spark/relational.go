@@ -14,9 +14,14 @@ import (
 func (t *translation) aggregate(node *plan.Aggregate, r request) relation {
 	values, step := r.wanted(node.Values), t.reduction()
 	input := t.rows(node.Input, request{}.needing(nil, exprsOf(slices.Concat(node.Keys, values))...))
-	step.above.statistic = func(e *expr.Expr) string { return step.statistic(e.Op, e.Args, "") }
+	step.above.statistic = func(e *expr.Expr) string {
+		if e.Op == expr.Quantile {
+			return step.quantile(e)
+		}
+		return step.statistic(e.Op, e.Args, "")
+	}
 	definitions := step.above.definitions(values)
-	return t.selecting(step.above.over(grouped(step.below.over(input), step.below.scalars(exprsOf(node.Keys)), step.columns)), r, definitions)
+	return t.selecting(step.above.over(grouped(step.withSketches(step.below.over(input)), step.below.scalars(exprsOf(node.Keys)), step.columns)), r, definitions)
 }
 
 func exprsOf(outputs []plan.Output) []*expr.Expr {

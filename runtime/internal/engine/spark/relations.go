@@ -124,6 +124,19 @@ func readFiles(format, schema string, paths []string, options map[string]string)
 	return relation{"read": object{"data_source": source}}
 }
 
+// depthOf counts the steps from a relation to its furthest source.
+func depthOf(r relation) (depth int) {
+	for _, step := range r {
+		fields, _ := step.(object)
+		for _, name := range []string{"input", "left", "right", "left_input", "right_input"} {
+			if input, has := fields[name].(relation); has {
+				depth = max(depth, depthOf(input))
+			}
+		}
+	}
+	return depth + 1
+}
+
 // quotedName is only for the names that files and tables have. All others are fields.
 func quotedName(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
 

@@ -64,8 +64,7 @@ type session struct {
 	// serverID is the server's own name for it, by which a server that was started again knows that it is not the same.
 	serverID string
 
-	// views has, for each view that is defined there, the versions of the files that it reads.
-	views map[*view]string
+	views map[*view]definition
 	mutex sync.Mutex
 }
 
@@ -79,7 +78,7 @@ func openSession(ctx context.Context, at address) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{address: at, connection: connection, id: uuid.NewString(), views: map[*view]string{}}
+	s := &session{address: at, connection: connection, id: uuid.NewString(), views: map[*view]definition{}}
 	greeting, cancel := context.WithTimeout(ctx, longestGreeting)
 	defer cancel()
 	if s.serverID, err = s.configure(greeting, settings); err != nil {
@@ -98,13 +97,24 @@ func (s *session) configure(ctx context.Context, values map[string]string) (serv
 	return answer.value("server_side_session_id").String(), err
 }
 
+func (s *session) settingsOf(ctx context.Context, keys ...string) (map[string]string, error) {
+	answer, err := s.call(ctx, "Config", object{"operation": object{"get": object{"keys": keys}}})
+	values := map[string]string{}
+	for _, pair := range answer.parts("pairs") {
+		values[pair.value("key").String()] = pair.value("value").String()
+	}
+	return values, err
+}
+
 // close also ends the session, if the server is still there.
 func (s *session) close() {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), 2*patience)
 	defer cancel()
 	// Cached rows belong to the server, and would outlast the session.
 	for v := range maps.Clone(s.views) {
-		_ = s.drop(ctx, v)
+		if s.drop(ctx, v) != nil {
+			break
+		}
 	}
 	_, _ = s.call(ctx, "ReleaseSession", object{})
 	_ = s.connection.Close()

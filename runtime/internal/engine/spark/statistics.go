@@ -20,10 +20,13 @@ type reduction struct {
 	below, above *layers
 	columns      []string
 	nameOf       map[string]string
+	// sketches are the columns that have quantiles, each of which is sketched.
+	sketches []string
+	sketched map[string]*sketch
 }
 
 func (t *translation) reduction() *reduction {
-	return &reduction{below: t.layers(), above: t.layers(), nameOf: map[string]string{}}
+	return &reduction{below: t.layers(), above: t.layers(), nameOf: map[string]string{}, sketched: map[string]*sketch{}}
 }
 
 // column has one of Spark's own statistics computed, and names it.

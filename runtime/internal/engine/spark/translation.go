@@ -70,8 +70,8 @@ func (t *translation) selecting(input relation, r request, definitions map[expr.
 
 // rows gives a node's rows in no particular order, with the requested fields and perhaps others.
 func (t *translation) rows(node plan.Node, r request) relation {
-	if plan.HasQuantile(node) {
-		// Spark's own exact percentile holds every distinct value in the memory of one task.
+	if total, isAggregate := node.(*plan.Aggregate); plan.HasQuantile(node) && (!isAggregate || len(total.Keys) > 0) {
+		// Each group is sorted by itself, which can spill to disk.
 		node = plan.WithoutQuantiles(node)
 	}
 	switch node := node.(type) {

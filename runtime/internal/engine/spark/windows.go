@@ -35,7 +35,18 @@ func (t *translation) window(node *plan.Window, r request) relation {
 		}
 	}
 	step := t.reduction()
-	step.above.statistic = func(e *expr.Expr) string { return step.windowed(e, node.Order) }
+	step.above.statistic = func(e *expr.Expr) string {
+		if len(e.Over.Partition) > 0 || e.Op != expr.RowNumber && e.Op != expr.Rank {
+			return step.windowed(e, node.Order)
+		}
+		// A window of all rows would be one task.
+		l, offset := t.layers(), t.newName()
+		keys := l.sortKeys(orderOf(e, node.Order))
+		if input = counted(sorted(l.over(input), keys), offset); e.Op == expr.Rank {
+			offset = step.column("min(" + offset + ")" + step.below.overSQL(e.Over.Order, nil, false, ""))
+		}
+		return "(" + offset + " + 1)"
+	}
 	for _, output := range others {
 		definitions[output.Field] = step.above.scalar(output.Expr)
 	}
@@ -74,17 +85,21 @@ func (l *layers) overSQL(partition []*expr.Expr, order []sortKey, backwards bool
 
 const upToRow = "ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW"
 
-// windowed writes a statistic for each row. The data's own order settles the ties of its window.
-func (r *reduction) windowed(e *expr.Expr, ofData plan.Order) string {
-	l := r.below
-	var order plan.Order
+// orderOf gives that of a statistic's window. The data's own order settles its ties.
+func orderOf(e *expr.Expr, ofData plan.Order) (order plan.Order) {
 	for _, key := range e.Over.Order {
 		order = append(order, plan.SortKey{Expr: key})
 	}
 	if followsRowOrder(e) {
 		order = append(order, ofData...)
 	}
-	keys := l.sortKeys(order)
+	return order
+}
+
+// windowed writes a statistic for each row.
+func (r *reduction) windowed(e *expr.Expr, ofData plan.Order) string {
+	l := r.below
+	keys := l.sortKeys(orderOf(e, ofData))
 	if len(keys) == 0 {
 		keys = []sortKey{{sql: "0"}}
 	}
@@ -118,7 +133,20 @@ func (r *reduction) windowed(e *expr.Expr, ofData plan.Order) string {
 	case e.Args[1].ReadsRows():
 		return l.decline("take a rolling window whose length varies, as that of months or of days in a time zone does")
 	}
-	return r.rolling(e, l.overTime(e, l.inlined(e.Args[1])+" PRECEDING", "CURRENT ROW"))
+	return r.rolling(e, l.overTime(e, boundSQL(-l.valueOf(e.Args[1])), "CURRENT ROW"))
+}
+
+// valueOf has the server work out a whole number that is the same in all rows, since a window's bound must be a literal. That takes no job.
+func (t *translation) valueOf(e *expr.Expr) int64 {
+	if value, isLiteral := e.Value.(int64); isLiteral || t.ask == nil {
+		return value
+	}
+	values, err := t.ask(project(valuesTable([]string{"present"}, [][]string{{"true"}}), t.inlined(e)))
+	if err != nil {
+		t.err = err
+		return 0
+	}
+	return values[0]
 }
 
 // withinInt bounds a constant number of rows, which Spark takes as an INT. It counts a group's rows in one too.
