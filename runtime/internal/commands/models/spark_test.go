@@ -147,7 +147,7 @@ func TestSparkLinearModelsAgree(t *testing.T) {
 
 // These are more values than are copied here, and some rows have no group.
 func TestSparkGroupsKeepTheirRowsThere(t *testing.T) {
-	newOnBoth(t).reduce(t, 1e-7, "by part: total x z y w time year chosen events copies period unit kind band yes")
+	newOnBoth(t).reduce(t, 1e-7, "by part: regress y c.x#c.z#c.w c.time#c.chosen#c.events c.period#c.unit#c.year c.kind#c.band#c.yes [fweight=copies]")
 }
 
 func TestSparkLikelihoodsAgree(t *testing.T) {
