@@ -30,7 +30,7 @@ func add(t *testing.T, o *outputs, blocks ...result.Block) {
 }
 
 func TestProgressKeepsItsPlaceAmongResults(t *testing.T) {
-	start := []string{"show a\nb", "show sql: running for 1s", "update sql: running for 1m2s, 40%"}
+	start := []string{"show a\nb", "show sql: running for 1s", "update sql: running for 1m2s, 40%, 11 of 27 tasks"}
 	end := []string{"show sql: running for 1s", "update "}
 	for appendOnly, middle := range map[bool][]string{false: {"update c"}, true: {"update ", "show c"}} {
 		synctest.Test(t, func(t *testing.T) {
@@ -38,7 +38,7 @@ func TestProgressKeepsItsPlaceAmongResults(t *testing.T) {
 			o := &outputs{out: &out, appendOnly: appendOnly}
 			add(t, o, result.Note{Text: "a"}, result.Note{Text: "b"})
 			o.progress(runtime.Progress{Command: "sql", Elapsed: time.Second, Percent: -1})
-			o.progress(runtime.Progress{Command: "sql", Elapsed: 62500 * time.Millisecond, Percent: 40.7})
+			o.progress(runtime.Progress{Command: "sql", Elapsed: 62500 * time.Millisecond, Percent: 40.7, Tasks: 27, TasksDone: 11})
 			add(t, o, result.Listing{Text: "c"})
 			o.progress(runtime.Progress{Command: "sql", Elapsed: time.Second})
 			o.finish()

@@ -49,6 +49,11 @@ var settings = map[string]string{
 	"spark.sql.parquet.aggregatePushdown": "false",
 	// Numbering rows would otherwise keep a copy of them that nothing frees.
 	"pandas_on_Spark.compute.default_index_cache": `"NONE"`,
+	// Spark would leave wide summaries uncompiled, and would compile methods that are too long for Java to optimize.
+	"spark.sql.codegen.hugeMethodLimit": "8000",
+	"spark.sql.codegen.maxFields":       "400",
+	// A small result is then cached in few parts.
+	"spark.sql.optimizer.canChangeCachedPlanOutputPartitioning": "true",
 	// Each step of a plan takes one or two.
 	"spark.sql.analyzer.maxIterations": "10000",
 	// These two grow faster than a plan does.

@@ -2,9 +2,7 @@ package spark
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
-	"strconv"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
@@ -48,8 +46,8 @@ func (t *translation) stored(table *plan.Table, r request) relation {
 type definition struct {
 	// version is the view's when it was defined, and "" until that is complete.
 	version string
-	// depth counts the steps of Spark's plan for it.
-	depth int
+	// depth counts the steps of Spark's plan for it, and caches the cached views in that which stand on one another.
+	depth, caches int
 	// checkpoint is the id of its rows, if they stand in the place of its plan.
 	checkpoint string
 }
@@ -77,7 +75,7 @@ func (e *Engine) define(ctx context.Context, s *session, v *view) error {
 	}
 	for _, source := range read {
 		beneath, _ := s.definitionOf(source)
-		d.depth = max(d.depth, beneath.depth)
+		d.depth, d.caches = max(d.depth, beneath.depth), max(d.caches, beneath.caches)
 	}
 	// Sessions share one cache, in which a plan stands once. Without a mark of its own, another session could free ours.
 	rows = extend(rows, named(wholeSQL(rand.Int64()), "mark"))
@@ -85,12 +83,16 @@ func (e *Engine) define(ctx context.Context, s *session, v *view) error {
 		if d.checkpoint, err = e.checkpoint(ctx, s, rows); err != nil {
 			return err
 		}
-		rows, d.depth = relation{"cached_remote_relation": object{"relation_id": d.checkpoint}}, 1
+		rows, d.depth, d.caches = relation{"cached_remote_relation": object{"relation_id": d.checkpoint}}, 1, 0
 	}
 	s.note(v, d)
 	err = e.run(ctx, s, object{"command": object{"create_dataframe_view": object{"input": rows, "name": v.name, "replace": true}}}, nil)
 	if err == nil && v.isCached && !v.isFreed && d.checkpoint == "" {
-		err = e.cache(ctx, s, v)
+		if d.caches++; d.caches <= mostAdaptive {
+			err = e.cache(ctx, s, v)
+		} else {
+			err = e.cacheFixed(ctx, s, v)
+		}
 	}
 	if d.version = v.version(); err == nil {
 		s.note(v, d)
@@ -108,57 +110,6 @@ func (e *Engine) checkpoint(ctx context.Context, s *session, rows relation) (id 
 		return nil
 	})
 	return id, err
-}
-
-const (
-	adaptiveKey   = "spark.sql.adaptive.enabled"
-	partitionsKey = "spark.sql.shuffle.partitions"
-	// bytesInPartition is the least that is worth a task.
-	bytesInPartition = 4 << 20
-)
-
-// cache has a view planned once and for all. An adaptive plan describes each cached one within it twice, so that
-// a dozen stored steps would fill the server's memory. That would also have fitted the tasks to the data, so we do.
-func (e *Engine) cache(ctx context.Context, s *session, v *view) error {
-	usual, err := s.settingsOf(ctx, adaptiveKey, partitionsKey)
-	if err != nil {
-		return err
-	}
-	fixed := map[string]string{adaptiveKey: "false"}
-	if most, err := strconv.ParseInt(usual[partitionsKey], 10, 64); err == nil && v.sourceBytes != unknownBytes {
-		fixed[partitionsKey] = fmt.Sprint(min(most, 1+v.sourceBytes/bytesInPartition))
-	}
-	defer func() {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
-		defer cancel()
-		_, _ = s.configure(ctx, usual)
-	}()
-	if _, err := s.configure(ctx, fixed); err != nil {
-		return err
-	}
-	return e.run(ctx, s, object{"root": object{"catalog": object{"cache_table": object{"table_name": v.name}}}}, nil)
-}
-
-const unknownBytes = -1
-
-// bytesRead adds up the sizes of a plan's sources.
-func bytesRead(root plan.Node) (bytes int64) {
-	isKnown := true
-	plan.Walk(func(node plan.Node) {
-		switch scan := node.(type) {
-		case *plan.ScanStored:
-			bytes, isKnown = bytes+scan.Table.Bytes, isKnown && scan.Table.Rows != plan.UnknownRows
-		case *plan.ScanFiles:
-			for _, file := range scan.Files {
-				// Parquet packs its values to a quarter, or less.
-				bytes += 4 * file.Listed.Size
-			}
-		}
-	}, root)
-	if !isKnown {
-		return unknownBytes
-	}
-	return bytes
 }
 
 func (s *session) definitionOf(v *view) (_ definition, isDefined bool) {
