@@ -84,7 +84,7 @@ def totals() -> tuple[int, int]:
 
 
 def costs(file: Path, copies: int, left_out: list[str]) -> None:
-    """The folder has links to one file, and is in the bucket that the kernel cannot open."""
+    """Run each command on a folder of links to one file, in the bucket that the kernel cannot open."""
     folder = Path(os.environ["TABDAT_SPARK_FOLDER"]) / "unseen" / f"workers-{copies}"
     folder.mkdir()
     for copy in range(copies):

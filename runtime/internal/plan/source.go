@@ -71,8 +71,8 @@ type Listing struct {
 	URI      string
 	Size     int64
 	Modified time.Time
-	// Rows is UnknownRows unless the file's footer was read.
-	Rows int64
+	// Rows is UnknownRows unless the file's footer was read. FirstGroupRows counts those of its first row group, and is otherwise 0.
+	Rows, FirstGroupRows int64
 }
 
 // Verify fails when the file is no longer the one that was opened. A cluster checks those that only it sees.

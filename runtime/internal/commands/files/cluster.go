@@ -238,7 +238,7 @@ func (p onCluster) shareFooter(ctx context.Context, l *loader, sources []*source
 	if _, footer, err := openParquet(*sources[0]); err != nil || !meanTheSame(footer, footer) {
 		return false, err
 	}
-	for _, s := range sources {
+	for _, s := range sources[1:] {
 		s.path, s.sharesFooter = sources[0].path, true
 	}
 	return true, nil

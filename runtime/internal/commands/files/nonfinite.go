@@ -55,12 +55,9 @@ func (l *loader) warnOfNonFinite(ctx context.Context, parts []part) error {
 	return ctx.Err()
 }
 
-// firstValues brings some rows of a cluster's first file here. To count in them there, it would read the whole file.
+// firstValues brings some rows of a cluster's first row group here. To count in them there, it would read the whole file.
 func (l *loader) firstValues(ctx context.Context, p part, columns expr.Schema, rows int64) (plan.Relation, error) {
-	first := *p.scan
-	first.Files = first.Files[:1]
-	p.Node = plan.Replacing(p.Node, map[plan.Node]plan.Node{p.scan: &first})
-	return l.c.Query.Copy(ctx, p.Slice(0, rows).Select(columns))
+	return l.c.Query.Copy(ctx, p.Slice(0, min(rows, p.footer.FirstGroupRows)).Select(columns))
 }
 
 // suspects gives the floating-point columns of which nothing rules out NaN.

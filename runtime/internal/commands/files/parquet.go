@@ -30,7 +30,8 @@ func (l *loader) addParquet(ctx context.Context, parts []part, s source) ([]part
 	if s.sharesFooter {
 		read, owner, footer.Finite = s.listed, l.cluster, nil
 	} else if s.listed != nil {
-		read, owner, s.listed.Listed.Rows = s.listed, l.cluster, footer.Rows
+		read, owner = s.listed, l.cluster
+		read.Listed.Rows, read.Listed.FirstGroupRows = footer.Rows, footer.FirstGroupRows
 	}
 	var columns expr.Schema
 	if len(parts) > 0 && parts[len(parts)-1].footer.Schema == footer.Schema {

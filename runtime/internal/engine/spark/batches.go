@@ -16,6 +16,7 @@ import (
 
 // Rows travel as Arrow IPC, with each column in the type of its layout.
 
+// readBatches gives each batch memory of its own, which lasts.
 func readBatches(stream []byte, width int, each func(*plan.Batch) error) error {
 	records, err := ipc.NewReader(bytes.NewReader(stream))
 	if err != nil {

@@ -203,36 +203,6 @@ func (e *Engine) Holds(_ context.Context, rows plan.Relation) (bool, error) {
 	return e.Declines(rows.Select(rows.Columns.Where(func(column expr.Column) bool { return !ofFiles[column.Field] }))) == nil, nil
 }
 
-// Stream implements engine.Engine.
-func (e *Engine) Stream(ctx context.Context, rows plan.Relation, each func(*plan.Batch) error) error {
-	hasBegun := false
-	return e.inSession(ctx, func(s *session) error {
-		if hasBegun {
-			// Rows that were handed on cannot be taken back.
-			return errLostRows()
-		}
-		query, err := e.translate(ctx, s, func(t *translation) relation {
-			return t.ordered(rows, func(l *layers) []object {
-				items := make([]string, len(rows.Columns), len(rows.Columns)+1)
-				for i, column := range rows.Columns {
-					items[i] = named(outgoing(l.cast(string(column.Field), column.Held(), column.Type), column.Type), l.newName())
-				}
-				if len(items) == 0 {
-					items = append(items, "true AS present")
-				}
-				return sqlExpressions(items)
-			})
-		})
-		if err != nil {
-			return err
-		}
-		return e.fetch(ctx, s, query, len(rows.Columns), func(batch *plan.Batch) error {
-			hasBegun = true
-			return each(batch)
-		})
-	})
-}
-
 // Columns is left to the home engine, which is given a file's footer, so that columns have the same types in every mode.
 func (*Engine) Columns(context.Context, *plan.File) (expr.Schema, error) {
 	return nil, engine.ErrUnsupported

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
@@ -73,22 +74,25 @@ func (e *Engine) Has(ctx context.Context, location string) (has bool, err error)
 	return has, err
 }
 
-// End implements engine.Remote. It takes the file for lines of text, of which Spark finds the last ones without reading the parts before them.
+// End implements engine.Remote. It takes the file for lines of text, which an executor reads through without holding them.
+// Spark's own tail is of no use: over Connect it gives the end of any one of the file's parts.
 func (e *Engine) End(ctx context.Context, file *plan.File, size int) (end []byte, err error) {
-	const usualLine = 256
+	const shortLine = 64
+	lines := readFiles("text", "", pathsOf([]*plan.File{file}), map[string]string{"lineSep": "\n"})
 	// Of a longer line only the end is needed.
-	lines := project(readFiles("text", "", pathsOf([]*plan.File{file}), map[string]string{"lineSep": "\n"}), "substring(CAST(value AS BINARY), -"+wholeSQL(int64(size))+")")
-	for count := 1 + size/usualLine; ; count *= 8 {
+	lines = project(lines, "substring(CAST(value AS BINARY), -"+wholeSQL(int64(size))+") AS line", "_metadata.file_block_start AS part", "monotonically_increasing_id() AS place")
+	for count := 1 + size/shortLine; ; count *= 8 {
 		var found [][]byte
 		err = e.inSession(ctx, func(s *session) error {
 			found = nil
-			return e.fetch(ctx, s, relation{"tail": object{"input": lines, "limit": count}}, 1, func(batch *plan.Batch) error {
+			return e.fetch(ctx, s, limit(sorted(lines, []sortKey{{"part", true}, {"place", true}}), int64(count)), 1, func(batch *plan.Batch) error {
 				for _, line := range batch.Vectors[0].Texts {
 					found = append(found, []byte(line))
 				}
 				return nil
 			})
 		})
+		slices.Reverse(found)
 		if end = bytes.Join(found, []byte("\n")); err != nil || len(end) >= size || len(found) < count {
 			return end[max(0, len(end)-size):], err
 		}

@@ -21,7 +21,8 @@ func inBucket(t *testing.T) (path, address string) {
 func TestFilesThatOnlyTheClusterSees(t *testing.T) {
 	s := commandtest.New(t)
 	path, address := inBucket(t)
-	claims(s, "claims.parquet", 300_000)
+	// Spark reads a file of so many rows in more than one part.
+	claims(s, "claims.parquet", 700_000)
 	s.Must(`label variable cost "What was paid"`, "generate year = year(seen)", "generate month = month(seen)", "store all")
 	for month := 1; month <= 11; month++ {
 		s.Must("use all", fmt.Sprint("keep if month == ", month), "drop month", fmt.Sprintf(`save "%s/claims/month=%d/part.parquet"`, path, month))
@@ -33,15 +34,17 @@ func TestFilesThatOnlyTheClusterSees(t *testing.T) {
 		"/claims/month=1?/*":       "by month: summarize id",
 		"/**/month=3/part.parquet": "head",
 		"/one.parquet":             "describe",
+		"/one.*":                   "keep if mod(id, 7) == 3\nhead",
+		"/on?.parquet":             "keep if mod(id, 100000) == 3\nhead",
 		"/o*.parquet":              "tail 2",
 	} {
 		same(t, s, `"`+path+name+`"`, `"`+address+name+`"`+onSpark, script)
 	}
 	s.Must(`use "` + address + `/claims"` + onSpark)
-	// A filter on the folders' values reads no other folder, so it does not matter that one is gone.
-	must(t, os.RemoveAll(path+"/claims/month=1"))
-	s.Must("count if month > 1")
-	requireWords(t, s.Fails("count").Message, "source is gone", "month=1")
+	// Neither a filter on the folders' values nor a look at the first rows reads other folders, so it does not matter that one is gone.
+	must(t, os.RemoveAll(path+"/claims/month=11"))
+	s.Must("count if month < 11", "keep if cost > 9", "head")
+	requireWords(t, s.Fails("count").Message, "source is gone", "month=11")
 	s.Must(`use "` + address + `/one.parquet"` + onSpark)
 	claims(commandtest.Another(t), path+"/one.parquet", 10)
 	requireWords(t, s.Fails("count").Message, "one.parquet has changed")

@@ -3,7 +3,6 @@ package spark
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/engine"
@@ -68,33 +67,14 @@ func (t *translation) slice(node *plan.Slice, r request) relation {
 	return where(input, condition)
 }
 
-// ordered gives some values of a relation's rows, in order. It has no other columns.
-func (t *translation) ordered(rows plan.Relation, values func(*layers) []object) relation {
-	r, l := request{}.needing(nil, rows.Columns.Refs()...), t.layers()
-	finish := func(input relation) relation {
-		items := values(l)
-		return relation{"project": object{"input": l.over(input), "expressions": items}}
-	}
-	first, isSlice := rows.Node.(*plan.Slice)
-	if !isSlice || !slices.Equal(first.Order, rows.Order) || !liesInOneFile(first) {
-		return finish(t.inOrder(rows.Node, rows.Order, r))
-	}
-	// Spark takes a file's first rows from its first part on, and stops when it has enough. A sort would read them all.
-	if countsRows(first.Input, first.Order) {
-		return limit(finish(t.slice(first, r)), first.Limit)
-	}
-	return limit(finish(t.rows(first.Input, r)), first.Limit)
+// showing gives some values of an input's rows, and no other columns.
+func (t *translation) showing(input relation, values func(*layers) []object) relation {
+	l := t.layers()
+	items := values(l)
+	return relation{"project": object{"input": l.over(input), "expressions": items}}
 }
 
-// liesInOneFile reports whether a slice is of rows that come from one file, in its order, and through no join.
-func liesInOneFile(node *plan.Slice) bool {
-	scan, steps := scanBeneath(node.Input)
-	if scan == nil || node.Picks != nil || node.Limit > mostFirstRows || !isByPosition(node.Order, scan.Position) ||
-		slices.ContainsFunc(steps, func(step plan.Node) bool { _, joins := step.(*plan.Lookup); return joins }) {
-		return false
-	}
-	if countsRows(node.Input, node.Order) {
-		return len(filesHolding(node)) == 1
-	}
-	return len(scan.Files) == 1 && node.Offset == 0
+// ordered gives some values of a relation's rows, in order.
+func (t *translation) ordered(rows plan.Relation, values func(*layers) []object) relation {
+	return t.showing(t.inOrder(rows.Node, rows.Order, request{}.needing(nil, rows.Columns.Refs()...)), values)
 }

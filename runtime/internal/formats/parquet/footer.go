@@ -27,12 +27,14 @@ const (
 	chunksOfGroup, detailsOfChunk, pathOfDetails           = 1, 3, 3
 	writerOfFile, statisticsOfDetails                      = 6, 12
 	mostOfStatistics, leastOfStatistics                    = 5, 6
+	rowsOfGroup                                            = 3
 	keyOfEntry, valueOfEntry                               = 1, 2
 )
 
 // Footer is what we need from a file's footer.
 type Footer struct {
-	Rows int64
+	// FirstGroupRows counts those of the first row group.
+	Rows, FirstGroupRows int64
 	// Schema is the same for two files only if their columns are.
 	Schema string
 	// Labels, Formats and Declarations are the values under the keys that package formats has for them.
@@ -59,6 +61,9 @@ func (f *Footer) KeepFiniteOf(other Footer) {
 func ReadFooter(file io.ReaderAt, size int64) (Footer, error) {
 	tree, _, err := readTree(file, size)
 	footer := Footer{Rows: tree.field(rowsOfFile).number(), Schema: string(tree.field(schemaOfFile).encode(nil))}
+	if groups := tree.field(groupsOfFile).parts; len(groups) > 0 {
+		footer.FirstGroupRows = groups[0].field(rowsOfGroup).number()
+	}
 	entries := metadataOf(tree)
 	footer.Labels, footer.Formats, footer.Declarations = entries[formats.LabelsKey], entries[formats.FormatsKey], entries[formats.DeclarationsKey]
 	if footer.Pandas = entries[pandas.Key]; entries["ARROW:schema"] != "" {
