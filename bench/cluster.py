@@ -119,7 +119,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with workplace(arguments) as folder:
         prefix = Path(os.environ["JUPYTER_PATH"]).parents[1]
-        install = ["-m", "ipykernel", "install", "--name", "pyspark", "--prefix", prefix]
+        install = ["-m", "ipykernel", "install", "--name", "pyspark", "--prefix", str(prefix)]
         subprocess.run([arguments.spark_env.resolve() / "bin/python", *install], check=True, capture_output=True)
         file = workers(folder, arguments.rows)
         contestants = {"TabDat on Spark": partial(in_tabdat, file), "PySpark": partial(in_pyspark, file)}
