@@ -28,7 +28,7 @@ java_options=${TABDAT_SPARK_JAVA--XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSi
 		--class org.apache.spark.sql.connect.service.SparkConnectServer >log 2>&1
 ) &
 server=$!
-trap 'kill -KILL -- -$server 2>/dev/null; wait $server 2>/dev/null; rm -rf "$TABDAT_SPARK_FOLDER" "$SPARK_HOME/work"' EXIT
+trap 'kill -KILL -- -$server 2>/dev/null && wait $server 2>/dev/null || true; rm -rf "$TABDAT_SPARK_FOLDER" "$SPARK_HOME/work"' EXIT
 
 until (exec 3<>"/dev/tcp/127.0.0.1/$port") 2>/dev/null; do
 	if ! kill -0 $server 2>/dev/null || ((SECONDS > 180)); then

@@ -6,6 +6,6 @@ cd "$(dirname "$0")/.."
 if [ -d ../shared ]; then
 	python ../shared/conformance/run.py bin/tabdat --modes spark ../shared/conformance/{cases,next}/*.txt
 fi
-go test -count 1 -tags spark -timeout 40m -run 'Spark|OnTheCluster|Programs|Awkward|Summaries|Overflow|Panels|WindowsOfTime|MakeAndMatch|Floating|ALongSum|EqualValues' \
+go test -count 1 -tags spark -timeout 40m -run 'Spark|OnTheCluster|TestPrograms|Awkward|Summaries|Overflow|Panels|WindowsOfTime|MakeAndMatch|Floating|ALongSum|EqualValues' \
 	./runtime/internal/agreement ./runtime/internal/commands/models
 go test -count 1 -tags spark -timeout 40m ./runtime/internal/engine/spark

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/expr"
 	"github.com/tabdat/tabdat-jupyter/runtime/internal/plan"
@@ -75,7 +76,7 @@ func (j *Job) Collect(ctx context.Context, relation plan.Relation) (plan.Relatio
 		}
 		return j.Store(ctx, atHome)
 	}
-	all := relation.Select(append(relation.Columns[:len(relation.Columns):len(relation.Columns)], relation.Carried...))
+	all := relation.Select(slices.Concat(relation.Columns, relation.Carried))
 	if err := requireMovable(all.Columns, remote); err != nil {
 		return relation, err
 	}

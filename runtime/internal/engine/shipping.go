@@ -39,7 +39,7 @@ func (j *Job) runRemotely(ctx context.Context, remote Remote, work func(Engine, 
 	}
 	if cause == nil {
 		var there []plan.Relation
-		if there, cause = j.ship(ctx, relations, remote, func(part plan.Relation) bool { return j.isLocal(part) }); cause == nil {
+		if there, cause = j.ship(ctx, relations, remote, j.isLocal); cause == nil {
 			cause = work(remote, there)
 		}
 	}
@@ -135,10 +135,15 @@ func (j *Job) copyPart(ctx context.Context, part plan.Relation, to Engine) (plan
 		whole = part.Project(plan.Named{Expr: expr.Bool(true)})
 	}
 	table, err := to.Load(ctx, whole.Columns, func(add func(*plan.Batch) error) error {
-		if _, isRemote := from.(Remote); isRemote {
-			return streamBounded(ctx, from, whole, add)
+		remote, isRemote := from.(Remote)
+		if !isRemote {
+			return j.Stream(ctx, whole, bounded(add))
 		}
-		return j.Stream(ctx, whole, bounded(add))
+		// A source that cannot be read is no matter of size.
+		if err := remote.Declines(whole); err != nil {
+			return err
+		}
+		return streamBounded(ctx, from, whole, add)
 	})
 	if err != nil {
 		return nil, err

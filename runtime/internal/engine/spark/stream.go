@@ -43,8 +43,12 @@ func (e *Engine) Stream(ctx context.Context, rows plan.Relation, each func(*plan
 	})
 }
 
-// mostHeldRows bounds those that wait here until it is known that they are all.
-const mostHeldRows = 100_000
+const (
+	// mostHeldRows bounds those that wait here until it is known that they are all.
+	mostHeldRows = 100_000
+	// mostSoughtRows bounds those that must pass a filter, and so may come in vain. It has room for a table of the usual length.
+	mostSoughtRows = 1024
+)
 
 // firstSlice gives a relation as one slice, if it is of the first rows of files, through steps that keep rows in place, and their first row group may have enough.
 func firstSlice(rows plan.Relation) *plan.Slice {
@@ -56,9 +60,13 @@ func firstSlice(rows plan.Relation) *plan.Slice {
 		first.Input, first.Limit = slice.Input, min(first.Limit, slice.Limit)
 	}
 	scan, steps := scanBeneath(first.Input)
-	if scan == nil || !isByPosition(first.Order, scan.Position) || first.Limit > min(mostHeldRows, scan.Files[0].Listed.FirstGroupRows) ||
-		slices.ContainsFunc(steps, func(step plan.Node) bool { _, joins := step.(*plan.Lookup); return joins }) {
+	if scan == nil || !isByPosition(first.Order, scan.Position) || first.Limit > min(mostHeldRows, scan.Files[0].Listed.FirstGroupRows) {
 		return nil
+	}
+	for _, step := range steps {
+		if _, joins := step.(*plan.Lookup); joins || !plan.AddsFields(step) && first.Limit > mostSoughtRows {
+			return nil
+		}
 	}
 	// Of a small file, a second job would cost more than a sort.
 	if len(scan.Files) == 1 && scan.Files[0].Listed.FirstGroupRows == scan.Files[0].Listed.Rows {

@@ -47,7 +47,9 @@ func TestRowsStayOnTheCluster(t *testing.T) {
 func TestALargeTableComesOnlyWhenItIsCollected(t *testing.T) {
 	s := commandtest.New(t)
 	claims(s, "claims.parquet", engine.MaxShippedRows+1)
-	s.Must("use claims.parquet"+onSpark, "keep id cost")
+	s.Must("sql select *, time '09:30' as clock from made into timed", "save timed.parquet", "use timed.parquet"+onSpark, "count")
+	requireWords(t, s.Fails("head").Message, "Spark cannot read clock")
+	s.Must("drop clock", "head", "keep id cost")
 	for command, cause := range map[string]string{
 		"generate p = normal(cost)": "function normal", "sql select max(id) from active": "SQL", "export all.csv": "export", "qreg cost id": "qreg",
 	} {
