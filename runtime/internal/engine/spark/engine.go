@@ -185,13 +185,18 @@ func (e *Engine) translate(ctx context.Context, s *session, write func(*translat
 
 // Declines implements engine.Remote.
 func (*Engine) Declines(rows plan.Relation) error {
-	t := newTranslation(nil)
-	t.inOrder(rows.Node, rows.Order, request{}.needing(nil, append(rows.Columns.Refs(), rows.Carried.Refs()...)...))
-	return t.err
+	_, err := try(rows)
+	return err
 }
 
-// Holds lets a file's unreadable columns pass, since only a query that reads one need fail.
-func (e *Engine) Holds(_ context.Context, rows plan.Relation) (bool, error) {
+func try(rows plan.Relation) (relation, error) {
+	t := newTranslation(nil)
+	written := t.inOrder(rows.Node, rows.Order, request{}.needing(nil, append(rows.Columns.Refs(), rows.Carried.Refs()...)...))
+	return written, t.err
+}
+
+// Holds is false of a deep plan, which is then stored. It lets a file's unreadable columns pass, since only a query that reads one need fail.
+func (*Engine) Holds(_ context.Context, rows plan.Relation) (bool, error) {
 	ofFiles := map[expr.Field]bool{}
 	plan.Walk(func(node plan.Node) {
 		if scan, isScan := node.(*plan.ScanFiles); isScan {
@@ -200,7 +205,8 @@ func (e *Engine) Holds(_ context.Context, rows plan.Relation) (bool, error) {
 			}
 		}
 	}, rows.Node)
-	return e.Declines(rows.Select(rows.Columns.Where(func(column expr.Column) bool { return !ofFiles[column.Field] }))) == nil, nil
+	written, err := try(rows.Select(rows.Columns.Where(func(column expr.Column) bool { return !ofFiles[column.Field] })))
+	return err == nil && depthOf(written) <= deepestPlan, nil
 }
 
 // Columns is left to the home engine, which is given a file's footer, so that columns have the same types in every mode.

@@ -32,7 +32,8 @@ func TestAnInterruptStopsTheJob(t *testing.T) {
 	var seen script.Progress
 	// A rolling window is added up afresh in each row, so this would take hours.
 	status := s.Run(ctx, script.Cell{Text: "generate slow = rollsd(cost, 250000)"}, script.Listener{Progress: func(progress script.Progress) {
-		if seen = progress; progress.Tasks > 0 {
+		if progress.Tasks > 0 {
+			seen = progress
 			interrupt()
 		}
 	}})

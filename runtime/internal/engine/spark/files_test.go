@@ -31,7 +31,7 @@ func TestFilesThatOnlyTheClusterSees(t *testing.T) {
 	for name, script := range map[string]string{
 		"/claims/":                 "keep if month >= 2 & cost > 1560\nlist",
 		"/claims":                  "list in 250000/250003",
-		"/claims/month=1?/*":       "by month: summarize id",
+		"/claims/month=1?/*":       "by month: tabstat id, stats(count sum)",
 		"/**/month=3/part.parquet": "head",
 		"/one.parquet":             "describe",
 		"/one.*":                   "keep if mod(id, 7) == 3\nhead",

@@ -52,8 +52,11 @@ type definition struct {
 	checkpoint string
 }
 
-// deepestView is well within what Java's usual stack holds, with the steps of a query on top.
-const deepestView = 120
+// These bound the steps of a view's plan, and of a plan on top of it. An executor reads a task's steps by recursion, and ends if its stack overflows.
+const (
+	deepestView = 70
+	deepestPlan = 50
+)
 
 // define makes sure that the session has a view. It starts no job, unless the plan has grown so deep that it must be cut.
 func (e *Engine) define(ctx context.Context, s *session, v *view) error {
