@@ -81,6 +81,15 @@ func (op Op) Rolls() bool { return op.Unrolled() != "" }
 // RollsInTime reports whether a statistic Rolls by a time, and not by rows.
 func (e *Expr) RollsInTime() bool { return e.Op.Rolls() && len(e.Args) == 3 }
 
+// FollowsRowOrder reports whether the data's own order settles the ties of a statistic's window.
+func (e *Expr) FollowsRowOrder() bool {
+	switch e.Op {
+	case RowNumber, RunningSum, Shift, FillDown, FillUp:
+		return true
+	}
+	return e.Op.Rolls() && !e.RollsInTime()
+}
+
 // total makes a sum. A RollingSum has a frame, which is its further arguments.
 func total(op Op, x *Expr, over *Over, frame ...*Expr) *Expr {
 	sum := func(t Type, x *Expr) *Expr { return windowed(over, op, t, append([]*Expr{x}, frame...)...) }

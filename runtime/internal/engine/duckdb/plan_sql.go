@@ -208,7 +208,7 @@ func (t *translation) window(node *plan.Window, r request) string {
 		return t.query(node.Input, r)
 	}
 	for _, output := range outputs {
-		if definitions[output.Field] = scalarSQL(output.Expr, windowSQL(output.Expr, node.Order)); followsRowOrder(output.Expr) {
+		if definitions[output.Field] = scalarSQL(output.Expr, windowSQL(output.Expr, node.Order)); output.Expr.FollowsRowOrder() {
 			below = below.needing(nil, node.Order.Exprs()...)
 		}
 	}

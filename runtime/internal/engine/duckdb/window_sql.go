@@ -19,7 +19,7 @@ func windowSQL(e *expr.Expr, ofData plan.Order) string {
 	switch {
 	case e.Op == expr.FillDown:
 		order = backwardsSQL(e.Over.Order, ofData)
-	case followsRowOrder(e):
+	case e.FollowsRowOrder():
 		order = append(order, keysSQL(ofData)...)
 	case e.RollsInTime():
 		// DuckDB takes the reach from the time, which must not overflow.
@@ -64,14 +64,6 @@ func frameSQL(e *expr.Expr) string {
 		return fmt.Sprintf("ROWS %d PRECEDING", e.Args[1].Value)
 	}
 	return ""
-}
-
-func followsRowOrder(e *expr.Expr) bool {
-	switch e.Op {
-	case expr.RowNumber, expr.RunningSum, expr.Shift, expr.FillDown, expr.FillUp:
-		return true
-	}
-	return e.Op.Rolls() && !e.RollsInTime()
 }
 
 // rollingTemplate is that of the plain statistic. DuckDB joins a window's parts from a tree and

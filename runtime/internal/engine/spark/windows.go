@@ -20,7 +20,7 @@ func (t *translation) window(node *plan.Window, r request) relation {
 		}
 	}
 	below := r.needing(slices.Concat(numbers, others)).ofAllFiles()
-	if slices.ContainsFunc(others, func(output plan.Output) bool { return followsRowOrder(output.Expr) }) {
+	if slices.ContainsFunc(others, func(output plan.Output) bool { return output.Expr.FollowsRowOrder() }) {
 		below = below.needing(nil, node.Order.Exprs()...)
 	}
 	var input relation
@@ -51,10 +51,6 @@ func (t *translation) window(node *plan.Window, r request) relation {
 		definitions[output.Field] = step.above.scalar(output.Expr)
 	}
 	return t.selecting(step.above.over(extend(step.below.over(input), step.columns...)), r, definitions)
-}
-
-func followsRowOrder(e *expr.Expr) bool {
-	return slices.Contains([]expr.Op{expr.RowNumber, expr.RunningSum, expr.Shift, expr.FillDown, expr.FillUp}, e.Op) || e.Op.Rolls() && !e.RollsInTime()
 }
 
 // overSQL writes a window. Backwards is the very opposite of the order, so missing values then come first.
@@ -90,7 +86,7 @@ func orderOf(e *expr.Expr, ofData plan.Order) (order plan.Order) {
 	for _, key := range e.Over.Order {
 		order = append(order, plan.SortKey{Expr: key})
 	}
-	if followsRowOrder(e) {
+	if e.FollowsRowOrder() {
 		order = append(order, ofData...)
 	}
 	return order
